@@ -1,0 +1,1 @@
+"""From transcripts, coding sheets and counts files to distributions of events."""

@@ -1,0 +1,1 @@
+"""Runs, replication, sweeps and searches, and their results on disk."""

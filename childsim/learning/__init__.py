@@ -1,0 +1,1 @@
+"""The science: events, filters, rules and the named learners. Depends on no other part."""

@@ -1,0 +1,1 @@
+"""The Mesa model, and the compiled driver that gives the same bits."""
