@@ -7,22 +7,22 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import charset_normalizer
-
 from childsim.errors import InputError
 
 _PACKAGE = Path(__file__).parent
 # A wheel holds corpora/ inside the package; a checkout holds it beside the package.
 CORPORA = _PACKAGE / "corpora" if (_PACKAGE / "corpora").is_dir() else _PACKAGE.parent / "corpora"
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+ENCODINGS = ["utf-8", "windows-1252"]  # tried in order, unless a byte order mark names another
 
 
 def decode(data: bytes, name: object) -> str:
     """Text as Unix, macOS or Windows programs save it."""
-    match = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=10).best()
-    if match is None:
+    from bs4 import UnicodeDammit
+
+    text = UnicodeDammit(data, user_encodings=ENCODINGS).unicode_markup
+    if text is None or "\0" in text:
         raise InputError(f"{name}: this is not text; save it as UTF-8")
-    return str(match)
+    return text
 
 
 def read_bytes(path: Path, limit_mb: int) -> bytes:

@@ -13,6 +13,7 @@ from childsim.files import decode, read_bytes
 
 MAX_TABLE_MB = 200
 HEADER_WITHIN = 50  # rows of title and notes allowed above the header
+MISSING = ("", "NA", "N/A", "#N/A", "NULL", "None", "NaN", "nan", "na", "null", "none")
 
 Row = dict[str, str]
 
@@ -25,9 +26,11 @@ def read_table(path: Path, columns: Collection[str]) -> Iterator[tuple[int, Row]
     return found
 
 
-def find_table(path: Path, columns: Collection[str]) -> Iterator[tuple[int, Row]] | None:
-    """As `read_table`, but None where the file holds some other table."""
-    for rows in _readings(path):
+def find_table(
+    path: Path, columns: Collection[str], data: bytes | None = None
+) -> Iterator[tuple[int, Row]] | None:
+    """As `read_table`, but None where the file (or its `data`) holds some other table."""
+    for rows in _readings(path, read_bytes(path, MAX_TABLE_MB) if data is None else data):
         for line, cells in islice(rows, HEADER_WITHIN):
             header = [plain_name(cell) for cell in cells]
             if set(columns) <= set(header):
@@ -40,6 +43,15 @@ def find_table(path: Path, columns: Collection[str]) -> Iterator[tuple[int, Row]
 def plain_name(text: str) -> str:
     """'Type II ' and 'type-ii' are the same name."""
     return re.sub(r"[\s_-]+", "_", text.strip().lower())
+
+
+def number(text: str) -> float | None:
+    """A number that isn't negative, with a decimal point or comma; None for a missing value."""
+    if text in MISSING:
+        return None
+    if not re.fullmatch(r"[0-9]{1,15}([.,][0-9]*)?([eE][+]?[0-9]{1,2})?", text):
+        raise ValueError(f"'{text[:40]}' is not a number")
+    return float(text.replace(",", "."))
 
 
 def as_text(cell: str) -> str:
@@ -61,9 +73,8 @@ def _body(
             yield line, dict(zip(header, cells + [""] * len(header), strict=False))
 
 
-def _readings(path: Path) -> Iterator[Iterator[tuple[int, list[str]]]]:
+def _readings(path: Path, data: bytes) -> Iterator[Iterator[tuple[int, list[str]]]]:
     """Each way to read the file as rows: every worksheet, or every usual separator."""
-    data = read_bytes(path, MAX_TABLE_MB)
     if path.suffix.lower() == ".xlsx":
         yield from _worksheets(path, data)
         return

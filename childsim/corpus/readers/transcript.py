@@ -1,0 +1,40 @@
+"""What every reader hands back."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from childsim.corpus.utterance import Utterance
+
+UNKNOWN = "Unknown"  # a speaker, role or child that the file doesn't name
+FOREIGN = "in another language"
+REPEATED = "repeats of a sentence that was already counted"
+
+
+class Problem(NamedTuple):
+    file: str
+    line: int | None  # None where it concerns the whole file
+    message: str
+
+    def __str__(self) -> str:
+        place = self.file if self.line is None else f"{self.file}, line {self.line}"
+        return f"{place}: {self.message}"
+
+
+@dataclass
+class Transcript:
+    file: str
+    child: str = UNKNOWN
+    age_months: float | None = None
+    language: str = ""  # of most of its speech; "" where the file doesn't say
+    part: str = ""  # tells apart the transcripts of one file
+    utterances: list[Utterance] = field(default_factory=list)
+    context_only: dict[int, str] = field(default_factory=dict)  # index: why it isn't counted
+    problems: list[Problem] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def report(self, line: int | None, message: str) -> None:
+        self.problems.append(Problem(self.file, line, message))
+
+
+def is_english(language: str) -> bool:
+    return language.lower().partition("-")[0] in ("eng", "en", "english")
