@@ -10,7 +10,7 @@ UNCODED = "uncoded"
 class Choices:
     """The coding decisions on which reasonable people differ."""
 
-    window: int = 5  # how many utterances back an antecedent may be
+    window: int = 3  # how many utterances back an antecedent may be
     modifiers: Literal["adjectives", "standard", "compounds"] = "standard"
     scheme: Literal["pearl-mis", "lwf"] = "pearl-mis"
 

@@ -1,0 +1,182 @@
+"""Finds each pronoun's antecedent (rule 4), working forwards through a transcript."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from childsim.corpus.coder import lexicon
+from childsim.corpus.coder.candidates import FAMILY, Candidate, candidates
+from childsim.corpus.coder.classes import PREPOSITIONS, VERBS, Classes
+from childsim.corpus.coder.phrases import Phrase, noun_phrases
+from childsim.corpus.coder.records import Choices
+from childsim.corpus.utterance import Utterance, Word
+
+
+class Antecedent(NamedTuple):
+    text: str = ""
+    modifier: str = ""
+    noun: str = ""
+    countable: bool = True
+    doubt: str = ""  # why a person should check that this modifier counts
+    missing: str = ""  # why there is no telling what the antecedent is
+
+
+NOT_SPOKEN = Antecedent()
+IN_A_GAP = Antecedent(missing="the speech before it is not in the file")
+UNTAGGED = Antecedent(missing="the speech before it has no tags")
+
+
+class Link(NamedTuple):
+    """An earlier pronoun, through which a later one can reach a noun."""
+
+    position: int
+    family: str
+    plural: bool
+    antecedent: Antecedent
+    described: Antecedent | None  # itself, if it has a modifier of its own: "the blue one"
+
+
+def spelled(words: Sequence[Word], positions: Sequence[int]) -> str:
+    return " ".join([words[at].text for at in positions]).replace(" '", "'")
+
+
+class Discourse:
+    """What has been said so far. Utterances are parsed only when a search reaches them."""
+
+    def __init__(
+        self, utterances: Sequence[Utterance], classes: Sequence[Classes], choices: Choices
+    ) -> None:
+        self.utterances, self.classes, self.choices = utterances, classes, choices
+        self.links: dict[int, list[Link]] = {}
+        self._candidates: dict[int, list[Candidate]] = {}
+
+    def remember(self, index: int, link: Link) -> None:
+        self.links.setdefault(index, []).insert(0, link)
+
+    def antecedent(self, index: int, position: int, start: int) -> Antecedent:
+        """Of the pronoun at `position`, whose own phrase begins at `start`."""
+        words = self.utterances[index].words
+        family = FAMILY.get(words[position].text, words[position].text)
+        # "Another one" and bare "one" ask for more of the same; "that one" picks a different one.
+        same_kind = family == "one" and words[start].text in ("another", "one")
+        last_resort = None
+        for earlier in range(index, max(index - self.choices.window, 0) - 1, -1):
+            limit = _search_limit(self.classes[index], start, family) if earlier == index else None
+            for found in self._nearest_first(earlier, limit):
+                if isinstance(found, Link):
+                    reached = _through(found, family, same_kind and index - earlier <= 1)
+                    if reached:
+                        return reached
+                elif family in found.fits:
+                    return self._describe(earlier, found, limit)
+                elif family in found.last_resort_for and not last_resort:
+                    last_resort = self._describe(earlier, found, limit)
+            if "UNTAGGED" in self.classes[earlier]:
+                return UNTAGGED
+            if family in ("it", "one") and _points_at_something_new(self.classes[earlier]):
+                break
+            link = self.utterances[earlier].link
+            if link == "gap" and index - earlier < self.choices.window:
+                return IN_A_GAP
+            if link != "continues":
+                break
+        if last_resort:
+            return last_resort._replace(doubt="nothing nearer fits it better")
+        return NOT_SPOKEN
+
+    def _nearest_first(self, index: int, limit: range | None) -> Iterator[Candidate | Link]:
+        if limit is not None and not limit:
+            return
+        if index not in self._candidates:
+            self._candidates[index] = candidates(self.utterances[index].words, self.classes[index])
+        links = [
+            link for link in self.links.get(index, ()) if limit is None or link.position in limit
+        ]
+        for candidate in self._candidates[index]:
+            phrase = candidate.phrase
+            if limit is None or phrase.head in limit:
+                end = phrase.post_modifier[-1] if phrase.post_modifier else phrase.head
+                while links and links[0].position > end:
+                    yield links.pop(0)
+                yield candidate
+        yield from links
+
+    def _describe(self, index: int, candidate: Candidate, limit: range | None) -> Antecedent:
+        words, classes = self.utterances[index].words, self.classes[index]
+        phrase = candidate.phrase
+        if limit is not None and phrase.post_modifier and phrase.post_modifier[-1] >= limit.stop:
+            phrase = phrase._replace(post_modifier=())  # the pronoun is inside it
+        modifier = phrase.modifier(self.choices.modifiers)
+        end = phrase.post_modifier[-1] if phrase.post_modifier else phrase.head
+        if complement := _complement(classes, phrase):  # "a cup of hot milk"
+            end = complement.head
+            modifier += complement.modifier(self.choices.modifiers)
+        is_guess = bool(modifier) and modifier[0] > phrase.head
+        return Antecedent(
+            text=spelled(words, range(_with_possessor(classes, phrase), end + 1)),
+            modifier=spelled(words, modifier) if modifier else "",
+            noun=words[phrase.head].text,
+            countable="one" in candidate.fits,
+            doubt="the modifier follows the noun, and may not belong to it" if is_guess else "",
+        )
+
+
+def _through(link: Link, family: str, same_kind: bool) -> Antecedent | None:
+    """What a pronoun reaches through an earlier one; None if the two can't be a chain."""
+    if family != "one":
+        if link.family != "one":
+            return link.antecedent if link.family == family else None
+        noun = link.antecedent.noun
+        animate = noun in lexicon.CREATURES or noun in lexicon.PEOPLE
+        if link.plural != (family == "they") or (family in ("he", "she") and not animate):
+            return None
+        return link.described or link.antecedent
+    if link.described:
+        if same_kind:
+            return link.described._replace(doubt="the modifier belongs to an earlier 'one'")
+        # "The blue one" has already narrowed the antecedent to the bare noun.
+        return link.antecedent._replace(text=link.antecedent.noun, modifier="", doubt="")
+    if link.family in ("he", "she") and not link.antecedent.noun:
+        return None
+    return link.antecedent if link.antecedent.countable else None
+
+
+def _search_limit(classes: Classes, start: int, family: str) -> range:
+    """The positions of its own utterance where a pronoun's antecedent can be.
+
+    "It" is not the ball in "put the ball in it", nor is "him" the dog in "the dog bit him".
+    """
+    if family == "one" or start < 2 or classes[start] == "HE":
+        return range(start)
+    if classes[start - 1] in PREPOSITIONS:
+        for phrase in noun_phrases(classes):
+            if phrase.head == start - 2:
+                return range(phrase.start)
+    elif classes[start - 1] in VERBS and classes[start - 1] != "BE":
+        verb = start - 1
+        while verb and classes[verb - 1] in ("AUX", "NOT", "BE"):
+            verb -= 1
+        for phrase in noun_phrases(classes):
+            opens_clause = not phrase.start or classes[phrase.start - 1] not in VERBS | PREPOSITIONS
+            if phrase.head == verb - 1 and opens_clause:
+                is_subject = classes[start + 1 : start + 2] in (("BE",), ("AUX",))
+                return range(start if is_subject else phrase.start)
+    return range(start)
+
+
+def _points_at_something_new(classes: Classes) -> bool:
+    """After "what's that?", talk is of a thing that has not been named."""
+    return classes[-3:] in (("ME", "BE", "THAT"), ("ME", "BE", "THIS"))
+
+
+def _complement(classes: Classes, phrase: Phrase) -> Phrase | None:
+    if classes[phrase.head + 1 : phrase.head + 2] != ("OF",):
+        return None
+    return next((inner for inner in noun_phrases(classes) if inner.start == phrase.head + 2), None)
+
+
+def _with_possessor(classes: Classes, phrase: Phrase) -> int:
+    """Where the phrase starts, counting "the boy" in "the boy's hat"."""
+    if classes[phrase.start] != "'S":
+        return phrase.start
+    possessors = (other for other in noun_phrases(classes) if other.head == phrase.start - 1)
+    return next((possessor.start for possessor in possessors), phrase.start)

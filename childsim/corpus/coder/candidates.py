@@ -1,0 +1,109 @@
+"""The noun phrases of an utterance that could be antecedents, and what each can fit (rule 4)."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from childsim.corpus.coder import lexicon
+from childsim.corpus.coder.classes import PREPOSITIONS, VERBS, Classes
+from childsim.corpus.coder.phrases import Phrase, noun_phrases
+from childsim.corpus.utterance import Word
+
+# Pronouns that can share an antecedent go by one name.
+FAMILY = {"him": "he", "her": "she", "them": "they", "ones": "one"}
+
+# After these a preposition belongs to the verb: "put on your hat" names no place.
+_PHRASAL_VERBS = lexicon.words("put turn try take pull bring hold listen happened talk knock tip")
+
+
+class Candidate(NamedTuple):
+    phrase: Phrase
+    fits: frozenset[str]  # pronoun families
+    last_resort_for: frozenset[str]
+
+
+def candidates(words: Sequence[Word], classes: Classes) -> list[Candidate]:
+    """Nearest the end first, but a phrase before those embedded in it. Pronouns are left out."""
+    found = list(_candidates(words, classes))
+    found.reverse()
+    if len(found) > 1:
+        found.sort(key=lambda candidate: candidate.phrase.embedded)
+    return found
+
+
+def _candidates(words: Sequence[Word], classes: Classes) -> Iterator[Candidate]:
+    previous = None
+    for phrase in noun_phrases(classes):
+        head = words[phrase.head]
+        before = classes[phrase.start - 1] if phrase.start else ""
+        if classes[phrase.head] in ("ONE", "TIME") or _is_not_referring(words, classes, phrase):
+            continue
+        if before in PREPOSITIONS and head.text in lexicon.PLACES:
+            continue
+        fits = _families(head, is_name=classes[phrase.start] == "NAME")
+        last_resort_for = frozenset[str]()
+        if head.text in lexicon.MASS_NOUNS and words[phrase.start].text not in ("a", "another"):
+            # "One" needs a count noun, which "the juice" can be at a pinch.
+            fits -= {"one"}
+            last_resort_for = frozenset({"one"} if classes[phrase.start] == "THE" else ())
+        if before in ("IN", "TO") and _is_a_place(words, phrase):
+            last_resort_for |= fits - {"he", "she"}
+            fits &= {"he", "she"}
+        if before == "AND" and previous and previous.head == phrase.start - 2:
+            both = Phrase(
+                previous.start,
+                phrase.head,
+                previous.adjectives + phrase.adjectives,
+                previous.compound + phrase.compound,
+                phrase.post_modifier,
+            )
+            yield Candidate(phrase, fits - {"they"}, last_resort_for)
+            yield Candidate(both, frozenset({"they"}), frozenset())
+        else:
+            yield Candidate(phrase, fits, last_resort_for)
+        previous = phrase
+
+
+@lru_cache(maxsize=1 << 13)
+def _families(head: Word, is_name: bool) -> frozenset[str]:
+    noun = head.text.replace("_", "+").replace("-", "+").split("+")[-1]
+    is_person = noun in lexicon.PEOPLE
+    if noun in lexicon.MALES or (noun.endswith(("man", "boy")) and noun not in lexicon.FEMALES):
+        singular = {"he"} if noun not in lexicon.CREATURES else {"he", "it"}
+    elif noun in lexicon.FEMALES:
+        singular = {"she"}
+    elif is_name or is_person:
+        singular = {"he", "she"}
+    elif noun in lexicon.CREATURES or noun.endswith(lexicon.ANIMATE_ENDINGS):
+        singular = {"he", "she", "it"}
+    else:
+        singular = {"it"}
+    if is_name:
+        return frozenset(singular)
+    if noun in lexicon.EITHER_NUMBER:
+        return frozenset({*singular, "they", "one"})
+    looks_plural = noun.endswith("s") and not noun.endswith(("ss", "us", "is"))
+    plural = noun in lexicon.PLURALS or head.plural or looks_plural
+    return frozenset({"they", "one"} if plural else {*singular, "one"})
+
+
+def _is_not_referring(words: Sequence[Word], classes: Classes, phrase: Phrase) -> bool:
+    """Set phrases, praise, and what is said to or of the listener."""
+    noun = words[phrase.head].text
+    if noun in lexicon.NOT_THINGS:
+        return True
+    if noun in ("boy", "girl") and phrase.head and words[phrase.head - 1].text == "good":
+        return True
+    earlier, before = ("", "", *classes[: phrase.start])[-2:]
+    if (earlier, before) in (("I", "BE"), ("BE", "I")):  # "you're a big girl"
+        return True
+    if classes[phrase.start] != "NAME":
+        return False
+    after = classes[phrase.head + 1] if phrase.head + 1 < len(classes) else ""
+    is_subject = after in VERBS or after in ("AUX", "'S", "AND")
+    is_object = before in VERBS or before in PREPOSITIONS or before in ("AND", "THAT", "THIS")
+    return not is_subject and not is_object and len(words) > 1  # a vocative
+
+
+def _is_a_place(words: Sequence[Word], phrase: Phrase) -> bool:
+    return phrase.start < 2 or words[phrase.start - 2].text not in _PHRASAL_VERBS

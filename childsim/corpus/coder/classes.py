@@ -1,0 +1,140 @@
+"""Sorts words into the classes that the grammar is written in.
+
+Tags are unreliable on closed-class words, so those go by their spelling. A class named like a
+word holds the words that behave like it: IN has "on" and "under" too.
+"""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from childsim.corpus.coder import lexicon
+from childsim.corpus.utterance import Word
+
+Classes = tuple[str, ...]
+
+_MEMBERS = {
+    "A": "a an another each every either neither which whichever some any",
+    "THE": "the",
+    "THIS": "this these those dis dese dose",
+    "THAT": "that dat",
+    "MY": "my your his our their its whose",
+    "HER": "her",
+    "NUMBER": """zero two three four five six seven eight nine ten eleven twelve thirteen fourteen
+        fifteen sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty
+        ninety hundred thousand""",
+    # Often tagged as adjectives, but they count or pick out, and name no property.
+    "OTHER": """other nother more most many much few several enough less own same only whole such
+        first third fourth fifth last next""",
+    "VERY": "very really awfully",
+    "ONE": "one ones",
+    "I": "i you we",
+    "HE": "he she they",
+    "IT": "it him them",
+    "ME": "me us mine yours something anything nothing everything somebody someone what",
+    "WHO": "who",
+    "OF": "of",
+    "WITH": "with about",
+    "IN": """in on under underneath behind beside near by inside into onto over from between above
+        below against""",
+    "TO": "to",
+    "AND": "and or",
+    "BUT": "but because cause if when so then",
+    "NOT": "not n't never",
+    "THERE": "there",
+    "BE": "is are was were am be 're 'm",
+    "AUX": "do does did could would should shall may might must 'll 'd ca wo",
+    "HAVE": "have has had got 've",
+    # After these, a phrase like "in the corner" usually says which thing is meant...
+    "SEE": "see sees saw seen want wants wanted like likes need needs find found remember mean",
+    # ...and after these it does so if the thing is "the" one.
+    "GET": "get gets fetch bring brought take took give gave wear choose",
+    "ADV": """today tomorrow yesterday tonight here outside upstairs downstairs home away too again
+        now please else just okay ok alright yes yeah oh uhhuh huh mhm hm uh um honey dear sweetie
+        sweetheart darling xxx yyy www""",
+    ",": ", ; : „ ‡ . ? !",
+}
+_BY_SPELLING = {word: name for name, text in _MEMBERS.items() for word in text.split()}
+_BY_TAG = {
+    "": "UNTAGGED",
+    "NOUN": "NOUN",
+    "PROPN": "NAME",
+    "ADJ": "ADJ",
+    "NUM": "NUMBER",
+    "VERB": "VERB",
+    "AUX": "AUX",
+    "ADP": "PREP",
+    "SCONJ": "BUT",
+    "PUNCT": ",",
+}
+
+ARTICLES = frozenset({"A", "THE", "MY"})
+DETERMINERS = ARTICLES | {"THIS", "THAT"}
+NOUNS = frozenset({"NOUN", "TIME"})
+VERBS = frozenset({"VERB", "SEE", "GET", "HAVE", "BE"})
+PREPOSITIONS = frozenset({"IN", "WITH", "TO", "OF", "PREP"})
+
+_UNSURE = frozenset({"'S?", "ADJ?", "PARTICIPLE?", "SECOND?", "WHILE?"})
+_HEADS = NOUNS | {"ONE"}
+_BEFORE_IS = frozenset({"THAT", "THIS", "IT", "HE", "ME", "WHO", "THERE", "ADV", "ONE"})
+
+
+def classes_of(words: Sequence[Word]) -> Classes:
+    classes = tuple(map(_class_alone, words))
+    if _UNSURE.isdisjoint(classes):
+        return classes
+    settled = ["", *classes, ""]
+    for position in reversed(range(len(words))):  # what follows a word decides most
+        if classes[position] in _UNSURE:
+            before, own, after = settled[position : position + 3]
+            following = words[position + 1].text if after else ""
+            settled[position + 1] = _class_between(before, own, after, words[position], following)
+    return tuple(settled[1:-1])
+
+
+@lru_cache(maxsize=1 << 15)
+def _class_alone(word: Word) -> str:
+    text = word.text
+    if text in ("'s", "'"):
+        return "'S?"
+    if text == "second":
+        return "SECOND?"
+    if text == "while":
+        return "WHILE?"
+    if text in _BY_SPELLING:
+        return _BY_SPELLING[text]
+    if text in lexicon.TIMES:
+        return "TIME"
+    if word.tag == "ADJ" and "-POSS" in word.source_tag:  # MOR has "adj|baby&dn-POSS"
+        return "NOUN"
+    if text in lexicon.ADJECTIVES and word.tag != "PROPN":
+        return "ADJ"
+    if text in lexicon.ADJECTIVES_BEFORE_NOUNS:
+        return "ADJ?"
+    if word.tag == "VERB" and text.endswith(("ed", "en", "ing")):
+        return "PARTICIPLE?"
+    if word.tag == "ADJ" and (text in lexicon.CREATURES or text in lexicon.PEOPLE):
+        return "ADJ" if text == "giant" else "NOUN"  # MOR derives "doggy" like "foggy"
+    return _BY_TAG.get(word.tag, "ADV")
+
+
+def _class_between(before: str, own: str, after: str, word: Word, following: str) -> str:
+    """Settles a class that depends on the neighbours."""
+    modifies = after in _HEADS or after == "ADJ"
+    if own == "'S?":
+        is_verb = word.tag in ("AUX", "VERB") or before in _BEFORE_IS
+        return "'S" if (modifies or after == "OTHER") and not is_verb else "BE"
+    if own == "SECOND?":
+        return "OTHER" if modifies else "TIME"
+    if own == "WHILE?":
+        return "TIME" if before in ("A", "ADJ") else "BUT"
+    if own == "PARTICIPLE?":
+        if not modifies or not (before in ARTICLES or before in ("ADJ", "OTHER")):
+            return "VERB"
+        # "a sleeping baby" is asleep, but "a rocking chair" is a kind of chair.
+        animate = following in lexicon.CREATURES or following in lexicon.PEOPLE
+        return "NOUN" if word.text.endswith("ing") and not animate else "ADJ"
+    if (word.text, following) in lexicon.COMPOUNDS:
+        return "NOUN"
+    if modifies and (word.tag != "VERB" or before in DETERMINERS):
+        return "ADJ"
+    return _BY_TAG.get(word.tag, "ADV")

@@ -1,0 +1,57 @@
+"""From what was observed to an event type (rules 6 to 9)."""
+
+from typing import NamedTuple
+
+from childsim.corpus.coder.antecedents import Antecedent
+from childsim.corpus.coder.forms import ONE, Form
+from childsim.corpus.coder.records import UNCODED
+from childsim.learning.types import UNINFORMATIVE
+
+
+class Observation(NamedTuple):
+    pronoun: str
+    form: Form
+    negated: bool
+    own_modifier: str
+    contrasts: bool  # its own modifier takes the place of the antecedent's
+    antecedent: Antecedent
+    empty: bool  # an "it" that stands for no noun phrase
+
+
+class Verdict(NamedTuple):
+    type: str
+    reason: str
+    needs_review: bool = False
+
+
+def verdict(seen: Observation, scheme: str, tagged: bool, after_gap: bool) -> Verdict:
+    is_one = seen.pronoun in ONE
+    if scheme == "lwf" and not is_one:
+        return Verdict(UNINFORMATIVE, "only 'one' counts in this scheme")
+    if not tagged:
+        return Verdict(UNCODED, "the utterance has no tags", True)
+    if seen.form.name == "none":
+        return Verdict(UNINFORMATIVE, f"not an anaphor: {seen.form.why_none}")
+    # Even if the utterance settles the matter by itself. Those that do are not typical, and the
+    # uncoded are shared out like the coded.
+    if after_gap:
+        return Verdict(UNCODED, "the speech before it is not in the file", True)
+    if seen.empty:
+        return Verdict(UNINFORMATIVE, "'it' stands for no noun phrase")
+    antecedent = seen.antecedent
+    if antecedent.missing:
+        return Verdict(UNCODED, antecedent.missing, True)
+
+    small = seen.form.name == "small" or scheme == "lwf"
+    if not antecedent.modifier:
+        reason = "its antecedent has no modifier" if antecedent.text else "no antecedent was spoken"
+        return Verdict("dir_syn_amb" if small else UNINFORMATIVE, reason)
+    if small and seen.contrasts:
+        reason = "it has a modifier of its own, so only the noun can be its antecedent"
+        return Verdict("dir_syn_amb", reason, True)
+    event = "dir_ref_syn_amb" if small else "indir_unamb"
+    if is_one and seen.negated:
+        return Verdict(event, "negated after a property: the scene could make it unambiguous", True)
+    if antecedent.doubt:
+        return Verdict(event, f"its antecedent mentions a property, but {antecedent.doubt}", True)
+    return Verdict(event, "its antecedent mentions a property")

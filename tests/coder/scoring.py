@@ -1,0 +1,150 @@
+"""Measures the coder against labelled data and real speech. scripts/score-coder runs this."""
+
+import argparse
+import csv
+import random
+from collections import Counter, defaultdict
+from functools import cache
+from pathlib import Path
+
+from childsim.corpus.coder import UNCODED, Choices, code_transcript
+from childsim.corpus.readers import read_transcripts
+from childsim.corpus.selection import Selection
+
+DATA = Path(__file__).resolve().parents[3] / "shared" / "data"
+HELD_OUT = ("Sarah", "Lily", "Roman")  # never shown, so that no rule is fitted to their errors
+
+
+@cache
+def read(path):
+    return read_transcripts(path.name, path.read_bytes())
+
+
+def code(utterances, **choices):
+    counted = [Selection().has_speaker(each.speaker, each.role) for each in utterances]
+    return code_transcript(utterances, counted, Choices(**choices))
+
+
+def mentions_by_line(path):
+    found = defaultdict(list)
+    for transcript in read(path):
+        for mention in code(transcript.utterances).mentions:
+            found[transcript.utterances[mention.utterance].line].append(mention)
+    return found
+
+
+def rows(path):
+    return list(csv.DictReader(path.read_text(encoding="utf-8").splitlines()))
+
+
+def score_dialogues(data, name):
+    """The number of labelled pronouns, and the lines of those given the wrong form or type."""
+    found = mentions_by_line(data / "dialogues" / name)
+    expected, wrong = rows(data / "dialogues" / "expected.csv"), []
+    for row in expected:
+        pronoun = row["pronoun"].removesuffix("'s")
+        given = [(m.form, m.type) for m in found[int(row["line"])] if m.pronoun == pronoun]
+        if given != [(row["form"], row["type"])]:
+            wrong.append(f"{name}, line {row['line']}: {given}")
+    return len(expected), wrong
+
+
+def score_forms(data, held_out):
+    """The same for the form of "one" in real speech. A token that isn't found is wrong."""
+    expected = rows(data / "one-forms.csv")
+    expected = [row for row in expected if row["file"].startswith(HELD_OUT) == held_out]
+    files = {row["file"] for row in expected}
+    found = {file: forms_by_sentence(data / "ud-childes" / file) for file in files}
+    wrong = []
+    for row in expected:
+        given = found[row["file"]].get(int(row["line"]))
+        if given != [row["form"]]:
+            wrong.append(f"{row['file']}, line {row['line']}: {given}, not {row['form']}")
+    return len(expected), wrong
+
+
+def forms_by_sentence(path):
+    return {
+        line: [mention.form for mention in mentions if mention.pronoun in ("one", "ones")]
+        for line, mentions in mentions_by_line(path).items()
+    }
+
+
+def closed_up(data):
+    """Each real transcript with its gaps closed: real sentences, but a looser conversation."""
+    for path in sorted((data / "ud-childes").glob("*.conllu")):
+        for transcript in read(path):
+            yield [each._replace(link="continues") for each in transcript.utterances]
+
+
+def with_gaps(utterances, generator, kept):
+    sample, link = [], "gap"
+    for utterance in utterances:
+        if generator.random() < kept:
+            sample.append(utterance._replace(link=link))
+            link = "continues"
+        else:
+            link = "gap"
+    return sample
+
+
+def property_shares(transcripts, **choices):
+    """Of the coded anaphors of each form, the share whose type has a property."""
+    counts = Counter(
+        (mention.form, mention.type)
+        for utterances in transcripts
+        for mention in code(utterances, **choices).mentions
+        if mention.type != UNCODED
+    )
+
+    def share(forms, event):
+        total = sum(count for (form, _), count in counts.items() if form in forms)
+        return sum(counts[form, event] for form in forms) / total
+
+    if choices.get("scheme") == "lwf":
+        counts = Counter({key: n for key, n in counts.items() if key[1] != "uninformative"})
+        return (share(("small", "whole"), "dir_ref_syn_amb"),)
+    return share(("small",), "dir_ref_syn_amb"), share(("whole",), "indir_unamb")
+
+
+def report_agreement(label, total, wrong, show):
+    print(f"  {label}: {total - len(wrong)} of {total} ({1 - len(wrong) / total:.1%})")
+    for error in wrong if show else ():
+        print(f"    {error}")
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="score-coder", description=__doc__.partition(".")[0])
+    parser.add_argument("data", nargs="?", type=Path, default=DATA)
+    parser.add_argument("--errors", action="store_true", help="list errors, except held-out ones")
+    options = parser.parse_args()
+    data = options.data
+    if not (data / "one-forms.csv").exists():
+        parser.error(f"{data} does not hold one-forms.csv, dialogues/ and ud-childes/")
+
+    print("Form and type in invented dialogues")
+    for name in ("mor.cha", "ud.cha"):
+        report_agreement(name, *score_dialogues(data, name), options.errors)
+    print("Form of 'one' in real speech")
+    report_agreement("development files", *score_forms(data, held_out=False), options.errors)
+    report_agreement("held-out files", *score_forms(data, held_out=True), show=False)
+
+    transcripts = list(closed_up(data))
+    print("m : n")
+    for modifiers in ("adjectives", "standard", "compounds"):
+        codings = [code(utterances, modifiers=modifiers) for utterances in transcripts]
+        ratio = sum(c.bare_nouns for c in codings) / sum(c.modified_nouns for c in codings)
+        print(f"  {modifiers}: 1 : {ratio:.1f}")
+    print("Shares with a property, gaps closed: small 'one', whole phrases, any 'one' under lwf")
+    for window in (1, 2, 3, 5, 10):
+        shares = property_shares(transcripts, window=window)
+        shares += property_shares(transcripts, window=window, scheme="lwf")
+        print(f"  window {window}:", *(f"{share:.1%}" for share in shares))
+    generator = random.Random(0)
+    samples = [with_gaps(each, generator, 0.1) for _ in range(300) for each in transcripts]
+    shares = property_shares(samples)
+    print("  default window, one utterance in ten kept:", *(f"{share:.1%}" for share in shares))
+
+
+if __name__ == "__main__":
+    main()
