@@ -1,5 +1,6 @@
 """Reading text, and writing files and folders so that they appear whole or not at all."""
 
+import logging
 import os
 import shutil
 import uuid
@@ -12,7 +13,8 @@ from childsim.errors import InputError
 _PACKAGE = Path(__file__).parent
 # A wheel holds corpora/ inside the package; a checkout holds it beside the package.
 CORPORA = _PACKAGE / "corpora" if (_PACKAGE / "corpora").is_dir() else _PACKAGE.parent / "corpora"
-ENCODINGS = ["utf-8", "windows-1252"]  # tried in order, unless a byte order mark names another
+ENCODINGS = ["utf-8", "windows-1252", "latin-1"]  # in order, unless a byte order mark names one
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # it warns about an empty file
 
 
 def decode(data: bytes, name: object) -> str:

@@ -40,6 +40,11 @@ def find_table(
     return None
 
 
+def filled_worksheets(path: Path) -> int:
+    sheets = _worksheets(path, read_bytes(path, MAX_TABLE_MB))
+    return sum(any(any(cells) for _, cells in rows) for rows in sheets)
+
+
 def plain_name(text: str) -> str:
     """'Type II ' and 'type-ii' are the same name."""
     return re.sub(r"[\s_-]+", "_", text.strip().lower())
@@ -62,6 +67,7 @@ def as_text(cell: str) -> str:
 def _body(
     path: Path, header: list[str], rows: Iterable[tuple[int, list[str]]]
 ) -> Iterator[tuple[int, Row]]:
+    names = _distinct(header)
     for line, cells in rows:
         cells = [cell.strip() for cell in cells]
         if any(cells[len(header) :]):
@@ -70,7 +76,18 @@ def _body(
                 "put quotes around a value that holds a comma"
             )
         if any(cells) and [plain_name(cell) for cell in cells[:2]] != header[:2]:
-            yield line, dict(zip(header, cells + [""] * len(header), strict=False))
+            yield line, dict(zip(names, cells + [""] * len(header), strict=False))
+
+
+def _distinct(header: list[str]) -> list[str]:
+    """No cell is lost for being under a blank or repeated name."""
+    names: dict[str, None] = {}
+    for position, name in enumerate(header, start=1):
+        name = name or f"column_{position}"
+        while name in names:
+            name += "_2" if name + "_2" not in names else f"_{position}"
+        names[name] = None
+    return list(names)
 
 
 def _readings(path: Path, data: bytes) -> Iterator[Iterator[tuple[int, list[str]]]]:

@@ -27,6 +27,7 @@ _INDENTED_TIER = re.compile(r"\n +(?=[*%]\w+:|@)")
 _BULLET = re.compile("\x15[^\x15]*\x15")
 _SCOPES = re.compile(r"[\[<]|\w[,.?!]")  # or punctuation that touches a word
 _LANGUAGE = re.compile(r"\[- (\w+)\]")
+_GARBLED = re.compile("â[€\x80]")  # a curly quote in UTF-8, read as Windows text
 _NEW_EPISODE = re.compile(r"\n@New Episode", re.IGNORECASE)
 
 
@@ -54,6 +55,9 @@ def read_chat(file: str, text: str) -> Transcript:
         if not (is_english(language[1]) if language else usually_english):
             transcript.context_only[len(utterances)] = FOREIGN
         utterances.append(Utterance(line, speaker, roles[speaker], main, words, age, link))
+    if (garbled := _GARBLED.search(text)) is not None:
+        line = text.count("\n", 0, garbled.start())
+        transcript.report(line, "mixed encodings garble some words; save the file as UTF-8")
     if "\n@end" not in text[-1000:].lower():
         transcript.report(text.rstrip().count("\n"), "no @End here: the file may be cut short")
     return transcript

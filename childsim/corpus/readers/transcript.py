@@ -6,8 +6,7 @@ from typing import NamedTuple
 from childsim.corpus.utterance import Utterance
 
 UNKNOWN = "Unknown"  # a speaker, role or child that the file doesn't name
-FOREIGN = "in another language"
-REPEATED = "repeats of a sentence that was already counted"
+FOREIGN, REPEATED = "foreign_utterances", "repeated"  # why an utterance is only context
 
 
 class Problem(NamedTuple):
@@ -28,7 +27,7 @@ class Transcript:
     language: str = ""  # of most of its speech; "" where the file doesn't say
     part: str = ""  # tells apart the transcripts of one file
     utterances: list[Utterance] = field(default_factory=list)
-    context_only: dict[int, str] = field(default_factory=dict)  # index: why it isn't counted
+    context_only: dict[int, str] = field(default_factory=dict)  # by index
     problems: list[Problem] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 

@@ -1,0 +1,220 @@
+"""Runs the coder over many files, a few at a time, in several processes where that pays."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, compress
+from operator import attrgetter
+from pathlib import PurePath
+from typing import NamedTuple
+
+from childsim.corpus.coder import UNCODED, Choices, Mention, code_transcript
+from childsim.corpus.inputs import Source, unread
+from childsim.corpus.readers import CONLLU, Transcript, read_transcripts
+from childsim.corpus.readers.childes_db import COLUMNS
+from childsim.corpus.readers.transcript import FOREIGN
+from childsim.corpus.selection import Selection, why_not_english
+from childsim.corpus.tagger import add_tags, lacks_tags
+from childsim.corpus.tally import ONE, Coded, Group, Read, Row, Tally, digest
+from childsim.errors import InputError
+
+Progress = Callable[[int, int], object]  # told the files done so far, and their total
+
+_BATCH_BYTES = 10**6
+_BYTES_PER_WORKER = 4 * 10**6  # below this, starting a process costs more than it saves
+_CONTEXT_CHARACTERS = 2000
+
+
+class Job(NamedTuple):
+    selection: Selection
+    choices: tuple[Choices, ...]  # one tally is made for each
+    tagger: str
+    keep_rows: bool
+
+
+class _File(NamedTuple):
+    name: str
+    content: bytes | InputError
+    named: bool
+
+
+def code_sources(
+    sources: list[Source], job: Job, workers: int | None, progress: Progress | None
+) -> list[Tally]:
+    # CoNLL-U files share sentences, so one process has to see them all.
+    shared = [source for source in sources if source.name.lower().endswith(CONLLU)]
+    apart = [source for source in sources if not source.name.lower().endswith(CONLLU)]
+    seen: set[int] = set()
+    results = chain(
+        _in_parallel(apart, job, workers), (_code(batch, job, seen) for batch in _batches(shared))
+    )
+    totals, done = [Tally() for _ in job.choices], 0
+    for files, tallies in results:
+        for total, tally in zip(totals, tallies, strict=True):
+            total.add(tally)
+        done += files
+        if progress:
+            progress(done, len(sources))
+    return totals
+
+
+def _in_parallel(
+    sources: list[Source], job: Job, workers: int | None
+) -> Iterable[tuple[int, list[Tally]]]:
+    worthwhile = min(sum(source.size for source in sources) // _BYTES_PER_WORKER, len(sources))
+    if min(workers or worthwhile, len(sources)) <= 1:
+        return (_code(batch, job, set()) for batch in _batches(sources))
+    # Unlike multiprocessing's, these workers don't run the user's script again when they start.
+    from joblib import Parallel, cpu_count, delayed
+
+    count = min(workers or min(worthwhile, cpu_count()), len(sources))
+    pool = Parallel(count, backend="loky", return_as="generator", batch_size=1, max_nbytes=None)
+    return pool(delayed(_code)(batch, job, set()) for batch in _batches(sources))
+
+
+def _batches(sources: list[Source]) -> Iterator[list[_File]]:
+    batch, size = [], 0
+    for source in sources:
+        try:
+            batch.append(_File(source.name, source.read(), source.named))
+        except InputError as error:
+            batch.append(_File(source.name, error, source.named))
+        size += source.size
+        if size >= _BATCH_BYTES or source is sources[-1]:
+            yield batch
+            batch, size = [], 0
+
+
+def _code(batch: list[_File], job: Job, seen: set[int]) -> tuple[int, list[Tally]]:
+    tallies = [Tally() for _ in job.choices]
+    for name, content, named in batch:
+        try:
+            if isinstance(content, InputError):
+                raise content
+            transcripts = read_transcripts(name, content, seen)
+            if named and not transcripts:
+                raise InputError(
+                    "neither a coding sheet (file, line, pronoun, form, type) "
+                    f"nor a childes-db table ({', '.join(COLUMNS)}): it lacks those columns"
+                )
+        except InputError as error:
+            for tally in tallies:
+                tally.add(Tally(problems=[unread(name, error)], totals=Counter(unread=1)))
+            continue
+        for transcript in transcripts:
+            common, groups = _survey(transcript, job)
+            for tally, choices in zip(tallies, job.choices, strict=True):
+                tally.add(common)
+                if common.utterances:
+                    _code_pronouns(tally, transcript, groups, choices, job.keep_rows)
+    return len(batch), tallies
+
+
+def _survey(transcript: Transcript, job: Job) -> tuple[Tally, list[Group | None]]:
+    """What doesn't depend on coding choices, and each utterance's group if it is counted."""
+    file, utterances = transcript.file, transcript.utterances
+    tally = Tally(problems=transcript.problems, notes=transcript.notes)
+    tally.totals["faults"] = len(transcript.problems)
+    if why := why_not_english(transcript):
+        if not transcript.language:
+            transcript.context_only = dict.fromkeys(range(len(utterances)), FOREIGN)
+        if len(transcript.context_only) == len(utterances):
+            transcript.report(None, f"not English, so not counted: {why}")
+            tally.totals["foreign"] = 1
+    voices: list = list(map(attrgetter("speaker", "role", "age_months"), utterances))
+    for index, reason in transcript.context_only.items():
+        tally.totals[reason] += job.selection.has_speaker(*voices[index][:2])
+        voices[index] = None
+    selected = {}
+    for voice, count in Counter(filter(None, voices)).items():
+        group = Group(file, transcript.child, *voice)
+        tally.heard[group] = count
+        if job.selection.has_speaker(group.speaker, group.role) and job.selection.has_age(voice[2]):
+            selected[voice] = group
+            tally.utterances[group] = count
+    groups = list(map(selected.get, voices))
+    if selected:
+        tagged = add_tags(utterances, job.tagger)
+        counted = list(compress(utterances, groups))
+        tally.totals["tagged"] = sum(groups[index] is not None for index in tagged)
+        tally.totals["untagged"] = sum(map(lacks_tags, counted))
+        tally.totals["gaps"] = [utterance.link for utterance in counted].count("gap")
+    spoken = digest(" ".join([word.text for each in utterances for word in each.words]))
+    tally.transcripts.append(
+        Read(file, transcript.child, transcript.age_months, tally.utterances.total(), spoken)
+    )
+    return tally, groups
+
+
+def _code_pronouns(
+    tally: Tally,
+    transcript: Transcript,
+    groups: list[Group | None],
+    choices: Choices,
+    keep_rows: bool,
+) -> None:
+    coding = code_transcript(transcript.utterances, list(map(bool, groups)), choices)
+    tally.totals.update(modified=coding.modified_nouns, bare=coding.bare_nouns)
+    fields = attrgetter("pronoun", "form", "type", "needs_review")
+    alike = Counter(
+        (groups[each.utterance], fields(each), each.reason if each.type == UNCODED else "")
+        for each in coding.mentions
+    )
+    for (group, (pronoun, form, kind, needs_review), why), count in alike.items():
+        assert group is not None
+        tally.pronouns[group, Coded(pronoun in ONE, form, kind, why, needs_review)] += count
+    if keep_rows:
+        tally.rows += _rows(transcript, groups, coding.mentions, choices.window)
+
+
+def _rows(
+    transcript: Transcript, groups: list[Group | None], mentions: list[Mention], window: int
+) -> Iterator[Row]:
+    keys = _utterance_keys(transcript)
+    pronouns_so_far: Counter[int] = Counter()
+    for mention in mentions:
+        utterance = transcript.utterances[mention.utterance]
+        pronouns_so_far[mention.utterance] += 1
+        cells = {
+            "file": transcript.file,
+            "line": utterance.line,
+            "child": transcript.child,
+            "speaker": utterance.speaker,
+            "role": utterance.role,
+            "age_months": "" if utterance.age_months is None else utterance.age_months,
+            "context": _context(transcript, mention.utterance, window),
+            "word_number": mention.position + 1,
+            **mention._asdict(),
+            "key": f"k{keys[mention.utterance]}-{pronouns_so_far[mention.utterance]}",
+        }
+        cells["utterance"] = utterance.text
+        del cells["position"]
+        texts = {name: _text(value) for name, value in cells.items()}
+        yield Row(groups[mention.utterance], texts)
+
+
+def _text(value: object) -> str:
+    return ("no", "yes")[value] if isinstance(value, bool) else " ".join(str(value).split())
+
+
+def _utterance_keys(transcript: Transcript) -> list[str]:
+    """From the words and not the line, so that a key outlives new tags, comments and folders."""
+    name = PurePath(transcript.file).stem + transcript.part
+    so_far: Counter[str] = Counter()
+    keys = []
+    for utterance in transcript.utterances:
+        said = " ".join([utterance.speaker, *(word.text for word in utterance.words)])
+        so_far[said] += 1
+        keys.append(digest(f"{name} {so_far[said]} {said}"))
+    return keys
+
+
+def _context(transcript: Transcript, index: int, window: int) -> str:
+    turns: list[str] = []
+    while (
+        len(turns) < max(window, 3) and index and transcript.utterances[index].link == "continues"
+    ):
+        index -= 1
+        turns.append(f"{transcript.utterances[index].speaker}: {transcript.utterances[index].text}")
+    if transcript.utterances[index].link == "gap":
+        turns.append("(speech missing)")
+    return " | ".join(reversed(turns))[-_CONTEXT_CHARACTERS:]

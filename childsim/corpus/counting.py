@@ -1,0 +1,188 @@
+"""From transcripts and coding sheets to counts."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from childsim.corpus.coder import Choices
+from childsim.corpus.coding import Job, Progress, code_sources
+from childsim.corpus.corrections import (
+    carry_over,
+    correction_notes,
+    count_rows,
+    draw_audit,
+    make_keys_unique,
+)
+from childsim.corpus.distribution import Distribution
+from childsim.corpus.inputs import open_sources
+from childsim.corpus.notes import refuse_empty, selection_notes
+from childsim.corpus.readers import TABLES
+from childsim.corpus.result import CorpusCount
+from childsim.corpus.selection import Selection
+from childsim.corpus.sheet import (
+    SheetRow,
+    read_sheet,
+    rows_to_keep,
+    stamp_rows,
+    version_of,
+    write_sheet,
+)
+from childsim.corpus.sheet_input import refuse_overlap, tally_sheets
+from childsim.corpus.tagger import usable_mode
+from childsim.corpus.tally import Row, Tally
+from childsim.errors import InputError, unknown
+
+Paths = str | PathLike[str] | Iterable[str | PathLike[str]]
+
+ALTERNATIVES: dict[str, tuple[Any, ...]] = {
+    "window": (1, 2, 5, 10),
+    "modifiers": ("adjectives", "standard", "compounds"),
+    "scheme": ("pearl-mis", "lwf"),
+}
+MAX_WINDOW = 100
+
+
+def count_corpus(
+    paths: Paths,
+    *,
+    scheme: str = "pearl-mis",
+    speakers: Iterable[str] | None = None,
+    ages: str | None = None,
+    window: int | None = None,
+    modifiers: str = "standard",
+    tagger: str = "auto",
+    sheet: str | PathLike[str] | None = None,
+    audit: int = 0,
+    workers: int | None = None,
+    progress: Progress | None = None,
+) -> CorpusCount:
+    """Codes transcripts (files, folders, zips, childes-db tables), or counts coding sheets.
+
+    `speakers` are roles or codes, and `ages` is a range of months such as "14-18". `sheet` is a
+    coding sheet to write; corrections that are already in it are kept and counted. `audit` marks
+    that many random rows of it for a person to check. `progress` is called with the number of
+    files done and their total.
+    """
+    files, selection = _as_paths(paths), Selection.parse(speakers, ages)
+    choices = _choices(scheme, window, modifiers)
+    if audit < 0 or (audit and sheet is None):
+        raise InputError("--audit takes a number of rows, and needs --sheet to mark them in")
+    target = None if sheet is None else Path(sheet)
+    version = target and version_of(target)
+    old_rows = rows_to_keep(target) if target else []
+    sheets, transcripts = _sort_out(files)
+    from_sheets, choices = tally_sheets(sheets, selection, choices, window)
+    complete = all(each.utterances for each in from_sheets.values())
+    if target and not complete:
+        raise InputError(f"{target}: is written only from transcripts, or from childsim's sheets")
+    job = Job(selection, (choices,), usable_mode(tagger), keep_rows=bool(target))
+
+    def tally_all(job: Job) -> Tally:
+        (tally,) = _code(transcripts, job, workers, progress)
+        for path, other in from_sheets.items():
+            refuse_overlap(path, other, tally)
+            tally.add(other)
+        _finish(tally, selection, files)
+        if job.keep_rows and complete:
+            make_keys_unique(tally.rows)
+            stamp_rows(tally, choices)
+        return tally
+
+    tally = tally_all(job)
+    rows = tally.rows
+    if target:
+        if not rows:
+            raise InputError(f"{target}: not written, since the counted speech has no pronouns")
+        rows = carry_over(old_rows, rows, choices.scheme)
+        draw_audit(rows, audit)
+        write_sheet(target, rows, version)
+        count_rows(tally, choices.scheme)
+    tally.notes += correction_notes(rows, choices.scheme)
+
+    def get_rows() -> list[Row]:
+        return rows if target else tally_all(job._replace(keep_rows=True)).rows
+
+    return CorpusCount(files, choices, tally, get_rows)
+
+
+def count_under_choices(
+    paths: Paths,
+    *,
+    scheme: str = "pearl-mis",
+    speakers: Iterable[str] | None = None,
+    ages: str | None = None,
+    window: int | None = None,
+    modifiers: str = "standard",
+    tagger: str = "auto",
+    workers: int | None = None,
+    progress: Progress | None = None,
+) -> dict[str, Distribution]:
+    """The counts under the given choices ("default"), then with one choice changed at a time."""
+    files, selection = _as_paths(paths), Selection.parse(speakers, ages)
+    sheets, transcripts = _sort_out(files)
+    if sheets:
+        raise InputError(f"{next(iter(sheets))}: a sheet can't be recoded; name its transcripts")
+    default = _choices(scheme, window, modifiers)
+    variants = {"default": default} | {
+        f"{name}={value}": replace(default, **{name: value})
+        for name, values in ALTERNATIVES.items()
+        for value in values
+        if value != getattr(default, name)
+    }
+    job = Job(selection, tuple(variants.values()), usable_mode(tagger), keep_rows=False)
+    distributions: dict[str, Distribution] = {}
+    for label, tally in zip(variants, _code(transcripts, job, workers, progress), strict=True):
+        _finish(tally, selection, files)
+        count = CorpusCount(files, variants[label], tally, list)
+        # That another choice leaves no events is a finding, not a fault.
+        distributions[label] = (
+            count.unchecked_distribution() if distributions else count.distribution
+        )
+    return distributions
+
+
+def _as_paths(paths: Paths) -> list[Path]:
+    listed = [paths] if isinstance(paths, str | PathLike) else list(paths)
+    if not listed or "" in listed:
+        raise InputError("name at least one transcript, folder, zip or coding sheet")
+    return list(dict.fromkeys(Path(os.path.expanduser(path)) for path in listed))  # noqa: PTH111
+
+
+def _choices(scheme: str, window: int | None, modifiers: str) -> Choices:
+    given: dict[str, Any] = {"scheme": scheme.lower(), "modifiers": modifiers.lower()}
+    for name, value in given.items():
+        if value not in ALTERNATIVES[name]:
+            raise unknown(f"{name} setting", value, ALTERNATIVES[name])
+    if window is None:
+        return Choices(**given)
+    if window not in range(MAX_WINDOW + 1):
+        raise InputError(f"window {window!r}: give a number of utterances from 0 to {MAX_WINDOW}")
+    return Choices(window=int(window), **given)
+
+
+def _sort_out(files: list[Path]) -> tuple[dict[Path, list[SheetRow]], list[Path]]:
+    """The coding sheets, and everything else."""
+    tables = [path for path in files if path.suffix.lower() in TABLES and os.path.isfile(path)]  # noqa: PTH113
+    sheets = {path: rows for path in tables if (rows := read_sheet(path)) is not None}
+    return sheets, [path for path in files if path not in sheets]
+
+
+def _code(
+    paths: list[Path], job: Job, workers: int | None, progress: Progress | None
+) -> list[Tally]:
+    if workers is not None and workers < 1:
+        raise InputError(f"workers {workers}: give a number from 1 up")
+    with open_sources(paths) as (sources, problems):
+        tallies = code_sources(sources, job, workers, progress)
+    for tally in tallies:
+        tally.add(Tally(problems=problems, totals=Counter(unread=len(problems))))
+    return tallies
+
+
+def _finish(tally: Tally, selection: Selection, files: list[Path]) -> None:
+    refuse_empty(tally, selection, ", ".join(map(str, files[:3])))
+    tally.add(Tally(notes=list(selection_notes(tally, selection))))
