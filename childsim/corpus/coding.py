@@ -1,7 +1,9 @@
 """Runs the coder over many files, a few at a time, in several processes where that pays."""
 
+import gc
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from itertools import chain, compress
 from operator import attrgetter
 from pathlib import PurePath
@@ -84,6 +86,19 @@ def _batches(sources: list[Source]) -> Iterator[list[_File]]:
             batch, size = [], 0
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Utterances are many and form no cycles; searching them for some takes a tenth of the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_collector_paused()
 def _code(batch: list[_File], job: Job, seen: set[int]) -> tuple[int, list[Tally]]:
     tallies = [Tally() for _ in job.choices]
     for name, content, named in batch:

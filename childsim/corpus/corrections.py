@@ -1,7 +1,7 @@
 """What people write in a coding sheet: kept across recoding, and drawn at random for an audit."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from pathlib import PurePath
 
 from childsim.corpus.coder import UNCODED
@@ -22,39 +22,45 @@ def _place(cells: Cells) -> tuple[str, ...]:
     return cells["line"].partition(".")[0], cells["pronoun"]
 
 
-# Two children may both have a 020304.cha in which the mother says "do it", so a key needs a second
-# witness. The last two are for a renamed file, and for a sheet that has lost its keys.
+def _passage(cells: Cells) -> tuple[str, ...]:
+    context = f"{cells['context']} | {cells['speaker']}"
+    return context, cells["utterance"].lstrip("'"), cells["word_number"].partition(".")[0]
+
+
+# Surest first. A key counts an utterance's repeats, so a new repeat would shift it; and two
+# children may both have a 020304.cha in which the mother says "do it", so it needs a witness.
 _SAME_PRONOUN: list[Callable[[Cells], tuple[str, ...]]] = [
+    lambda cells: (cells["file"], *_passage(cells)),
     lambda cells: (_key(cells), cells["file"]),
     lambda cells: (_key(cells), cells["child"], cells["age_months"]),
     lambda cells: (_key(cells), cells["context"]),
     lambda cells: (_key(cells), *_place(cells)),
-    lambda cells: (
-        *_place(cells),
-        cells["word_number"],
-        cells["utterance"],
-        cells["context"] or "-",
-    ),
-    lambda cells: (*_place(cells), PurePath(cells["file"]).name, cells["word_number"]),
+    lambda cells: (_key(cells), cells["antecedent"]),
+    lambda cells: (*_place(cells), *_passage(cells)),  # in a file that was renamed
 ]
 
 
 def pair_rows(first: Sequence[Cells], second: Sequence[Cells]) -> dict[int, int]:
     """Which row of `second` is about the same pronoun as each row of `first`."""
+    matchers = _SAME_PRONOUN
+    if not all(any(cells["key"] for cells in rows) for rows in (first, second)):  # made by hand
+        matchers = [*matchers, lambda cells: (PurePath(cells["file"]).name, *_place(cells))]
     pairs: dict[int, int] = {}
-    for identify in _SAME_PRONOUN:
-        taken = set(pairs.values())
-        free = defaultdict(list)
-        for index, cells in enumerate(second):
-            if index not in taken:
-                free[identify(cells)].append(index)
-        for index, cells in enumerate(first):
-            # A row with a key is never paired by place alone: other words may be there now.
-            if index in pairs or (identify is _SAME_PRONOUN[-1] and cells["key"]):
-                continue
-            if all(identity := identify(cells)) and len(free.get(identity, ())) == 1:
-                pairs[index] = free.pop(identity)[0]
+    for identify in matchers:
+        ours = _unambiguous(first, identify, pairs)
+        theirs = _unambiguous(second, identify, set(pairs.values()))
+        pairs |= {index: theirs[name] for name, index in ours.items() if name in theirs}
     return pairs
+
+
+def _unambiguous(
+    rows: Sequence[Cells], identify: Callable[[Cells], tuple[str, ...]], taken: Container[int]
+) -> dict[tuple[str, ...], int]:
+    alike = defaultdict(list)
+    for index, cells in enumerate(rows):
+        if index not in taken:
+            alike[identify(cells)].append(index)
+    return {name: found[0] for name, found in alike.items() if all(name) and len(found) == 1}
 
 
 def make_keys_unique(rows: list[Row]) -> None:

@@ -9,6 +9,7 @@ from childsim.corpus.utterance import Utterance, Word
 from childsim.errors import InputError, unknown
 
 MODEL = "en_core_web_sm"
+_BATCH = 256  # utterances
 MODES = ("auto", "all", "off")
 HOW_TO_INSTALL = f"pip install 'childsim[tagger]', then python -m spacy download {MODEL}"
 
@@ -27,7 +28,9 @@ def usable_mode(mode: str) -> str:
 
 def lacks_tags(utterance: Utterance) -> bool:
     words = utterance.words
-    return bool(words) and not words[0].tag and not any(word.tag for word in words)
+    if words and words[0].tag not in ("", "PUNCT"):  # nearly always, so worth settling quickly
+        return False
+    return {word.tag for word in words} - {"PUNCT"} == {""}
 
 
 def add_tags(utterances: list[Utterance], mode: str) -> list[int]:
@@ -37,14 +40,31 @@ def add_tags(utterances: list[Utterance], mode: str) -> list[int]:
         return []
     if mode == "auto" and 2 * len(untagged) <= sum(bool(each.words) for each in utterances):
         return []
+    for start in range(0, len(untagged), _BATCH):
+        batch = untagged[start : start + _BATCH]
+        docs = _tag([_as_written(utterances[index]) for index in batch])
+        for index, doc in zip(batch, docs, strict=True):
+            words = map(_tagged, utterances[index].words, doc)
+            utterances[index] = utterances[index]._replace(words=tuple(words))
+    return untagged
+
+
+def _tag(sentences: list[list[str]]) -> list[Any]:
     from spacy.tokens import Doc
 
     model = _model()
-    docs = (Doc(model.vocab, words=_as_written(utterances[index])) for index in untagged)
-    for index, doc in zip(untagged, model.pipe(docs, batch_size=256), strict=True):
-        words = map(_tagged, utterances[index].words, doc)
-        utterances[index] = utterances[index]._replace(words=tuple(words))
-    return untagged
+    tagger = model.get_pipe("tagger")
+    docs = list(model.get_pipe("tok2vec").pipe(Doc(model.vocab, words=w) for w in sentences))
+    names = [tagger.labels.index(label) for label in ("NNP", "NNPS")]
+    best = []
+    for doc, scores in zip(docs, tagger.model.predict(docs), strict=True):
+        # Transcripts capitalise names. The model, trained on prose, takes "the red ball" for one.
+        for token in doc:
+            if token.is_lower:
+                scores[token.i, names] = float("-inf")
+        best.append(scores.argmax(axis=1))
+    tagger.set_annotations(docs, best)
+    return list(model.get_pipe("attribute_ruler").pipe(docs))
 
 
 @cache

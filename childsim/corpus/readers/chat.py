@@ -20,12 +20,12 @@ from childsim.errors import InputError
 
 MAX_UTTERANCE_CHARACTERS = 10_000
 _USUAL_ROLES = {"CHI": "Target_Child", "MOT": "Mother", "FAT": "Father"}
-_MAIN_TIER = re.compile(r"([^\s:]+) ?:(.*)")
+_MAIN_TIER = re.compile(r"([^\s:]+) ?:(.*)(?:\n%mor:(.*))?")  # with its usual next tier
 _TAG_TIERS = ("\n%mor:", "\n%umor:", "\n%trn:", "\n%xmor:")
 _WRAP = re.compile(r"\n(?![%@*])\s*")
 _INDENTED_TIER = re.compile(r"\n +(?=[*%]\w+:|@)")
 _BULLET = re.compile("\x15[^\x15]*\x15")
-_SCOPES = re.compile(r"[\[<]|\w[,.?!]")  # or punctuation that touches a word
+_SCOPES = re.compile(r"[\[<,.?!](?<!\W[,.?!])")  # or punctuation that touches a word
 _LANGUAGE = re.compile(r"\[- (\w+)\]")
 _GARBLED = re.compile("â[€\x80]")  # a curly quote in UTF-8, read as Windows text
 _NEW_EPISODE = re.compile(r"\n@New Episode", re.IGNORECASE)
@@ -97,19 +97,17 @@ def _tiers(
         if breaks != block.count("\n%"):
             block = _WRAP.sub(" ", block)
         match = _MAIN_TIER.match(block)
-        if match is None or match.end() > MAX_UTTERANCE_CHARACTERS:
+        if match is None or match.end(2) > MAX_UTTERANCE_CHARACTERS:
             fault = f"over {MAX_UTTERANCE_CHARACTERS:,} characters" if match else "no *SPEAKER:"
             transcript.report(line, f"utterance left out: it has {fault}")
             link = "gap"
             continue
-        speaker, main = match.groups()
+        speaker, main, tags = match.groups()
         if "\x15" in main:
             main = _BULLET.sub(" ", main)
-        tags = ""
-        for tier in _TAG_TIERS:
-            if tier in block:
-                tags = block.partition(tier)[2].partition("\n")[0].strip()
-                break
+        if tags is None:
+            found = (block.partition(tier)[2] for tier in _TAG_TIERS if tier in block)
+            tags = next(found, "").partition("\n")[0]
         yield line, speaker.upper(), main.strip(), bool(_SCOPES.search(main)), tags, link
         link = "starts" if "\n@" in block and _NEW_EPISODE.search(block) else "continues"
 

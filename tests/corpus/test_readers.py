@@ -1,0 +1,162 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from childsim.corpus.counting import count_corpus
+from childsim.corpus.readers import read_transcripts
+from childsim.errors import InputError
+from childsim.files import decode
+
+FIXTURES = Path(__file__).parent / "fixtures"
+TABLE = "transcript_id,utterance_order,gloss,stem,part_of_speech,speaker_role,target_child_age\n"
+
+
+def read(path):
+    (transcript,) = read_transcripts(str(path), path.read_bytes())
+    return transcript
+
+
+def tagged(utterance):
+    return " ".join(f"{word.text}/{word.tag}" for word in utterance.words)
+
+
+@pytest.mark.parametrize(
+    ("suffix", "lines"), [("cha", [6, 8]), ("xml", [7, 13]), ("conllu", [13, 1]), ("csv", [3, 2])]
+)
+def test_every_format_gives_the_same_utterances(suffix, lines):
+    transcript = read(FIXTURES / f"talk.{suffix}")
+    first, second = transcript.utterances
+    assert (transcript.child, transcript.age_months, transcript.problems) == ("Kim", 16, [])
+    assert tagged(first) == "two/NUM red/ADJ balls/NOUN"
+    assert tagged(second) == "this/DET one/PRON 's/AUX wet/ADJ"
+    assert first.words[2].plural is True
+    assert [first.line, second.line] == lines
+    assert (first.link, second.link, second.role) == ("starts", "continues", "Mother")
+
+
+@pytest.mark.parametrize(
+    ("main", "tags", "expected"),
+    [
+        ("don't .", "%mor:\tmod|do~neg|not .", "do/AUX n't/PART"),
+        ("don't .", "%umor:\taux|do-Fin~part|not .", "do/AUX n't/PART"),
+        ("broken cup .", "%trn:\tpart|break&PASTP n|cup .", "broken/VERB cup/NOUN"),
+        ("Mommy's .", "%mor:\tadj|Mommy&dn-POSS .", "mommy/PROPN 's/PART"),
+        ("oh, ice+cream.", "%mor:\tco|oh n|+n|ice+n|cream .", "oh/INTJ ,/PUNCT ice+cream/NOUN"),
+        ("no , xxx it .", "%mor:\tco|no unk|xxx pro|it .", "no/INTJ ,/PUNCT it/PRON"),
+        ("0is it &-um up ?", "%mor:\t0v|be pro|it adv|up ?", "it/PRON up/ADV"),
+        ("xxx it . \x151_2\x15", "%com:\tx\n%mor:\tpro|it\n\t.", "it/PRON"),
+        ("<a one> [//] un [: one] .", "", "one/"),
+    ],
+)
+def test_chat_words_meet_their_tags(chat, main, tags, expected):
+    transcript = read(chat(f"*MOT:\t{main}", tags))
+    assert (tagged(transcript.utterances[0]), transcript.problems) == (expected, [])
+
+
+def test_a_bad_utterance_loses_only_its_tags(chat, talk):
+    transcript = read(chat("*MOT:\tthe\n\tbig one .", "%mor:\tdet|the pro|one .", *talk))
+    assert tagged(transcript.utterances[0]) == "the/ big/ one/"
+    assert tagged(transcript.utterances[1]) == "a/DET red/ADJ ball/NOUN"
+    assert [problem.line for problem in transcript.problems] == [6]
+    assert [each.line for each in transcript.utterances[:4]] == [6, 9, 11, 14]
+    assert [each.link for each in transcript.utterances[2:4]] == ["continues", "starts"]
+
+
+def test_a_file_cut_short_is_reported(example):
+    (transcript,) = read_transcripts("cut.cha", example.read_bytes()[:2000])
+    assert "cut short" in transcript.problems[-1].message
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("text", ["£5", "say “one”", "Zoë’s café"])
+def test_encodings(text, encoding):
+    assert decode(text.encode(encoding), "file") == text
+
+
+def test_a_table_keeps_words_without_stems_and_marks_gaps():
+    rows = "1,1,I wanted xxx that one,I want that,pro v det,Mother,NA\n1,3,hi,hi,co,Mother,NA\n"
+    (transcript,) = read_transcripts("t.csv", (TABLE + rows).encode())
+    assert tagged(transcript.utterances[0]) == "i/PRON wanted/VERB that/DET one/"
+    assert (transcript.utterances[1].link, transcript.age_months) == ("gap", None)
+
+
+@pytest.mark.parametrize(("age", "unit"), [('"18,0"', "months"), ("547.86", "days")])
+def test_a_table_says_which_unit_it_took_ages_in(age, unit):
+    (transcript,) = read_transcripts("t.csv", f"{TABLE}1,1,hi,hi,co,Mother,{age}\n".encode())
+    assert transcript.age_months == 18
+    assert unit in transcript.notes[0]
+
+
+def test_conllu_sentences_count_once_within_a_named_corpus(tmp_path):
+    text = (FIXTURES / "talk.conllu").read_text()
+    named = text.replace("# child_name", "# corpus_name = Toy\n# child_name")
+    for content, utterances in [(text, 4), (named, 2)]:
+        (tmp_path / "a.conllu").write_text(content * 2)
+        (tmp_path / "b.conllu").write_text(content)
+        assert count_corpus(tmp_path).utterances == utterances
+
+
+def test_conllu_marks_missing_sentences_and_survives_a_bad_line():
+    text = (
+        (FIXTURES / "talk.conllu").read_text().replace("= 12", "= 20").replace("2\tred", "?\tred")
+    )
+    (transcript,) = read_transcripts("t.conllu", text.encode())
+    assert [each.link for each in transcript.utterances] == ["gap", "gap"]
+    assert [problem.line for problem in transcript.problems] == [13]
+    assert tagged(transcript.utterances[1]).startswith("this/DET")
+
+
+def test_xml_entities_are_refused():
+    with pytest.raises(InputError, match="entities"):
+        read_transcripts("t.xml", b'<!DOCTYPE CHAT [<!ENTITY a "aa">]><CHAT>&a;</CHAT>')
+
+
+def test_transcript_faults(shared):
+    folder = shared / "transcript-faults"
+    for name, expected in json.loads((folder / "expected.json").read_text()).items():
+        if "refused" in expected:
+            with pytest.raises(InputError, match="web page.*sign-in"):
+                count_corpus(folder / name)
+            continue
+        count = count_corpus(folder / name, tagger="off")
+        found = (name, count.utterances, count.one_tokens)
+        assert found == (name, expected["adult_utterances"], expected["adult_one_tokens"])
+        if "target_child_age_months" in expected:
+            age = count.as_json()["transcripts"][0]["age_months"]
+            assert (name, age) == (name, expected["target_child_age_months"])
+
+
+def test_talkbank_chat_and_xml_agree(shared):
+    def content(transcript):
+        return [(u.speaker, u.role, u.words, u.age_months, u.link) for u in transcript.utterances]
+
+    paths = sorted((shared / "talkbank-testchat" / "good").glob("*.cha"))
+    assert len(paths) > 300
+    for path in paths:
+        twin = path.parent.with_name("good-xml") / f"{path.stem}.xml"
+        assert content(read(path)) == content(read(twin)), path.name
+
+
+@pytest.mark.parametrize(
+    "folder", ["talkbank-testchat/good", "talkbank-testchat/good-xml", "chatter-reference"]
+)
+def test_every_valid_talkbank_file_is_read(shared, folder):
+    files = [path for path in (shared / folder).rglob("*") if path.suffix in (".cha", ".xml")]
+    count = count_corpus(shared / folder, tagger="off")
+    assert len(count.transcripts) == len(files) > 100
+    assert all(message.startswith("not English") for message in count.problems["message"])
+
+
+def test_every_invalid_talkbank_file_is_read_or_reported(shared):
+    folder = shared / "talkbank-testchat" / "bad"
+    count = count_corpus(folder, tagger="off")
+    assert {*count.transcripts["file"], *count.problems["file"]} == set(
+        map(str, folder.glob("*.cha"))
+    )
+
+
+def test_ud_childes_says_how_little_context_it_holds(shared):
+    count = count_corpus(shared / "ud-childes")
+    assert count.tally.heard.total() == 29_353 - 378
+    assert any("little context" in note for note in count.distribution.notes)
