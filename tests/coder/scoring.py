@@ -141,7 +141,7 @@ def main():
         shares += property_shares(transcripts, window=window, scheme="lwf")
         print(f"  window {window}:", *(f"{share:.1%}" for share in shares))
     generator = random.Random(0)
-    samples = [with_gaps(each, generator, 0.1) for _ in range(300) for each in transcripts]
+    samples = [with_gaps(each, generator, 0.1) for _ in range(40) for each in transcripts]
     shares = property_shares(samples)
     print("  default window, one utterance in ten kept:", *(f"{share:.1%}" for share in shares))
 

@@ -15,9 +15,14 @@ class Antecedent(NamedTuple):
     text: str = ""
     modifier: str = ""
     noun: str = ""
+    said: int = 0  # the index of its utterance
     countable: bool = True
-    doubt: str = ""  # why a person should check that this modifier counts
+    has_post_modifier: bool = False
+    doubt: str = ""  # why a person should check that its modifier counts
     missing: str = ""  # why there is no telling what the antecedent is
+
+    def noun_alone(self) -> "Antecedent":
+        return self._replace(text=self.noun, modifier="", has_post_modifier=False, doubt="")
 
 
 NOT_SPOKEN = Antecedent()
@@ -30,9 +35,10 @@ class Link(NamedTuple):
 
     position: int
     family: str
-    plural: bool
     antecedent: Antecedent
-    described: Antecedent | None  # itself, if it has a modifier of its own: "the blue one"
+    plural: bool = False  # "ones"
+    itself: Antecedent | None = None  # if it has a modifier of its own: "the blue one"
+    singles_out: bool = False  # "the blue one", "that one"
 
 
 def spelled(words: Sequence[Word], positions: Sequence[int]) -> str:
@@ -56,14 +62,13 @@ class Discourse:
         """Of the pronoun at `position`, whose own phrase begins at `start`."""
         words = self.utterances[index].words
         family = FAMILY.get(words[position].text, words[position].text)
-        # "Another one" and bare "one" ask for more of the same; "that one" picks a different one.
-        same_kind = family == "one" and words[start].text in ("another", "one")
+        wants_another = words[start].text == "another" and start == position - 1
         last_resort = None
         for earlier in range(index, max(index - self.choices.window, 0) - 1, -1):
             limit = _search_limit(self.classes[index], start, family) if earlier == index else None
             for found in self._nearest_first(earlier, limit):
                 if isinstance(found, Link):
-                    reached = _through(found, family, same_kind and index - earlier <= 1)
+                    reached = _through(found, family, wants_another and index - earlier <= 1)
                     if reached:
                         return reached
                 elif family in found.fits:
@@ -82,6 +87,19 @@ class Discourse:
         if last_resort:
             return last_resort._replace(doubt="nothing nearer fits it better")
         return NOT_SPOKEN
+
+    def has_rival(self, antecedent: Antecedent, index: int) -> bool:
+        """Was its noun just said with another modifier, as in "a red ball and a blue ball"?"""
+        for earlier in range(antecedent.said, max(index - self.choices.window, 0) - 1, -1):
+            for found in self._nearest_first(earlier, None):
+                if isinstance(found, Candidate) and "one" in found.fits:
+                    other = self._describe(earlier, found, None)
+                    mine, its = set(antecedent.modifier.split()), set(other.modifier.split())
+                    if other.noun == antecedent.noun and mine - its and its - mine:
+                        return True
+            if self.utterances[earlier].link != "continues":
+                break
+        return False
 
     def _nearest_first(self, index: int, limit: range | None) -> Iterator[Candidate | Link]:
         if limit is not None and not limit:
@@ -115,29 +133,30 @@ class Discourse:
             text=spelled(words, range(_with_possessor(classes, phrase), end + 1)),
             modifier=spelled(words, modifier) if modifier else "",
             noun=words[phrase.head].text,
+            said=index,
             countable="one" in candidate.fits,
+            has_post_modifier=bool(phrase.post_modifier),
             doubt="the modifier follows the noun, and may not belong to it" if is_guess else "",
         )
 
 
-def _through(link: Link, family: str, same_kind: bool) -> Antecedent | None:
+def _through(link: Link, family: str, wants_another: bool) -> Antecedent | None:
     """What a pronoun reaches through an earlier one; None if the two can't be a chain."""
-    if family != "one":
-        if link.family != "one":
-            return link.antecedent if link.family == family else None
-        noun = link.antecedent.noun
-        animate = noun in lexicon.CREATURES or noun in lexicon.PEOPLE
-        if link.plural != (family == "they") or (family in ("he", "she") and not animate):
+    if family == "one":
+        if link.itself and wants_another:  # "a big one ... another one"
+            return link.itself._replace(doubt="the modifier is that of an earlier 'one'")
+        if link.singles_out:  # one thing from among others that share only the noun
+            return link.antecedent.noun_alone()
+        if link.family in ("he", "she") and not link.antecedent.noun:
             return None
-        return link.described or link.antecedent
-    if link.described:
-        if same_kind:
-            return link.described._replace(doubt="the modifier belongs to an earlier 'one'")
-        # "The blue one" has already narrowed the antecedent to the bare noun.
-        return link.antecedent._replace(text=link.antecedent.noun, modifier="", doubt="")
-    if link.family in ("he", "she") and not link.antecedent.noun:
+        return link.antecedent if link.antecedent.countable else None
+    if link.family != "one":
+        return link.antecedent if link.family == family else None
+    if link.plural != (family == "they"):
         return None
-    return link.antecedent if link.antecedent.countable else None
+    if family in ("he", "she") and not lexicon.is_animate(link.antecedent.noun):
+        return None
+    return link.itself or link.antecedent
 
 
 def _search_limit(classes: Classes, start: int, family: str) -> range:
@@ -165,7 +184,7 @@ def _search_limit(classes: Classes, start: int, family: str) -> range:
 
 def _points_at_something_new(classes: Classes) -> bool:
     """After "what's that?", talk is of a thing that has not been named."""
-    return classes[-3:] in (("ME", "BE", "THAT"), ("ME", "BE", "THIS"))
+    return classes[-3:] in (("WHAT", "BE", "THAT"), ("WHAT", "BE", "THIS"))
 
 
 def _complement(classes: Classes, phrase: Phrase) -> Phrase | None:

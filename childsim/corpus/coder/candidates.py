@@ -41,13 +41,14 @@ def _candidates(words: Sequence[Word], classes: Classes) -> Iterator[Candidate]:
         if before in PREPOSITIONS and head.text in lexicon.PLACES:
             continue
         fits = _families(head, is_name=classes[phrase.start] == "NAME")
-        last_resort_for = frozenset[str]()
         if head.text in lexicon.MASS_NOUNS and words[phrase.start].text not in ("a", "another"):
-            # "One" needs a count noun, which "the juice" can be at a pinch.
-            fits -= {"one"}
-            last_resort_for = frozenset({"one"} if classes[phrase.start] == "THE" else ())
+            fits -= {"one"}  # which needs a count noun
+        if before == "OF" and phrase.start > 1 and words[phrase.start - 2].text == "one":
+            fits |= {"it"}  # "one of the red balls"
+        last_resort_for = frozenset[str]()
         if before in ("IN", "TO") and _is_a_place(words, phrase):
-            last_resort_for |= fits - {"he", "she"}
+            # In "sit on the big chair ... it's soft", the place is also a thing.
+            last_resort_for = fits & {"it", "they"}
             fits &= {"he", "she"}
         if before == "AND" and previous and previous.head == phrase.start - 2:
             both = Phrase(
@@ -67,14 +68,13 @@ def _candidates(words: Sequence[Word], classes: Classes) -> Iterator[Candidate]:
 @lru_cache(maxsize=1 << 13)
 def _families(head: Word, is_name: bool) -> frozenset[str]:
     noun = head.text.replace("_", "+").replace("-", "+").split("+")[-1]
-    is_person = noun in lexicon.PEOPLE
     if noun in lexicon.MALES or (noun.endswith(("man", "boy")) and noun not in lexicon.FEMALES):
         singular = {"he"} if noun not in lexicon.CREATURES else {"he", "it"}
     elif noun in lexicon.FEMALES:
         singular = {"she"}
-    elif is_name or is_person:
+    elif is_name or noun in lexicon.PEOPLE:
         singular = {"he", "she"}
-    elif noun in lexicon.CREATURES or noun.endswith(lexicon.ANIMATE_ENDINGS):
+    elif lexicon.is_animate(noun):
         singular = {"he", "she", "it"}
     else:
         singular = {"it"}

@@ -30,8 +30,10 @@ _MEMBERS = {
     "I": "i you we",
     "HE": "he she they",
     "IT": "it him them",
-    "ME": "me us mine yours something anything nothing everything somebody someone what",
+    "ME": "me us mine yours something anything nothing everything somebody someone",
+    "WHAT": "what",
     "WHO": "who",
+    "FOR": "for",
     "OF": "of",
     "WITH": "with about",
     "IN": """in on under underneath behind beside near by inside into onto over from between above
@@ -45,13 +47,18 @@ _MEMBERS = {
     "AUX": "do does did could would should shall may might must 'll 'd ca wo",
     "HAVE": "have has had got 've",
     # After these, a phrase like "in the corner" usually says which thing is meant...
-    "SEE": "see sees saw seen want wants wanted like likes need needs find found remember mean",
+    "SEE": "see sees saw seen want wants wanted likes need needs find found remember mean",
     # ...and after these it does so if the thing is "the" one.
     "GET": "get gets fetch bring brought take took give gave wear choose",
     "ADV": """today tomorrow yesterday tonight here outside upstairs downstairs home away too again
         now please else just okay ok alright yes yeah oh uhhuh huh mhm hm uh um honey dear sweetie
         sweetheart darling xxx yyy www""",
     ",": ", ; : „ ‡ . ? !",
+    # A question mark leaves the class to be settled by the neighbours.
+    "'S?": "'s '",
+    "SECOND?": "second",
+    "WHILE?": "while",
+    "LIKE?": "like",
 }
 _BY_SPELLING = {word: name for name, text in _MEMBERS.items() for word in text.split()}
 _BY_TAG = {
@@ -70,71 +77,87 @@ _BY_TAG = {
 ARTICLES = frozenset({"A", "THE", "MY"})
 DETERMINERS = ARTICLES | {"THIS", "THAT"}
 NOUNS = frozenset({"NOUN", "TIME"})
-VERBS = frozenset({"VERB", "SEE", "GET", "HAVE", "BE"})
-PREPOSITIONS = frozenset({"IN", "WITH", "TO", "OF", "PREP"})
+VERBS = frozenset({"VERB", "PARTICIPLE", "SEE", "GET", "HAVE", "BE"})
+PREPOSITIONS = frozenset({"IN", "WITH", "TO", "FOR", "OF", "PREP"})
 
-_UNSURE = frozenset({"'S?", "ADJ?", "PARTICIPLE?", "SECOND?", "WHILE?"})
+_UNSURE = frozenset({"'S?", "ADJ?", "PARTICIPLE?", "SECOND?", "WHILE?", "LIKE?"})
 _HEADS = NOUNS | {"ONE"}
-_BEFORE_IS = frozenset({"THAT", "THIS", "IT", "HE", "ME", "WHO", "THERE", "ADV", "ONE"})
+_BEFORE_IS = frozenset({"THAT", "THIS", "IT", "HE", "ME", "WHAT", "WHO", "THERE", "ADV", "ONE"})
+
+
+class Neighbours:
+    """The words and classes around a position: 0 is the word itself, -1 the one before."""
+
+    def __init__(self, words: Sequence[Word], classes: Sequence[str], position: int) -> None:
+        self.words, self.classes, self.position = words, classes, position
+
+    def text(self, step: int) -> str:
+        at = self.position + step
+        return self.words[at].text if 0 <= at < len(self.words) else ""
+
+    def kind(self, step: int) -> str:
+        at = self.position + step
+        return self.classes[at] if 0 <= at < len(self.classes) else ""
+
+    def skipping(self, kinds: Sequence[str], direction: int) -> int:
+        """The step to the nearest word that is none of these kinds."""
+        step = direction
+        while self.kind(step) in kinds:
+            step += direction
+        return step
 
 
 def classes_of(words: Sequence[Word]) -> Classes:
     classes = tuple(map(_class_alone, words))
     if _UNSURE.isdisjoint(classes):
         return classes
-    settled = ["", *classes, ""]
+    settled = list(classes)
     for position in reversed(range(len(words))):  # what follows a word decides most
         if classes[position] in _UNSURE:
-            before, own, after = settled[position : position + 3]
-            following = words[position + 1].text if after else ""
-            settled[position + 1] = _class_between(before, own, after, words[position], following)
-    return tuple(settled[1:-1])
+            settled[position] = _class_in_context(Neighbours(words, settled, position))
+    return tuple(settled)
 
 
 @lru_cache(maxsize=1 << 15)
 def _class_alone(word: Word) -> str:
     text = word.text
-    if text in ("'s", "'"):
-        return "'S?"
-    if text == "second":
-        return "SECOND?"
-    if text == "while":
-        return "WHILE?"
     if text in _BY_SPELLING:
         return _BY_SPELLING[text]
     if text in lexicon.TIMES:
         return "TIME"
-    if word.tag == "ADJ" and "-POSS" in word.source_tag:  # MOR has "adj|baby&dn-POSS"
-        return "NOUN"
     if text in lexicon.ADJECTIVES and word.tag != "PROPN":
         return "ADJ"
     if text in lexicon.ADJECTIVES_BEFORE_NOUNS:
         return "ADJ?"
     if word.tag == "VERB" and text.endswith(("ed", "en", "ing")):
         return "PARTICIPLE?"
-    if word.tag == "ADJ" and (text in lexicon.CREATURES or text in lexicon.PEOPLE):
+    if word.tag == "ADJ" and lexicon.is_animate(text):
         return "ADJ" if text == "giant" else "NOUN"  # MOR derives "doggy" like "foggy"
     return _BY_TAG.get(word.tag, "ADV")
 
 
-def _class_between(before: str, own: str, after: str, word: Word, following: str) -> str:
-    """Settles a class that depends on the neighbours."""
-    modifies = after in _HEADS or after == "ADJ"
+def _class_in_context(near: Neighbours) -> str:
+    word, following = near.words[near.position], near.text(1)
+    before, own = near.kind(-1), near.kind(0)
+    modifies = near.kind(near.skipping(("ADJ", "OTHER"), 1)) in _HEADS
     if own == "'S?":
         is_verb = word.tag in ("AUX", "VERB") or before in _BEFORE_IS
-        return "'S" if (modifies or after == "OTHER") and not is_verb else "BE"
+        return "'S" if modifies and not is_verb else "BE"
     if own == "SECOND?":
         return "OTHER" if modifies else "TIME"
+    if own == "LIKE?":
+        return "WITH" if before == "NOUN" and near.kind(1) in ("THIS", "THAT") else "SEE"
     if own == "WHILE?":
         return "TIME" if before in ("A", "ADJ") else "BUT"
     if own == "PARTICIPLE?":
         if not modifies or not (before in ARTICLES or before in ("ADJ", "OTHER")):
-            return "VERB"
+            is_past = word.text.endswith(("ed", "en")) and word.text not in ("named", "called")
+            return "VERB" if is_past else "PARTICIPLE"
         # "a sleeping baby" is asleep, but "a rocking chair" is a kind of chair.
-        animate = following in lexicon.CREATURES or following in lexicon.PEOPLE
-        return "NOUN" if word.text.endswith("ing") and not animate else "ADJ"
+        names_a_kind = word.text.endswith("ing") and not lexicon.is_animate(following)
+        return "NOUN" if names_a_kind else "ADJ"
     if (word.text, following) in lexicon.COMPOUNDS:
         return "NOUN"
     if modifies and (word.tag != "VERB" or before in DETERMINERS):
         return "ADJ"
-    return _BY_TAG.get(word.tag, "ADV")
+    return "NOUN" if before in ARTICLES else _BY_TAG.get(word.tag, "ADV")  # "an orange"

@@ -1,7 +1,7 @@
 """Recognises an "it" that stands for no noun phrase."""
 
 from childsim.corpus.coder import lexicon
-from childsim.corpus.coder.forms import Neighbours
+from childsim.corpus.coder.classes import PREPOSITIONS, Neighbours
 
 _WEATHER = lexicon.words("""
     rain rains rained raining snow snows snowed snowing pouring drizzling thundering hailing sunny
@@ -14,6 +14,7 @@ _JUDGEMENTS = lexicon.words("""
     possible necessary okay alright safe naughty rude
 """)
 _CONSOLATIONS = lexicon.words("okay ok alright")
+_BEFORE_OBJECTS = PREPOSITIONS | {"VERB", "PARTICIPLE", "GET"}
 _DOING = lexicon.words("do does did doing done")
 # Between "it" and its predicate: "it's going to be too cold out".
 _LINKING_CLASSES = ("BE", "AUX", "NOT", "VERY", "TO", "A", "MY", "OTHER", "NUMBER", "'S")
@@ -29,7 +30,7 @@ def refers_to_nothing(near: Neighbours) -> bool:
         return True
     if near.kind(-1) == "BE" and near.text(-2) in ("that", "time", "day", "who"):
         return near.text(-2) != "that" or near.kind(1) in ("", ",")  # "that's it"
-    if near.kind(-1) in ("VERB", "GET", "IN", "WITH", "PREP", "TO", "OF") and near.kind(1) != "BE":
+    if near.kind(-1) in _BEFORE_OBJECTS and near.kind(1) != "BE":
         return near.text(1) in _WEATHER  # an object, unless as in "hear it raining"
     return _has_empty_predicate(near)
 
@@ -70,7 +71,7 @@ def _has_empty_predicate(near: Neighbours) -> bool:
 
 
 def _has_own_subject_clause(near: Neighbours, step: int) -> bool:
-    """ "It's nice to see you" has one; in "it's hard to open", "it" is what is opened."""
+    """There is one in "it's nice to see you". In "it's hard to open", "it" is what is opened."""
     if near.text(step) in ("for", "that", "if", "when"):
         return near.text(step) != "for" or "TO" in near.classes[near.position + step :]
     if near.kind(step) != "TO":

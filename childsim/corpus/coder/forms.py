@@ -1,11 +1,9 @@
 """The form of a pronoun (rules 1 to 3), and whether it is negated."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from childsim.corpus.coder import lexicon
-from childsim.corpus.coder.classes import ARTICLES, DETERMINERS, NOUNS, Classes
-from childsim.corpus.utterance import Word
+from childsim.corpus.coder.classes import ARTICLES, DETERMINERS, NOUNS, Neighbours
 
 ONE = lexicon.words("one ones")
 PRONOUNS = ONE | lexicon.words("it he she they him her them")
@@ -14,7 +12,7 @@ _GIVING = lexicon.words("""
     give gives gave given giving get gets got getting bring brought buy bought make made show
     showed hand offer feed fed find tell read draw
 """)
-_BEFORE_NUMERALS = lexicon.words("a number than just only exactly least plus minus page")
+_BEFORE_NUMERALS = lexicon.words("than just only exactly plus minus page strike")
 _AFTER_NUMERALS = lexicon.words("more less another half plus minus hundred")
 _NUMERAL_PHRASES = (("at", "a", "time"), ("by", "one"), ("too", "many"), ("and", "a", "half"))
 _POSSESSIVE_TAGS = ("poss", "Poss", "Gen", "PRP$")
@@ -24,56 +22,31 @@ _MODIFIERS = ("ADJ", "OTHER", "VERY")
 class Form(NamedTuple):
     name: str  # none, small or whole
     why_none: str = ""
-    start: int | None = None  # where the words before a small "one" begin
+    own_words: int = 0  # how many words of its own phrase come before a small "one"
 
 
 WHOLE = Form("whole")
 NUMERAL = Form("none", "a numeral")
+POSSESSIVE = Form("none", "possessive 'her'")
 
 
-class Neighbours:
-    """The words and classes around a position: 0 is the word itself, -1 the one before."""
-
-    def __init__(self, words: Sequence[Word], classes: Classes, position: int) -> None:
-        self.words, self.classes, self.position = words, classes, position
-
-    def text(self, step: int) -> str:
-        at = self.position + step
-        return self.words[at].text if 0 <= at < len(self.words) else ""
-
-    def kind(self, step: int) -> str:
-        at = self.position + step
-        return self.classes[at] if 0 <= at < len(self.classes) else ""
-
-    def skipping(self, kinds: Sequence[str], direction: int) -> int:
-        """The step to the nearest word that is none of these kinds."""
-        step = direction
-        while self.kind(step) in kinds:
-            step += direction
-        return step
+def form_of(near: Neighbours) -> Form:
+    pronoun = near.text(0)
+    if pronoun in ONE:
+        return _form_of_one(near)
+    return POSSESSIVE if pronoun == "her" and _is_possessive(near) else WHOLE
 
 
-def form_of(words: Sequence[Word], classes: Classes, position: int) -> Form:
-    text = words[position].text
-    if text in ONE:
-        return _form_of_one(Neighbours(words, classes, position))
-    if text == "her" and _is_possessive(Neighbours(words, classes, position)):
-        return Form("none", "possessive 'her'")
-    return WHOLE
-
-
-def is_negated(words: Sequence[Word], classes: Classes, position: int) -> bool:
+def is_negated(near: Neighbours) -> bool:
     """Does "not" or "never" come before the pronoun in its clause?"""
-    if "NOT" not in classes:
+    if "NOT" not in near.classes:
         return False
-    for at in reversed(range(position)):
-        if classes[at] in (",", "AND", "BUT"):
-            return False
-        if classes[at] == "NOT":
-            suggests = at >= 2 and words[at - 2].text == "why"  # "why don't you take one?"
-            is_subject = at == position - 1 and words[position].text not in ONE  # "isn't it?"
-            return not suggests and not is_subject
-    return False
+    step = -1
+    while near.kind(step) not in ("NOT", "", ",", "AND", "BUT"):
+        step -= 1
+    suggests = near.text(step - 2) == "why"  # "why don't you take one?"
+    is_subject = step == -1 and near.text(0) not in ONE  # "isn't it?"
+    return near.kind(step) == "NOT" and not suggests and not is_subject
 
 
 def _form_of_one(near: Neighbours) -> Form:
@@ -82,19 +55,19 @@ def _form_of_one(near: Neighbours) -> Form:
     start = _start_of_own_phrase(near)
     if near.text(0) == "one" and _is_numeral(near, has_own_phrase=start < 0):
         return NUMERAL
-    return Form("small", start=near.position + start) if start < 0 else WHOLE
+    return Form("small", own_words=-start) if start < 0 else WHOLE
 
 
 def _start_of_own_phrase(near: Neighbours) -> int:
     """The step back to the first of one's own determiners and modifiers; 0 if it has none."""
     before = near.kind(-1)
-    if before in DETERMINERS or before == "'S" or near.text(-1) == "what":
+    if before in DETERMINERS or before in ("'S", "WHAT"):
         return -1
     if before in _MODIFIERS:
         step = near.skipping(_MODIFIERS, -1)
         if near.kind(step) in DETERMINERS or near.kind(step) == "HER":
             return step
-        return 0 if near.text(-1) in ("only", "more") else step + 1
+        return 0 if near.text(-1) in ("only", "more", "least") else step + 1
     if before in ("", ",", "I", "HE", "IT", "ME", "HER", "NOT", "AND", "BE", "HAVE", "AUX"):
         return 0
     # Any other word may be a modifier under a wrong tag: "the right one", "a chocolate one".
@@ -103,7 +76,7 @@ def _start_of_own_phrase(near: Neighbours) -> int:
         step -= 1
     if before in ("NOUN", "NAME") and _is_recipient(near, step):
         return 0
-    if near.kind(step) in ARTICLES:
+    if near.kind(step) in ARTICLES and before not in ("SEE", "GET"):
         return step
     if near.text(0) == "ones" and before not in ("SEE", "GET", "VERB"):
         return -1
@@ -114,15 +87,14 @@ def _start_of_own_phrase(near: Neighbours) -> int:
 
 def _is_recipient(near: Neighbours, determiner: int) -> bool:
     """As in "give the baby one"."""
-    noun = near.text(-1)
-    animate = noun in lexicon.PEOPLE or noun in lexicon.CREATURES or near.kind(-1) == "NAME"
+    animate = lexicon.is_animate(near.text(-1)) or near.kind(-1) == "NAME"
     indefinite = near.kind(determiner) == "A"
     return animate and not indefinite and near.text(determiner - 1) in _GIVING
 
 
 def _is_numeral(near: Neighbours, has_own_phrase: bool) -> bool:
     after = near.kind(1)
-    if near.text(-1) in ("a", "number"):
+    if near.text(-1) in ("a", "number", "least"):
         return True
     if has_own_phrase:
         # "that one thing", "is that one of yours?", "do that one more time"
@@ -150,12 +122,15 @@ def _counts_next_noun(near: Neighbours) -> bool:
 
 
 def _is_counting(near: Neighbours) -> bool:
-    if near.kind(near.skipping((",", "AND"), 1)) in ("NUMBER", "ONE"):
+    after = near.skipping((",", "AND"), 1)
+    if near.kind(after) == "NUMBER" or (near.kind(after) == "ONE" and near.kind(-1) in ("", ",")):
         return True
     before = near.skipping((",", "AND"), -1)
-    if near.kind(before) == "NUMBER" or near.text(before + 1 if before < -1 else -2) == "one":
+    if near.kind(before) == "NUMBER" or (near.kind(-1), near.kind(-2)) == ("TO", "NUMBER"):
         return True
-    if near.text(before) == "one" and near.kind(before - 1) in ("", ","):
+    if near.text(before) == "one" and near.kind(before - 1) in ("", ","):  # "one and one"
+        return True
+    if (near.text(-2), near.text(-1)) == ("one", "by"):
         return True
     return all(kind in ("ONE", ",") for kind in near.classes)  # said by itself
 
@@ -174,8 +149,10 @@ def _is_possessive(near: Neighbours) -> bool:
         return not is_gift or near.kind(step + 1) == "TO"
     if head == "TIME" and near.text(1) in ("last", "next"):
         return False
+    if noun == "back":  # "put her back", but "on her back"
+        return near.kind(-1) == "IN" or tagged_possessive
     if head in NOUNS or head == "UNTAGGED" or (head == "ONE" and step > 1):
-        return noun != "back" or near.kind(-1) == "IN" or tagged_possessive
+        return True
     if head == "NAME":
         return noun in lexicon.PEOPLE or tagged_possessive
-    return head in ("VERB", "ADV") and tagged_possessive and near.kind(-1) != "VERB"
+    return head in ("VERB", "PARTICIPLE") and tagged_possessive and near.kind(-1) != "VERB"

@@ -5,6 +5,10 @@ def words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
+def is_animate(noun: str) -> bool:
+    return noun in PEOPLE or noun in CREATURES or noun.endswith(ANIMATE_ENDINGS)
+
+
 def with_plurals(text: str) -> frozenset[str]:
     """Each word and its regular plural. Spellings that aren't words do no harm."""
     return frozenset(
@@ -78,17 +82,20 @@ EITHER_NUMBER = words("sheep fish deer reindeer moose goldfish")
 # In "can you do it?", "it" is an action unless one of these was just named.
 TASKS = words("puzzle trick dance somersault game song exercise lesson homework")
 
+COLOURS = words("red blue green yellow orange purple pink brown black white gray grey")
 # Adjectives that taggers often take for nouns, verbs or adverbs.
-ADJECTIVES = words("""
-    red blue green yellow purple pink brown black white gray grey big little small tiny teeny large
-    huge tall short long fat thin new old young good bad nice funny silly dirty wet soft heavy
-    bigger biggest smaller smallest wrong different favorite favourite broken striped spotted
+ADJECTIVES = (COLOURS - {"orange"}) | words("""
+    big little small tiny teeny large huge tall short long fat thin new old young good bad nice
+    funny silly dirty wet soft heavy bigger biggest smaller smallest wrong different
+    favorite favourite broken striped spotted
 """)
 # These are adjectives before a noun, and whatever they are tagged elsewhere.
 ADJECTIVES_BEFORE_NOUNS = words("""
     orange round square hot cold high clean dry warm cool empty flat dark sweet pretty plain french
+    swiss rubber brief
 """)
 COMPOUNDS = frozenset(
     {("orange", "juice"), ("orange", "peel"), ("hot", "dog"), ("hot", "dogs"), ("high", "chair")}
-    | {("hot", "chocolate"), ("french", "fries"), ("french", "toast"), ("dry", "cleaner")}
+    | {("hot", "chocolate"), ("french", "fries"), ("french", "toast"), ("swiss", "cheese")}
+    | {("sweet", "potato"), ("sweet", "potatoes"), ("rubber", "band"), ("brief", "case")}
 )

@@ -5,7 +5,8 @@ from functools import cache, lru_cache
 from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
 
-from childsim.corpus.coder.classes import ARTICLES, NOUNS, VERBS, Classes
+from childsim.corpus.coder.classes import ARTICLES, NOUNS, Classes
+from childsim.corpus.coder.post_modifiers import end_of_post_modifier
 
 if TYPE_CHECKING:
     from nltk import RegexpParser, Tree
@@ -17,7 +18,6 @@ GRAMMAR = r"""
 """
 _IN_GRAMMAR = ARTICLES | NOUNS
 _IN_GRAMMAR |= {"THIS", "THAT", "HER", "'S", "NUMBER", "OTHER", "VERY", "ADJ", "ONE", "NAME"}
-_CLAUSE_OPENERS = ("", ",", "AND", "BUT", "ADV")
 
 
 class Phrase(NamedTuple):
@@ -47,16 +47,15 @@ def noun_phrases(classes: Classes) -> tuple[Phrase, ...]:
         link = phrase.head + 1
         if link + 1 >= len(classes):
             break
-        inner = phrases[index + 1] if index + 1 < len(phrases) else None
         if classes[link] == "'S":
             phrases[index] = phrase._replace(embedded=True)
-        elif _opens_relative_clause(classes, phrase):
-            phrases[index] = phrase._replace(post_modifier=_to_end_of_clause(classes, link))
-        elif inner and inner.start == link + 1:
-            if _attaches(classes, phrase, inner):
-                phrases[index] = phrase._replace(post_modifier=tuple(range(link, inner.head + 1)))
-            elif classes[link] != "OF":
-                continue
+            continue
+        inner = phrases[index + 1] if index + 1 < len(phrases) else None
+        inner_span = (inner.start, inner.head) if inner else None
+        end = end_of_post_modifier(classes, phrase.start, phrase.head, inner_span)
+        if end:
+            phrases[index] = phrase._replace(post_modifier=tuple(range(link, end + 1)))
+        if inner and (inner.head <= end or (classes[link] == "OF" and inner.start == link + 1)):
             phrases[index + 1] = inner._replace(embedded=True)
     return tuple(phrases)
 
@@ -66,13 +65,12 @@ def _repaired(classes: Classes) -> Classes:
     padded = ["", "", *classes, "", ""]
     for at in range(2, len(classes) + 2):
         own = padded[at]
-        if own in ("VERB", "SEE", "AUX"):  # "the swing", "a big drink"
+        if own in ("VERB", "PARTICIPLE", "SEE", "AUX"):  # "the swing", "a big drink"
             before = padded[at - 1]
             if before in ("THE", "MY") or (before == "ADJ" and padded[at - 2] in ARTICLES):
                 padded[at] = "NOUN"
-        elif own in (",", "AND") and padded[at - 2] in ARTICLES:
-            if padded[at - 1] == padded[at + 1] == "ADJ":  # "a red and white ball"
-                padded[at] = "ADJ"
+        elif own in (",", "AND") and padded[at - 1] == padded[at + 1] == "ADJ":
+            padded[at] = "ADJ" if padded[at - 2] in ARTICLES else own  # "a red and white ball"
     return tuple(padded[2:-2])
 
 
@@ -107,53 +105,3 @@ def _chunker() -> "RegexpParser":
     from nltk import RegexpParser  # takes a second, so not until there is something to chunk
 
     return RegexpParser(GRAMMAR)
-
-
-def _opens_relative_clause(classes: Classes, phrase: Phrase) -> bool:
-    link, after = classes[phrase.head + 1 : phrase.head + 3]
-    if classes[phrase.head] not in ("NOUN", "ONE"):
-        return False
-    definite = classes[phrase.start] in ("THE", "THAT", "THIS")
-    if link == "WHO":
-        return True
-    if link == "THAT":  # but not "see the ball that's nice", said without a pause
-        return after in ("I", "HE", "NAME", "THE", "AUX") or (
-            after in VERBS and (after != "BE" or definite)
-        )
-    # "the book you like", but not "what a mess you made" or "in the box you put it"
-    has_object = "IT" in classes[phrase.head + 3 : phrase.head + 5]
-    return link in ("I", "HE") and definite and after != "BE" and not has_object
-
-
-def _to_end_of_clause(classes: Classes, start: int) -> tuple[int, ...]:
-    ends = (at for at in range(start, len(classes)) if classes[at] in (",", "AND", "BUT"))
-    return tuple(range(start, next(ends, len(classes))))
-
-
-def _attaches(classes: Classes, phrase: Phrase, inner: Phrase) -> bool:
-    """Is the phrase after this one a modifier of it, as in "see the ball in the box"?
-
-    In "put the ball in the box" and "is the ball in the box?" it is not.
-    """
-    link = classes[phrase.head + 1]
-    if link not in ("IN", "WITH") or "TIME" in (classes[phrase.head], classes[inner.head]):
-        return False
-    determiner = classes[phrase.start]
-    if determiner in ("MY", "HER", "'S", "NAME") or classes[phrase.head] == "NAME":
-        return False  # already picked out
-    if link == "WITH" and classes[inner.start] in ("MY", "HER", "NAME"):
-        return False  # "a cookie with your milk"
-    earlier, before = ("", "", *classes[: phrase.start])[-2:]
-    definite = determiner in ("THE", "THAT", "THIS")
-    if before in _CLAUSE_OPENERS or before == "AUX":  # a subject, or a fragment
-        return determiner != "NOUN" or link == "WITH"
-    if before == "BE":
-        is_question = earlier in _CLAUSE_OPENERS and "BE" not in classes[inner.head :]
-        if earlier == "ADV" or not is_question:  # "here is", "where is", "that is"
-            return link == "WITH" or definite or earlier != "THERE"
-        return False
-    if before in ("SEE", "PREP", "WITH"):  # PREP is "look at", "pick up"
-        return link == "WITH" or definite
-    if before in ("GET", "ME"):
-        return definite or link == "WITH"
-    return link == "WITH" and before in ("HAVE", "THAT", "THIS", "THERE")

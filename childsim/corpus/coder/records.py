@@ -1,18 +1,31 @@
 """What the coder is told, and what it hands back."""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
+
+from childsim.errors import InputError, unknown
 
 UNCODED = "uncoded"
+
+Modifiers = Literal["adjectives", "standard", "compounds"]
+Scheme = Literal["pearl-mis", "lwf"]
 
 
 @dataclass(frozen=True)
 class Choices:
     """The coding decisions on which reasonable people differ."""
 
-    window: int = 3  # how many utterances back an antecedent may be
-    modifiers: Literal["adjectives", "standard", "compounds"] = "standard"
-    scheme: Literal["pearl-mis", "lwf"] = "pearl-mis"
+    window: int = 5  # how many utterances back an antecedent may be
+    modifiers: Modifiers = "standard"
+    scheme: Scheme = "pearl-mis"
+
+    def __post_init__(self) -> None:
+        if self.window < 0:
+            raise InputError(f"window {self.window}: give a number of utterances, 0 or more")
+        if self.modifiers not in get_args(Modifiers):
+            raise unknown("setting for modifiers", self.modifiers, get_args(Modifiers))
+        if self.scheme not in get_args(Scheme):
+            raise unknown("scheme", self.scheme, get_args(Scheme))
 
 
 class Mention(NamedTuple):

@@ -2,20 +2,11 @@
 
 from typing import NamedTuple
 
-from childsim.corpus.coder.antecedents import Antecedent
-from childsim.corpus.coder.forms import ONE, Form
+from childsim.corpus.coder.antecedents import IN_A_GAP
+from childsim.corpus.coder.forms import ONE
+from childsim.corpus.coder.observations import Observation
 from childsim.corpus.coder.records import UNCODED
 from childsim.learning.types import UNINFORMATIVE
-
-
-class Observation(NamedTuple):
-    pronoun: str
-    form: Form
-    negated: bool
-    own_modifier: str
-    contrasts: bool  # its own modifier takes the place of the antecedent's
-    antecedent: Antecedent
-    empty: bool  # an "it" that stands for no noun phrase
 
 
 class Verdict(NamedTuple):
@@ -35,20 +26,20 @@ def verdict(seen: Observation, scheme: str, tagged: bool, after_gap: bool) -> Ve
     # Even if the utterance settles the matter by itself. Those that do are not typical, and the
     # uncoded are shared out like the coded.
     if after_gap:
-        return Verdict(UNCODED, "the speech before it is not in the file", True)
+        return Verdict(UNCODED, IN_A_GAP.missing, True)
     if seen.empty:
         return Verdict(UNINFORMATIVE, "'it' stands for no noun phrase")
     antecedent = seen.antecedent
+    small = seen.form.name == "small" or scheme == "lwf"
+    without_property = "dir_syn_amb" if small else UNINFORMATIVE
+    if seen.why_noun_alone and (antecedent.modifier or antecedent.missing):
+        reason = f"it stands for the noun alone: {seen.why_noun_alone}"
+        return Verdict(without_property, reason, True)
     if antecedent.missing:
         return Verdict(UNCODED, antecedent.missing, True)
-
-    small = seen.form.name == "small" or scheme == "lwf"
     if not antecedent.modifier:
         reason = "its antecedent has no modifier" if antecedent.text else "no antecedent was spoken"
-        return Verdict("dir_syn_amb" if small else UNINFORMATIVE, reason)
-    if small and seen.contrasts:
-        reason = "it has a modifier of its own, so only the noun can be its antecedent"
-        return Verdict("dir_syn_amb", reason, True)
+        return Verdict(without_property, reason)
     event = "dir_ref_syn_amb" if small else "indir_unamb"
     if is_one and seen.negated:
         return Verdict(event, "negated after a property: the scene could make it unambiguous", True)
