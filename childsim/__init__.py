@@ -1,3 +1,41 @@
-"""childsim: an agent-based simulator of language learning."""
+"""childsim: an agent-based simulator of language learning.
+
+    import childsim
+    childsim.run(learners=["dir-eo", "indir-pro"], settings={"s": 5}).summary
+
+Names load on first use, so that importing childsim is quick.
+"""
+
+from importlib import import_module
+from typing import Any
 
 __version__ = "0.1.0"
+
+_HOMES = {
+    "run": "experiments.run",
+    "rerun": "experiments.run",
+    "load": "experiments.results",
+    "Results": "experiments.results",
+    "replicate": "experiments.replication",
+    "count_corpus": "corpus.counting",
+    "Scenario": "simulation.scenario",
+    "Learner": "simulation.scenario",
+    "Model": "simulation.model",
+    "Caregiver": "simulation.agents",
+    "Infant": "simulation.agents",
+    "Event": "learning.events",
+    "rule": "learning.rule",
+    "intake_filter": "learning.filters",
+    "InputError": "errors",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'childsim' has no attribute '{name}'")
+    return getattr(import_module(f"childsim.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,21 +1,54 @@
 """Arguments in, tables out. Commands import what they need when run, so --help stays quick."""
 
+import os
 import sys
+from typing import Annotated
 
 import typer
 
+from childsim import __version__
+from childsim.cli import corpus, run
 from childsim.errors import InputError
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+app.command()(run.run)
+app.command()(run.replicate)
+app.command("list")(run.list_all)
+app.command()(run.rerun)
+app.add_typer(corpus.app, name="corpus")
 
 
-@app.callback()
-def childsim() -> None:
-    """Simulate infants learning language from their caregivers."""
+@app.callback(invoke_without_command=True)
+def childsim(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """Simulate infants learning language from their caregivers. Start with: childsim run"""
+    if version or not context.invoked_subcommand:
+        print(f"childsim {__version__}" if version else context.get_help())
+        raise typer.Exit
 
 
 def main() -> None:
+    # No work here multiplies matrices, and starting BLAS's threads takes time.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:
-        app()
+        status = app(standalone_mode=False, prog_name="childsim")
+        sys.stdout.flush()
+    except typer.TyperException as error:
+        status = _complain(getattr(error, "format_message", error.__str__)(), 2)
     except InputError as error:
-        sys.exit(f"childsim: {error}")
+        status = _complain(str(error), 1)
+    except OSError as error:
+        status = _complain(f"{error.filename or 'output'}: {error.strerror or error}", 1)
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or exiting fails again
+    except MemoryError:
+        status = _complain("out of memory; try a smaller job, or fewer workers", 1)
+    sys.exit(status)
+
+
+def _complain(message: str, status: int) -> int:
+    if message.strip():
+        print("childsim:", *message.split(), file=sys.stderr)
+    return status

@@ -1,0 +1,4 @@
+from childsim.cli import main
+
+if __name__ == "__main__":
+    main()

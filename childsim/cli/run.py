@@ -1,0 +1,81 @@
+"""childsim run, rerun, replicate and list."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument
+
+from childsim.cli.options import Code, Json, Out, print_json, run_own_code, with_scenario
+from childsim.errors import InputError
+from childsim.files import refuse_existing
+
+
+@with_scenario
+def run(scenario: Any, out: Out = None, json: Json = False) -> None:
+    """Simulate populations of infants, and show what they end up believing."""
+    if out:
+        refuse_existing(out)
+    from childsim.experiments.run import run_planned
+    from childsim.simulation.plan import Planner
+    from childsim.views.terminal import progress_bar
+
+    with progress_bar("Simulating") as progress:
+        results = run_planned(Planner(scenario), out=out, progress=progress, keep_infants=bool(out))
+    _show(results, out, json)
+
+
+def rerun(
+    folder: Annotated[Path, Argument(metavar="DIR", help="A results folder.")],
+    code: Code = None,
+    out: Out = None,
+    json: Json = False,
+) -> None:
+    """Run stored results again from their own scenario and counts, and check that they match."""
+    import childsim
+    from childsim.views.terminal import console, progress_bar
+
+    run_own_code(code)
+    stored = childsim.load(folder)
+    with progress_bar("Simulating") as progress:
+        results = childsim.rerun(stored, out=out, progress=progress)
+    _show(results, out, json)
+    if not results.summary.equals(stored.summary):
+        raise InputError(f"{folder}: these numbers differ from the stored ones; see its manifest")
+    if not json:
+        console().print(f"These numbers are the same as those in {folder}.")
+
+
+def replicate(out: Out = None, json: Json = False, seed: int = 1) -> None:
+    """Recompute both papers' figures, and print them beside the published ones."""
+    if out:
+        refuse_existing(out)
+    import childsim
+    from childsim.views import replication_tables
+
+    replication = childsim.replicate(seed=seed)
+    if out:
+        replication_tables.save(replication, out)
+    if json:
+        print_json(replication_tables.as_json(replication))
+    else:
+        replication_tables.show(replication)
+
+
+def list_all(code: Code = None) -> None:
+    """Explain the learners, corpora and settings."""
+    from childsim.views import listing
+
+    run_own_code(code)
+    listing.show()
+
+
+def _show(results: Any, out: Path | None, json: bool) -> None:
+    from childsim.views import run_tables
+    from childsim.views.terminal import console
+
+    if json:
+        print_json(run_tables.as_json(results))
+        return
+    run_tables.show(results)
+    if out:
+        console().print(f"Saved in {out}")

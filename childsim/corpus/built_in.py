@@ -1,0 +1,11 @@
+"""The built-in corpora. Their counts are in corpora/."""
+
+BUILT_IN = {
+    "lwf-2003": "a sample of speech to Adam and Nina (Pearl & Lidz 2009, table 1)",
+    "pearl-lidz-2009": "an infant's whole input at 14-18 months (Pearl & Lidz 2009, table 2)",
+    "pearl-mis-2016": "the same, estimated from speech to Eve (Pearl & Mis 2016)",
+}
+RECALLED = (
+    "The pearl-mis-2016 counts were recalled, not read from the paper. The evidence for them is "
+    "that, with our rule, they reproduce its supplement's table 2."
+)

@@ -1,0 +1,99 @@
+"""A counts file: a table with the columns type and count."""
+
+import re
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from childsim.corpus.distribution import Distribution
+from childsim.errors import InputError
+from childsim.learning.types import UNINFORMATIVE, type_named
+from childsim.tables import Row, find_table, plain_name
+
+MAX_COUNT = 1e12
+SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
+_ABOUT_THE_SAMPLE = ("utterances", "bare_per_modified")
+
+
+def read_counts(path: Path, name_type: Callable[[str], str] = type_named) -> Distribution | None:
+    """None where the file holds some other table."""
+    rows = find_table(path, ("type", "count"))
+    if rows is None:
+        return None
+    return from_rows(path.stem, [(f"{path}, line {n}", row) for n, row in rows], name_type, path)
+
+
+def from_rows(
+    name: str, rows: list[tuple[str, Row]], name_type: Callable[[str], str], source: object
+) -> Distribution:
+    """Each row comes with its place, for messages."""
+    counts: dict[str, float] = {}
+    errors: dict[str, float] = {}
+    mark = _decimal_mark(row[key] for _, row in rows for key in row if key != "type")
+    for place, row in rows:
+        label = plain_name(row["type"])
+        if label.startswith("#") or (label == "total" and _is_sum(row["count"], mark, counts)):
+            continue
+        try:
+            kind = label if label in _ABOUT_THE_SAMPLE else name_type(row["type"])
+            if kind in counts:
+                raise InputError(f"{kind} is given twice")
+            counts[kind] = _number(row["count"], mark, f"the count of {kind}")
+            if row.get("standard_error"):
+                errors[kind] = _number(row["standard_error"], mark, "the standard error")
+        except InputError as error:
+            raise InputError(f"{place}: {error}") from None
+    utterances, ratio = (counts.pop(key, None) for key in _ABOUT_THE_SAMPLE)
+    counts.pop(UNINFORMATIVE, None)
+    if not any(counts.values()):
+        raise InputError(
+            f"{source}: holds no informative events, so there is nothing to learn from"
+        )
+    if utterances is not None and utterances < 1:
+        raise InputError(f"{source}: utterances must be at least 1, or left out for a whole input")
+    return Distribution(name, counts, utterances, str(source), errors, ratio)
+
+
+def _grouped(text: str, separator: str) -> bool:
+    return bool(re.fullmatch(rf"[1-9]\d{{0,2}}([{separator}]\d{{3}})+", text))
+
+
+def _decimal_mark(cells: Iterable[str]) -> str | None:
+    """The decimal mark, where some number in the file shows it."""
+    for cell in cells:
+        found = re.fullmatch(r"[\d.,\s]*([.,])\d+", cell)
+        if found and not _grouped(cell, found[1]):
+            return found[1]
+    return None
+
+
+def _number(cell: str, mark: str | None, what: str) -> float:
+    if not cell:
+        raise InputError(f"{what} is missing; write 0 if there are none")
+    text = re.sub(r"(?<=\d)[\s'’_](?=\d{3})", "", cell)
+    if mark is None and text.count(".") == 1 and _grouped(text, "."):
+        raise InputError(
+            f"{what}, {cell}, could be thousands or a decimal; "
+            f"write {text.replace('.', '')} or {text}0"
+        )
+    # With no decimal in the file to say otherwise, 2,743 is thousands: counts are mostly whole.
+    thousands = {".": ",", ",": ".", None: ".,"}[mark]
+    whole, point, fraction = text.partition(mark) if mark else (text, "", "")
+    if _grouped(whole, thousands):
+        whole = re.sub(r"[.,]", "", whole)
+    try:
+        number = float(f"{whole}.{fraction}" if point else whole)
+    except ValueError:
+        raise InputError(f"{what} must be a number, not {cell!r}") from None
+    if not 0 <= number <= MAX_COUNT:
+        raise InputError(f"{what} must be from 0 to {MAX_COUNT:g}, not {cell}")
+    return number
+
+
+def _is_sum(cell: str, mark: str | None, counts: dict[str, float]) -> bool:
+    """A spreadsheet's total row. Any other 'total' might mean utterances, so it is refused."""
+    try:
+        total = _number(cell, mark, "total")
+    except InputError:
+        return False
+    events = sum(count for kind, count in counts.items() if kind not in _ABOUT_THE_SAMPLE)
+    return min(abs(total - events), abs(total - sum(counts.values()))) < 0.01

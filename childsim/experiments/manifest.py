@@ -1,0 +1,63 @@
+"""The format of a results folder's manifest.json. A change here needs a new format number."""
+
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from childsim.corpus.distribution import Distribution
+
+FORMAT = 1
+
+
+class Part(BaseModel):
+    model_config = ConfigDict(defer_build=True, extra="forbid")
+
+
+class Row(Part):
+    learner: str
+    corpus: str
+
+
+class SummaryRow(Row):
+    measure: str
+    mean: float
+    sd: float
+    low: float
+    high: float
+    ci_low: float
+    ci_high: float
+    infants: int
+    adult: float | None
+
+
+class IntakeRow(Row):
+    type: str
+    heard: float
+    taken_in: float
+
+
+class Theory(Part):
+    name: str
+    share: float
+    rule: str
+    filter: str
+    passes: list[str]
+    settings: dict[str, Any]
+
+
+class Population(Row):
+    input: dict[str, Any]
+    theories: list[Theory] = Field(min_length=1)
+
+
+class Manifest(Part):
+    format: int
+    versions: dict[str, str]
+    seed: int
+    scenario: dict[str, Any]
+    counts: dict[str, list[Distribution]]
+    populations: list[Population] = Field(min_length=1)
+    own_rules: dict[str, str]
+    notes: list[str]
+    summary: list[SummaryRow] = Field(min_length=1)
+    intake: list[IntakeRow] = Field(min_length=1)

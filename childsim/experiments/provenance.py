@@ -1,0 +1,114 @@
+"""What a result records about how it was made."""
+
+import contextlib
+import inspect
+import platform
+from collections.abc import Sequence
+from dataclasses import asdict
+from importlib.metadata import version
+from typing import Any
+
+from childsim import __version__
+from childsim.experiments.manifest import FORMAT
+from childsim.learning.filters import BUILT_IN_FILTERS, FILTERS
+from childsim.learning.settings import Drawn, shown
+from childsim.learning.theory import Theory
+from childsim.simulation.environment import Environment
+from childsim.simulation.plan import Plan, Planner
+
+PACKAGES = ("mesa", "numba", "numpy", "pandas", "pyarrow", "scipy")
+
+
+def manifest(planner: Planner, plans: Sequence[Plan]) -> dict[str, Any]:
+    return {
+        "format": FORMAT,
+        "versions": {"childsim": __version__, "python": platform.python_version()}
+        | {name: version(name) for name in PACKAGES},
+        "seed": planner.scenario.seed,
+        "scenario": stored_scenario(planner),
+        "counts": {key: list(map(asdict, found)) for key, found in planner.shelf.items()},
+        "populations": [_population(plan) for plan in plans],
+        "own_rules": own_rules(planner),
+        "notes": notes(plans),
+    }
+
+
+def stored_scenario(planner: Planner) -> dict[str, Any]:
+    """With defaults spelt out, and users' filters as lists of types, so that they need no code."""
+    built_in = [None, *(FILTERS[name] for name in BUILT_IN_FILTERS)]
+    learners = [
+        learner
+        if learner.mix or mix[0][0].filter in built_in
+        else learner.model_copy(update={"filter": list(mix[0][0].passes)})
+        for learner, mix in zip(planner.learners, planner.mixes, strict=True)
+    ]
+    spelt_out = {"learners": learners, "infants": planner.scenario.population}
+    return planner.scenario.model_copy(update=spelt_out).stored()
+
+
+def own_rules(planner: Planner) -> dict[str, str]:
+    """Their source, for the record only: it is never run."""
+    sources = {}
+    for rule in (theory.rule for mix in planner.mixes for theory, _, _ in mix):
+        if rule.name not in planner.catalogue.built_in:
+            sources[rule.name] = ""
+            with contextlib.suppress(OSError):  # typed at a prompt
+                sources[rule.name] = inspect.getsource(rule.update)
+    return sources
+
+
+def notes(plans: Sequence[Plan]) -> list[str]:
+    """What a reader must know about the input."""
+    found = []
+    for plan in plans:
+        environment = plan.environment
+        for corpus in environment.distributions:
+            if corpus.utterances is None:
+                use = "is an infant's whole input, used as it stands"
+            else:
+                use = (
+                    f"is a sample of {corpus.utterances:,.0f} utterances, scaled to an exposure "
+                    f"of {shown(environment.settings['exposure'])}"
+                )
+                use += ", and resampled for each infant" if environment.resample else ""
+            found += [f"{corpus.name} {use}{_changes(environment)}.", *corpus.notes]
+            for values in (each.settings for each in plan.theories if "m" in each.settings):
+                if own := corpus.bare_per_modified:
+                    ratio = f"{shown(values['m'])} : {shown(values['n'])}"
+                    found.append(
+                        f"{corpus.name}: m : n is the corpus's own, 1 : {own:.1f}."
+                        if values["n"] == own
+                        else f"{corpus.name}: m : n is {ratio}, not the corpus's own "
+                        f"1 : {own:.1f} (for that, set n=corpus)."
+                    )
+    return list(dict.fromkeys(found))
+
+
+def _changes(environment: Environment) -> str:
+    names = ["events", "talk", *environment.phenomenon.types]
+    values = {name: environment.settings[name] for name in names}
+    changed = [f"{k}={shown(v)}" for k, v in values.items() if v != (1 if k == "talk" else None)]
+    return f", but for {', '.join(changed)}" if changed else ""
+
+
+def _population(plan: Plan) -> dict[str, Any]:
+    def plain(settings: Any) -> dict[str, Any]:
+        return {k: str(v) if isinstance(v, Drawn) else v for k, v in settings.items()}
+
+    def learner(theory: Theory, share: float) -> dict[str, Any]:
+        described = inspect.getdoc(theory.filter) if theory.filter else None
+        return {
+            "name": theory.name,
+            "share": share,
+            "rule": theory.rule.name,
+            "filter": (described or ", ".join(theory.passes) or "nothing").splitlines()[0],
+            "passes": list(theory.passes),
+            "settings": plain(theory.settings),
+        }
+
+    return {
+        "learner": plan.learner,
+        "corpus": plan.corpus,
+        "input": plain(plan.environment.settings),
+        "theories": list(map(learner, plan.theories, plan.shares)),
+    }

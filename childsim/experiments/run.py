@@ -1,0 +1,112 @@
+"""`childsim.run`: from a scenario to its results."""
+
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from childsim.experiments import provenance
+from childsim.experiments.infant_table import InfantTable
+from childsim.experiments.population import Outcome, Progress, simulate
+from childsim.experiments.results import Results, load
+from childsim.files import refuse_existing
+from childsim.learning.measures import describe
+from childsim.simulation.plan import Planner
+from childsim.simulation.scenario import make_scenario
+
+
+def run(
+    scenario: Any = None,
+    *,
+    out: str | Path | None = None,
+    progress: Progress | None = None,
+    **options: Any,
+) -> Results:
+    """Simulates a population for each learner on each corpus.
+
+    `scenario` is a TOML file or a dict. `options` are a scenario's keys, and override it: corpus,
+    learners, infants, seed, settings, sampling, engine, workers, families, generations and so on.
+    With `out`, the results are also saved in that new folder.
+    """
+    if out is not None:
+        refuse_existing(Path(out))
+    return run_planned(Planner(make_scenario(scenario, **options)), out=out, progress=progress)
+
+
+def rerun(
+    results: Results | str | Path,
+    *,
+    out: str | Path | None = None,
+    progress: Progress | None = None,
+    **options: Any,
+) -> Results:
+    """Runs stored results again from their own scenario and counts, with no need of the corpus."""
+    results = results if isinstance(results, Results) else load(results)
+    planner = Planner(make_scenario(results.scenario, **options), results.shelf)
+    return run_planned(planner, out=out, progress=progress)
+
+
+def run_planned(
+    planner: Planner,
+    *,
+    out: str | Path | None = None,
+    progress: Progress | None = None,
+    keep_infants: bool = True,
+) -> Results:
+    if out is not None:
+        refuse_existing(Path(out))
+    scenario, plans = planner.scenario, planner.plans()
+    infants = InfantTable(plans) if keep_infants else None
+    outcomes = simulate(
+        plans,
+        engine=scenario.engine,
+        workers=scenario.workers,
+        tracked=scenario.tracked if keep_infants else 0,
+        keep=infants.add if infants else None,
+        progress=progress,
+    )
+    generations = pd.DataFrame([row for each in outcomes for row in _measure_rows(each)])
+    generations = generations.astype({"adult": float})
+    last = generations[generations.generation == planner.lineage.count]
+    results = Results(
+        manifest=provenance.manifest(planner, plans),
+        summary=last.drop(columns="generation").reset_index(drop=True),
+        intake=pd.DataFrame([row for each in outcomes for row in _intake_rows(each)]),
+        generations=generations,
+        trajectories=_trajectories(outcomes) if keep_infants else pd.DataFrame(),
+        infants_file=infants.finish() if infants else None,
+    )
+    if out is not None:
+        results.save(out)
+    return results
+
+
+def _names(outcome: Outcome) -> dict[str, Any]:
+    return {"learner": outcome.plan.learner, "corpus": outcome.plan.corpus}
+
+
+def _measure_rows(outcome: Outcome) -> list[dict[str, Any]]:
+    # Under the DP representation, an adult's *one* is NP rather than N′.
+    adult = {"p_nbar": 0.0} if {"p_np", "p_n0"} <= outcome.measures.keys() else {}
+    return [
+        _names(outcome)
+        | {"generation": generation, "measure": name}
+        | row
+        | {"adult": adult.get(name, describe(name).adult)}
+        for generation, measures in enumerate(outcome.generations, start=1)
+        for name, row in measures.items()
+    ]
+
+
+def _intake_rows(outcome: Outcome) -> list[dict[str, Any]]:
+    size = outcome.plan.infants
+    return [
+        _names(outcome)
+        | {"type": kind, "heard": count / size, "taken_in": outcome.taken_in[kind] / size}
+        for kind, count in outcome.heard.items()
+    ]
+
+
+def _trajectories(outcomes: list[Outcome]) -> pd.DataFrame:
+    frames = [pd.DataFrame(_names(each) | part) for each in outcomes for part in each.trajectories]
+    return pd.concat(frames, ignore_index=True)

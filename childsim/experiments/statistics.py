@@ -1,0 +1,38 @@
+"""Summaries that are built batch by batch, so that memory doesn't grow with the population."""
+
+import numpy as np
+
+RANGE_FROM = 100_000  # the 95% range is that of this many infants at most
+Z_95 = 1.959964
+
+
+class Summary:
+    def __init__(self) -> None:
+        self.count, self.origin, self.total, self.squares = 0, 0.0, 0.0, 0.0
+        self.sample: list[np.ndarray] = []
+
+    def add(self, values: np.ndarray) -> None:
+        values = values[~np.isnan(values)]  # in a mix, not every learner has every measure
+        if not len(values):
+            return
+        if not self.count:
+            self.origin = float(values[0])  # so that identical infants have an sd of exactly 0
+        if self.count < RANGE_FROM:
+            self.sample.append(values[: RANGE_FROM - self.count])
+        offsets = values - self.origin
+        self.count += len(values)
+        self.total += float(offsets.sum())
+        self.squares += float((offsets * offsets).sum())
+
+    def row(self, *, resampled: bool = False) -> dict[str, float]:
+        """low and high hold the middle 95% of infants; ci_low and ci_high are for the mean."""
+        mean = self.origin + self.total / self.count
+        sd = (max(self.squares - self.total**2 / self.count, 0) / max(self.count - 1, 1)) ** 0.5
+        ordered = np.sort(np.concatenate(self.sample))
+        places = (len(ordered) - 1) * np.array([0.025, 0.975])
+        low, high = np.interp(places, np.arange(len(ordered)), ordered).tolist()
+        margin = Z_95 * sd / self.count**0.5
+        # More infants don't make the corpus any larger, so its uncertainty must not shrink.
+        ci_low, ci_high = (low, high) if resampled else (mean - margin, mean + margin)
+        spread = {"sd": sd, "low": low, "high": high, "ci_low": ci_low, "ci_high": ci_high}
+        return {"mean": mean} | spread | {"infants": self.count}

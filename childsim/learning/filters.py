@@ -1,0 +1,87 @@
+"""Intake filters. Each is one function of what an event shows."""
+
+from collections.abc import Callable
+from typing import Any
+
+from childsim.errors import InputError
+from childsim.learning.events import Event
+from childsim.learning.phenomenon import Phenomenon
+
+Filter = Callable[[Any], bool]
+
+
+def everything(event: Any) -> bool:
+    """every informative event"""
+    return True
+
+
+def any_one(event: Event) -> bool:
+    """small or ungrammatical 'one'"""
+    return event.form != "whole"
+
+
+def small_one(event: Event) -> bool:
+    """small 'one', as in 'another one'"""
+    return event.form == "small"
+
+
+def property_mentioned(event: Event) -> bool:
+    """small 'one' after a mentioned property"""
+    return event.form == "small" and event.modifier is not None
+
+
+def referent_in_view(event: Event) -> bool:
+    """small 'one' after a mentioned property, with an object to check it against"""
+    return property_mentioned(event) and event.noun_in_view
+
+
+def unambiguous(event: Event) -> bool:
+    """small 'one' that can only include the property"""
+    return referent_in_view(event) and event.negated and not event.property_in_view
+
+
+def any_pronoun(event: Event) -> bool:
+    """small 'one', and 'it' after a mentioned property"""
+    return event.form == "small" or (event.form == "whole" and event.modifier is not None)
+
+
+FILTERS: dict[str, Filter] = {
+    function.__name__.replace("_", "-"): function
+    for function in (
+        everything,
+        any_one,
+        small_one,
+        property_mentioned,
+        referent_in_view,
+        unambiguous,
+        any_pronoun,
+    )
+}
+BUILT_IN_FILTERS = frozenset(FILTERS)
+
+
+def intake_filter(function: Filter) -> Filter:
+    """Makes a filter of your own known by its name, to scenarios and the command line."""
+    name = function.__name__.lower().replace("_", "-")
+    if name in BUILT_IN_FILTERS:
+        raise InputError(f"'{name}' is a built-in filter; give yours another name")
+    FILTERS[name] = function
+    return function
+
+
+def types_passing(function: Filter, phenomenon: Phenomenon) -> tuple[str, ...]:
+    """Runs the filter on every event that can be said or mistakenly seen."""
+    name = getattr(function, "__name__", "filter")
+    answers: dict[str, set[bool]] = {kind: set() for kind in phenomenon.types}
+    for kind, event in phenomenon.perceivable:
+        try:
+            answers[kind].add(bool(function(event)))
+        except Exception as error:
+            raise InputError(f"filter '{name}' fails on a {kind} event: {error}") from error
+    for kind, given in answers.items():
+        if len(given) > 1:
+            raise InputError(
+                f"filter '{name}' lets in some {kind} events and not others; "
+                "a filter must give one answer for each type"
+            )
+    return tuple(kind for kind, given in answers.items() if given == {True})

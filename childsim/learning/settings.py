@@ -1,0 +1,100 @@
+"""A setting, the values that it allows, and the distributions that it can be drawn from."""
+
+import re
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from childsim.errors import InputError, unknown
+
+# The bounds of open-ended settings. Within them no rule overflows or divides by zero.
+TINY, HUGE = 1e-9, 1e9
+
+DISTRIBUTIONS = {
+    "uniform": "low, high",
+    "normal": "mean, sd",
+    "lognormal": "median, sd of the log",
+    "beta": "a, b",
+    "choice": "value, value, ...",
+}
+
+
+class Drawn(NamedTuple):
+    """A value that differs between infants, kept within low and high."""
+
+    distribution: str
+    parameters: tuple[Any, ...]
+    low: float
+    high: float
+
+    def __str__(self) -> str:
+        return f"{self.distribution}({', '.join(map(shown, self.parameters))})"
+
+
+Value = float | bool | str | Drawn | None
+
+
+@dataclass(frozen=True)
+class Setting:
+    name: str
+    default: Value
+    meaning: str
+    low: float = 0
+    high: float = 1
+    choices: tuple[str, ...] = ()
+
+    def read(self, given: Any) -> Value:
+        """A checked value, from Python, TOML or typed text such as 'uniform(2, 20)'."""
+        call = re.fullmatch(r"\s*(\w+)\s*\((.*)\)\s*", given) if isinstance(given, str) else None
+        return self._drawn(call[1].lower(), call[2].split(",")) if call else self._single(given)
+
+    def _single(self, given: Any) -> Value:
+        text = str(given).strip().lower()
+        if self.choices:
+            if (choice := text.replace("_", "-")) not in self.choices:
+                raise unknown(f"value of {self.name}", given, self.choices)
+            return choice
+        if isinstance(self.default, bool):
+            if text not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
+                raise InputError(f"setting {self.name} must be true or false, not {given!r}")
+            return text in ("true", "yes", "on", "1")
+        number = self._number(text)
+        if not self.low <= number <= self.high:
+            raise InputError(
+                f"setting {self.name} must be from {self.low:g} to {self.high:g}, not {text}"
+            )
+        return number
+
+    def _number(self, text: str) -> float:
+        try:
+            return float(text)
+        except ValueError:
+            hint = " (write a decimal point, and no commas)" if "," in text else ""
+            raise InputError(f"setting {self.name} must be a number, not {text!r}{hint}") from None
+
+    def _drawn(self, name: str, words: list[str]) -> Drawn:
+        if name not in DISTRIBUTIONS:
+            raise unknown(f"distribution for {self.name}", name, DISTRIBUTIONS)
+        if name == "choice":
+            return Drawn(name, tuple(map(self._single, words)), self.low, self.high)
+        if self.choices or isinstance(self.default, bool):
+            raise InputError(f"setting {self.name} is not a number; draw it with choice(...)")
+        usage = InputError(f"setting {self.name}: write {name}({DISTRIBUTIONS[name]})")
+        if len(words) != 2:
+            raise usage
+        first, second = map(self._number, words)
+        if name == "uniform":
+            valid = self.low <= first <= second <= self.high
+        elif name == "beta":
+            valid = 0 < first < HUGE and 0 < second < HUGE and self.low < 1
+        else:
+            valid = self.low <= first <= self.high and 0 < second < HUGE
+            valid = valid and (name == "normal" or first > 0)
+        if not valid:
+            raise InputError(f"{usage}, with values that fit {self.low:g} to {self.high:g}")
+        return Drawn(name, (first, second), self.low, self.high)
+
+
+def shown(value: Value) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    return f"{value:.12g}" if isinstance(value, int | float) else str(value)

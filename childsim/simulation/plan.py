@@ -1,0 +1,165 @@
+"""Turns a scenario into plans: one for each learner on each corpus, checked and ready to run."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from childsim.corpus.sources import Source
+from childsim.errors import InputError, unknown
+from childsim.learning.learners import DEFAULT_LEARNERS
+from childsim.learning.phenomenon import anaphoric_one, as_probabilities, declare
+from childsim.learning.rules.pearl_mis import S
+from childsim.learning.settings import Setting, Value
+from childsim.learning.theory import Catalogue, Theory
+from childsim.simulation.environment import Environment, Household
+from childsim.simulation.households import Households, Shelf
+from childsim.simulation.input_settings import input_settings
+from childsim.simulation.lineage import Lineage
+from childsim.simulation.scenario import Learner, Scenario
+
+# Each theory, its share of the infants, and the settings that it alone was given.
+Mix = list[tuple[Theory, float, dict[str, Any]]]
+
+
+@dataclass(frozen=True)
+class Plan:
+    """One population, and one row of the results."""
+
+    learner: str
+    corpus: str
+    theories: tuple[Theory, ...]  # several where the learner is a mix
+    shares: tuple[float, ...]
+    environment: Environment
+    infants: int
+    lineage: Lineage
+
+
+class Planner:
+    def __init__(self, scenario: Scenario, shelf: Shelf | None = None) -> None:
+        """`shelf` holds corpora already read, such as those stored with results."""
+        self.scenario, self.shelf = scenario, {} if shelf is None else shelf
+        own = scenario.phenomenon
+        self.phenomenon = declare(own.name, own.likelihoods, own.priors) if own else anaphoric_one()
+        self.catalogue = Catalogue(self.phenomenon)
+        self.lineage = Lineage(scenario.generations, scenario.population, scenario.seed)
+        self.inputs = input_settings(self.phenomenon)
+        if scenario.generations and not own:
+            self.inputs.append(S)  # how often a referent has the property by chance
+        defaults = self.catalogue.built_in if own else DEFAULT_LEARNERS
+        self.learners = scenario.learners or [Learner(name=name) for name in defaults]
+        _refuse_twins("learners", [learner.name for learner in self.learners])
+        self.mixes = [self._mix(learner) for learner in self.learners]
+        households = Households(scenario, self.phenomenon, self.shelf)
+        given = [item for each in scenario.corpus for item in households.variants(each).items()]
+        _refuse_twins("corpora", [name for name, _ in given])
+        self.corpora = [
+            dict(given)
+            or households.variants(None if own else Source(source=mix[0][0].rule.corpus))
+            for mix in self.mixes
+        ]
+
+    def known_settings(self) -> dict[str, Setting]:
+        rules = [theory.rule for mix in self.mixes for theory, _, _ in mix]
+        return {each.name: each for each in (*(s for r in rules for s in r.settings), *self.inputs)}
+
+    def plans(self, settings: Mapping[str, Any] | None = None) -> list[Plan]:
+        """With `settings` laid over the scenario's. This is quick, so a sweep can ask for many."""
+        shared = self._checked(self.scenario.settings, self.known_settings(), "these learners")
+        shared |= self._checked(settings or {}, self.known_settings(), "these learners")
+        plans = [
+            plan
+            for learner, mix, corpora in zip(self.learners, self.mixes, self.corpora, strict=True)
+            for plan in self._plans_for(learner, mix, corpora, shared)
+        ]
+        samples = [each.utterances for plan in plans for each in plan.environment.distributions]
+        if not any(samples) and (self.scenario.resample or "exposure" in shared):
+            option = "resample" if self.scenario.resample else "exposure"
+            raise InputError(
+                f"{option} applies to a sample of speech, but this corpus is an infant's whole "
+                "input, with no number of utterances (set talk or events to scale it)"
+            )
+        return plans
+
+    def _plans_for(
+        self, learner: Learner, mix: Mix, corpora: dict[str, Any], shared: dict[str, Any]
+    ) -> Iterator[Plan]:
+        known = {s.name: s for theory, _, _ in mix for s in (*theory.rule.settings, *self.inputs)}
+        given = shared | self._checked(learner.settings, known, learner.name)
+        for name, households in corpora.items():
+            yield self._plan(learner.name, name, mix, households, given)
+        if self.scenario.coding_choices and "n" in known:
+            name, households = next(iter(corpora.items()))
+            own_ratio = given | {"n": "corpus"}
+            yield self._plan(learner.name, f"{name}, own m : n", mix, households, own_ratio)
+
+    def _plan(
+        self,
+        learner: str,
+        corpus: str,
+        mix: Mix,
+        households: tuple[Household, ...],
+        given: dict[str, Any],
+    ) -> Plan:
+        scenario = self.scenario
+        environment = Environment(
+            self.phenomenon,
+            households,
+            _values(self.inputs, given),
+            scenario.sampling,
+            scenario.resample,
+            scenario.seed,
+        )
+        theories = []
+        for theory, _, own in mix:
+            values = dict(theory.settings) | given | own
+            if str(values.get("n")).strip().lower() == "corpus":
+                values["n"] = _own_ratio(environment, values)
+            theories.append(replace(theory, settings=_values(theory.rule.settings, values)))
+        shares = tuple(share for _, share, _ in mix)
+        return Plan(
+            learner, corpus, tuple(theories), shares, environment, scenario.population, self.lineage
+        )
+
+    def _mix(self, learner: Learner) -> Mix:
+        if not learner.mix:
+            return [(self.catalogue.theory(learner.name, learner.filter, learner.rule), 1.0, {})]
+        if learner.filter is not None or learner.rule:
+            raise InputError(f"learner '{learner.name}': a mix has no filter or rule of its own")
+        declared = {each.name: each for each in self.learners if not each.mix}
+        mix = []
+        for name, share in as_probabilities(learner.mix, f"the shares in '{learner.name}'").items():
+            part = declared.get(name, Learner(name=name))
+            theory = self.catalogue.theory(name, part.filter, part.rule)
+            known = {setting.name: setting for setting in theory.rule.settings}
+            mix.append((theory, share, self._checked(part.settings, known, f"{name} in a mix")))
+        return mix
+
+    def _checked(
+        self, given: Mapping[str, Any], known: Mapping[str, Setting], who: str
+    ) -> dict[str, Any]:
+        """A setting that would change nothing is a slip, so it is refused."""
+        names = {name.lower().replace("-", "_").replace(" ", "_"): name for name in known}
+        elsewhere = {s.name for rule in self.catalogue.rules.values() for s in rule.settings}
+        for name in given:
+            if name in elsewhere and name not in names:
+                raise InputError(f"setting {name} has no effect on {who}; see childsim list")
+            if name not in names:
+                raise unknown("setting", name, known)
+        return {names[name]: value for name, value in given.items()}
+
+
+def _values(settings: Any, given: Mapping[str, Any]) -> dict[str, Value]:
+    return {s.name: s.read(given[s.name]) if s.name in given else s.default for s in settings}
+
+
+def _own_ratio(environment: Environment, values: Mapping[str, Any]) -> float:
+    corpus, *others = environment.distributions
+    if others or corpus.bare_per_modified is None or "m" in values:
+        raise InputError("n=corpus needs one corpus counted from transcripts, and m left at 1")
+    return corpus.bare_per_modified
+
+
+def _refuse_twins(what: str, names: list[str]) -> None:
+    for name in names:
+        if names.count(name) > 1:
+            raise InputError(f"two {what} are called '{name}'; give each its own name")

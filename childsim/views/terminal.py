@@ -1,0 +1,56 @@
+"""Tables and progress for a terminal. Users' text is never read as markup."""
+
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+QUIET_SECONDS = 1.0  # shorter work shows no progress
+LINE_SECONDS = 5.0  # between lines of progress, where there is no terminal to redraw
+
+
+def console() -> Console:
+    return Console(
+        markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else 120
+    )
+
+
+def table(
+    headers: Sequence[str], rows: Iterable[Sequence[str]], numbers: Iterable[int] = ()
+) -> Table:
+    """`numbers` are the columns to align right."""
+    made = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True)
+    for place, header in enumerate(headers):
+        made.add_column(header, justify="right" if place in numbers else "left", overflow="fold")
+    for row in rows:
+        made.add_row(*row)
+    return made
+
+
+@contextmanager
+def progress_bar(doing: str) -> Iterator[Callable[[float], None]]:
+    """Gives a function to call with the share done. It shows on stderr, once the work is long."""
+    from rich.progress import Progress
+
+    errors, shown = Console(stderr=True), time.monotonic()
+    bar = Progress(console=errors, transient=True)
+    task = bar.add_task(doing, total=1)
+
+    def update(share: float) -> None:
+        nonlocal shown
+        bar.update(task, completed=share)
+        if errors.is_terminal and time.monotonic() - shown > QUIET_SECONDS:
+            bar.start()
+        elif time.monotonic() - shown > LINE_SECONDS:
+            shown = time.monotonic()
+            print(f"{doing}: {share:.0%}", file=sys.stderr)
+
+    try:
+        yield update
+    finally:
+        if bar.live.is_started:
+            bar.stop()
