@@ -1,0 +1,28 @@
+"""The part of the style that needs matplotlib: showing a figure, and writing it to files."""
+
+from io import BytesIO
+from pathlib import Path
+
+from matplotlib import rc_context
+from matplotlib.figure import Figure
+
+PRINT_DPI, SCREEN_DPI = 300, 110
+# Without dates, the same figure gives the same bytes.
+_METADATA = {".pdf": {"CreationDate": None}, ".svg": {"Date": None}}
+
+
+class NotebookFigure(Figure):
+    """A figure that a notebook shows although pyplot doesn't know of it."""
+
+    def _repr_png_(self) -> bytes:
+        picture = BytesIO()
+        self.savefig(picture, format="png", dpi=SCREEN_DPI)
+        return picture.getvalue()
+
+
+def save(figure: Figure, paths: list[Path]) -> list[Path]:
+    # Many journals refuse Type 3 fonts, matplotlib's default.
+    with rc_context({"pdf.fonttype": 42, "svg.hashsalt": "childsim"}):
+        for path in paths:
+            figure.savefig(path, dpi=PRINT_DPI, metadata=_METADATA.get(path.suffix))
+    return paths
