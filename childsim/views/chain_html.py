@@ -1,0 +1,25 @@
+"""Chains as HTML. Put CHAIN_CSS in the document once; sizes follow its font size."""
+
+from pathlib import Path
+
+from jinja2 import Environment, StrictUndefined
+
+from childsim.learning.measures import describe
+from childsim.views.chain import Chain
+from childsim.views.chain_scene import scene_svg
+from childsim.views.chain_trees import tree_svg
+
+_HERE = Path(__file__).parent
+CHAIN_CSS = (_HERE / "chain.css").read_text(encoding="utf-8")
+_TEMPLATE = Environment(
+    autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+).from_string(
+    (_HERE / "chain.html").read_text(encoding="utf-8"),
+    globals={"describe": describe, "scene_svg": scene_svg, "tree_svg": tree_svg},
+)
+
+
+def chain_html(*chains: Chain, colours: tuple[str, ...] = ()) -> str:
+    """One chain, or several side by side. What they have in common is shown once."""
+    shared = len({(each.heard, each.kind) for each in chains}) == 1
+    return _TEMPLATE.render(chains=chains, hearers=chains[: 1 if shared else None], colours=colours)

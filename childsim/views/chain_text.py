@@ -1,0 +1,45 @@
+"""Chains for a terminal, and as JSON."""
+
+from typing import Any
+
+from childsim.learning.measures import describe
+from childsim.views.chain import Chain
+from childsim.views.chain_scene import scene_words
+
+
+def chain_text(chain: Chain) -> str:
+    heard, who = chain.heard, f"{chain.learner}, infant {chain.infant}"
+    if heard is None:
+        return f"{who}: nothing has just been said"
+    rows = [("Hears", f"{heard.speaker}: “{heard.utterance}”")]
+    if heard.scene is not None:
+        rows.append(("In view", scene_words(heard.scene)))
+    if heard.mistaken:
+        rows.append(("", f"mistaken for {scene_words(heard.perceived or ())}"))
+    if heard.missed:
+        rows.append(("Classifies", "nothing: the infant missed this event"))
+    else:
+        why = f" ({chain.kind}): {chain.kind_reason}" if chain.kind_reason else ""
+        verdict = "let in" if chain.passed else "kept out"
+        rows.append(("Classifies", chain.kind_label + why))
+        rows.append(("Filters", f"{verdict}: {chain.filter_reason}"))
+    weights = [f"{each.weight:.3f}  ‘{each.words}’ as {each.category}" for each in chain.readings]
+    labels = {name: f"{describe(name).label} ({name})" for name in chain.after}
+    beliefs = [
+        f"{chain.before[name]:.6f} -> {after:.6f}  {labels[name]}"
+        for name, after in chain.after.items()
+    ]
+    for stage, lines in (("Weighs", weights), ("Believes", beliefs)):
+        rows += [("" if place else stage, line) for place, line in enumerate(lines)]
+    title = f"{who}, event {heard.number:,} at {heard.age:.3f} months"
+    return "\n".join([title, *(f"  {stage:11}{line}" for stage, line in rows)])
+
+
+def chain_json(chain: Chain) -> dict[str, Any]:
+    heard = chain.heard._asdict() if chain.heard else {}
+    readings = [
+        {"category": each.category, "words": each.words, "weight": each.weight}
+        for each in chain.readings
+    ]
+    rest = {key: value for key, value in vars(chain).items() if key != "heard"}
+    return heard | rest | {"readings": readings}
