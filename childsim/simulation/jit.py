@@ -18,6 +18,7 @@ import numba
 OPTIONS: dict[str, Any] = {"error_model": "numpy", "nogil": True, "_nrt": False}
 INNER = OPTIONS | {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 inline = numba.njit(forceinline=True, **INNER)
+inline_early = numba.njit(inline="always", **INNER)  # before any optimising, so constants fold
 
 _DRIVER = ("jit", "lanes", "streams", "urn", "kernel", "compiler")
 _DRIVER_CODE = b"".join((Path(__file__).parent / f"{name}.py").read_bytes() for name in _DRIVER)
@@ -29,14 +30,14 @@ def kernel(
     function: Callable[..., None],
     signature: tuple[Any, ...],
     fingerprint: str = "",
-    names: Callable[[], dict[str, Any]] = dict,
+    names: Callable[[str], dict[str, Any]] = lambda digest: {},
 ) -> Callable[..., None]:
-    """`function`, compiled with `names()` among its globals; `fingerprint` must identify those."""
+    """`function`, compiled with `names(digest)` as globals, which `fingerprint` must identify."""
     key = function.__name__ + fingerprint
     with _lock:
         if key not in _kernels:
-            copy = FunctionType(function.__code__, function.__globals__ | names())
             digest = hashlib.sha256(_DRIVER_CODE + key.encode()).hexdigest()[:32]
+            copy = FunctionType(function.__code__, function.__globals__ | names(digest))
             copy.__qualname__ = f"{function.__name__}_{digest}"
             compiled = numba.njit(**OPTIONS)(copy)
             # With no writable folder, or a full disk, the kernel is just not kept.

@@ -10,7 +10,6 @@ from types import FunctionType
 from typing import Any
 
 import numba
-import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.cpython.unsafe.numbers import trailing_zeros
@@ -18,9 +17,9 @@ from numba.extending import intrinsic
 from numpy import int64, uint8, uint64
 
 from childsim.simulation import streams
-from childsim.simulation.jit import INNER, inline, kernel
+from childsim.simulation.jit import INNER, inline, inline_early, kernel
 from childsim.simulation.lanes import LANES
-from childsim.simulation.urn import BYTES, later
+from childsim.simulation.urn import OUTCOMES, later
 
 WIDTH = LANES + 8  # of a row of numbers; a power of two would make the rows collide in the cache
 SKIP, RARE, COMMON = range(3)
@@ -34,85 +33,111 @@ sweep_types: Callable[..., None]  # differs from rule to rule: see learning_kern
 def learning_kernel(
     fingerprint: str, step: Callable[[], Any], kinds: int, states: int, constants: int
 ) -> Callable[..., None]:
-    def sweeps() -> dict[str, Any]:
-        compiled = step()
-        chain = _sweep(compiled, 0, states, constants)
-        for kind in range(1, kinds):
-            chain = _both(chain, _sweep(compiled, kind, states, constants))
+    def sweeps(digest: str) -> dict[str, Any]:
+        compiled, chain = step(), _nothing
+        for kind in range(kinds):
+            chain = _then(chain, kind, _sweep(compiled, kind, states, constants, digest))
         return {"sweep_types": chain}
 
-    signature = (
-        BYTES,
-        types.int64[:, ::1],
-        types.float64[:, ::1],
-        types.uint32[:, ::1],
-        types.int64[::1],
+    tables = (types.int64[:, ::1], types.float64[:, ::1], types.uint32[:, ::1])
+    scratch = (types.int64[::1], types.int8[::1])
+    return kernel(
+        _learn,
+        (*OUTCOMES, *tables, *scratch),
+        f"{fingerprint} {kinds} {states} {constants}",
+        sweeps,
     )
-    return kernel(_learn, signature, f"{fingerprint} {kinds} {states} {constants}", sweeps)
 
 
 def _learn(
-    dealt: np.ndarray, ways: np.ndarray, tables: np.ndarray, lucks: np.ndarray, found: np.ndarray
+    dealt: Any, lengths: Any, ways: Any, tables: Any, lucks: Any, found: Any, masks: Any
 ) -> None:
-    """`ways` has a row for each type: how to sweep it, its label in `dealt`, and a zero."""
+    """`ways` has a row for each type: how to sweep it, and its label in `dealt`."""
     for block in range(len(dealt)):
-        for event in range(dealt.shape[1]):
-            sweep_types(ways, dealt[block, event], tables[block], lucks[block], event, found)  # noqa: F821
+        table, streams = _start(tables[block]), _start(lucks[block])
+        for event in range(lengths[block]):
+            row = (_start(dealt[block, event]), table, streams, event, _start(found), _start(masks))
+            sweep_types(ways, row)  # noqa: F821
 
 
-def _both(first: Any, second: Any) -> Any:
-    def both(ways: Any, labels: Any, table: Any, lucks: Any, event: int, found: Any) -> None:
-        first(ways, labels, table, lucks, event, found)
-        second(ways, labels, table, lucks, event, found)
-
-    return numba.njit(inline="always", **INNER)(both)
+@inline_early
+def _nothing(ways: Any, row: Any) -> None:
+    pass
 
 
-def _sweep(step: Any, kind: int, states: int, constants: int) -> Any:
-    @numba.njit(inline="always", **INNER)
+def _then(earlier: Any, kind: int, sweep: Any) -> Any:
+    @inline_early
+    def both(ways: Any, row: Any) -> None:
+        earlier(ways, row)
+        if ways[kind, 0] != SKIP:
+            sweep(ways[kind, 0], uint8(ways[kind, 1]), row)
+
+    return both
+
+
+def _sweep(step: Any, kind: int, states: int, constants: int, digest: str) -> Any:
+    @inline_early
     def update(table: Any, lucks: Any, event: int, lane: int, mask: int) -> None:
         state, fixed = _column(table, lane, 0, states), _column(table, lane, states, constants)
-        chance = luck(later(lucks[uint64(lane)], event), lucks[uint64(LANES + lane)])
+        chance = luck(later(lucks[lane], event), lucks[LANES + lane])
         _store(table, lane, state, step(kind, state, fixed, chance), mask)
 
-    @numba.njit(**INNER)
-    def sweep(ways: Any, labels: Any, table: Any, lucks: Any, event: int, found: Any) -> None:
-        way, label = ways[kind, 0], uint8(ways[kind, 1])
+    def sweep(way: int, label: int, row: Any) -> None:
+        labels, table, lucks, event, found, masks = row
         if way == COMMON:
             # LLVM would turn a plain choice into masked stores, which are several times slower
-            # on AMD chips. A zero that it can't see through keeps the mask as arithmetic.
-            zero, lane = ways[kind, 2], 0
+            # on AMD chips. Masks that are worked out in a loop of their own stay arithmetic.
+            lane = 0
             while lane < LANES:
-                update(table, lucks, event, lane, -int64(labels[lane] == label) ^ zero)
+                masks[lane] = -int64(labels[lane] == label)
                 lane += 1
-        elif way == RARE:
+            lane = 0
+            while lane < LANES:
+                update(table, lucks, event, lane, masks[lane])
+                lane += 1
+        else:
             for each in range(_find(labels, label, found)):
                 update(table, lucks, event, found[each], -1)
 
-    return sweep
+    # Cached kernels are linked by name, so no two different sweeps may share one.
+    sweep.__qualname__ = f"sweep_{kind}_{digest}"
+    return numba.njit(**INNER)(sweep)
 
 
 @inline
-def _find(labels: np.ndarray, label: int, found: np.ndarray) -> int:
-    """Lists the lanes that hold a label, five at a go so that the branches are predictable."""
-    count = uint64(0)
+def _find(labels: Any, label: int, found: Any) -> int:
+    """Lists the lanes that hold a label, six at a go so that the branches are predictable."""
+    count = 0
     for first in range(0, LANES, 64):
-        matches = _matches(labels, first, label)
+        matches, place = _matches(labels, first, label), count
+        count += _ones(matches)
         while True:
-            for _ in range(5):
-                found[count] = first + int64(trailing_zeros(matches))
-                count += uint64(matches != 0)
+            for offset in range(6):
+                found[place + offset] = first + int64(trailing_zeros(matches))
                 matches &= matches - uint64(1)
+            place += 6
             if not matches:
                 break
-    return int(count)
+    return count
 
 
-def _address(
-    context: Any, builder: Any, array_type: Any, array: Any, index: Any, row: int = 0
-) -> Any:
-    data = context.make_array(array_type)(context, builder, array).data
-    return builder.gep(data, [builder.add(index, index.type(row * WIDTH))], inbounds=True)
+def _address(builder: Any, start: Any, lane: Any, row: int = 0) -> Any:
+    return builder.gep(start, [builder.add(lane, lane.type(row * WIDTH))], inbounds=True)
+
+
+@intrinsic
+def _start(typing: Any, array: Any) -> Any:
+    """An array as a bare pointer, which is one word to pass rather than seven."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return context.make_array(array)(context, builder, args[0]).data
+
+    return types.CPointer(array.dtype)(array), generate
+
+
+@intrinsic
+def _ones(typing: Any, word: Any) -> Any:
+    return types.int64(types.uint64), lambda context, builder, _, args: builder.ctpop(args[0])
 
 
 @intrinsic
@@ -121,8 +146,8 @@ def _matches(typing: Any, labels: Any, first: Any, label: Any) -> Any:
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         vector = ir.VectorType(ir.IntType(8), 64)
-        address = _address(context, builder, labels, args[0], args[1])
-        held = builder.load(builder.bitcast(address, vector.as_pointer()), align=1)
+        address = builder.bitcast(_address(builder, args[0], args[1]), vector.as_pointer())
+        held = builder.load(address, align=1)
         wanted = builder.insert_element(vector(None), args[2], ir.IntType(32)(0))
         wanted = builder.shuffle_vector(wanted, wanted, ir.VectorType(ir.IntType(32), 64)(None))
         return builder.bitcast(builder.icmp_unsigned("==", held, wanted), ir.IntType(64))
@@ -137,9 +162,7 @@ def _column(typing: Any, table: Any, lane: Any, first: Any, count: Any) -> Any:
     result = types.Tuple([types.float64] * len(rows))
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        values = [
-            builder.load(_address(context, builder, table, args[0], args[1], row)) for row in rows
-        ]
+        values = [builder.load(_address(builder, args[0], args[1], row)) for row in rows]
         return context.make_tuple(builder, result, values)
 
     return result(table, types.int64, first, count), generate
@@ -156,7 +179,7 @@ def _store(typing: Any, table: Any, lane: Any, old: Any, new: Any, mask: Any) ->
                 for state in args[2:4]
             )
             chosen = builder.xor(before, builder.and_(args[4], builder.xor(before, after)))
-            address = _address(context, builder, table, args[0], args[1], row)
+            address = _address(builder, args[0], args[1], row)
             builder.store(builder.bitcast(chosen, ir.DoubleType()), address)
 
     return types.none(table, types.int64, old, old, types.int64), generate

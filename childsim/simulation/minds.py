@@ -62,11 +62,12 @@ class Minds:
         if self.theory.rule.uses_luck:
             lanes.put(self._lucks, 0, streams.later(self.luck[0], dealt.first))
         self._kernel(
-            dealt.perceived,
+            *dealt.perceived,
             self._ways,
             self.table.reshape(blocks, -1),
             self._lucks.reshape(blocks, -1),
-            np.empty(lanes.LANES + 1, np.int64),
+            np.empty(lanes.LANES + 64, np.int64),
+            lanes.table(1, 1, np.int8)[0, 0],
         )
 
     @cached_property
@@ -94,7 +95,7 @@ class Minds:
         for kind in talk.environment.phenomenon.types:
             if kind in self.theory.passes and kind in talk.labels:
                 way = RARE if np.mean(talk.expected[kind]) < rare else COMMON
-                ways.append((way, talk.labels.index(kind), 0))
+                ways.append((way, talk.labels.index(kind)))
             else:
-                ways.append((SKIP, 0, 0))
+                ways.append((SKIP, 0))
         return np.array(ways, np.int64)

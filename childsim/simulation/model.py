@@ -99,7 +99,8 @@ class Model(mesa.Model):
             return talk.age_at(row, spoken + 1) if spoken < total else None
         labels = [label for label, kind in enumerate(talk.labels) if kind in kinds]
         for dealt in copy.deepcopy(talk, {id(talk.environment): talk.environment}).deal(LAST_AGE):
-            own = dealt.perceived[row // lanes.LANES, :, row % lanes.LANES]
+            block, lane = divmod(row, lanes.LANES)
+            own = dealt.perceived.labels[block, : dealt.perceived.lengths[block], lane]
             if len(found := np.flatnonzero(np.isin(own, labels))):
                 return talk.age_at(row, np.resize(dealt.first, row + 1)[row] + found[0] + 1)
         return None

@@ -11,7 +11,8 @@ ATTENTIVE, MISTAKEN, MISSED = range(3)
 
 class Outcome(NamedTuple):
     chance: Any  # one, or one for each infant
-    changes: dict[str, str | None]  # type: the type that it becomes, or None if it is lost
+    changes: dict[str, str]  # type: the type that it becomes
+    lost: bool = False
 
 
 def speaking(slip_rate: Any, includes: Any = 1.0, salient: Any = 1.0) -> list[Outcome]:
@@ -20,8 +21,8 @@ def speaking(slip_rate: Any, includes: Any = 1.0, salient: Any = 1.0) -> list[Ou
     Where it doesn't, the referent has the property by chance, and 'not another one' means that
     there is no ball at all.
     """
-    lacking: dict[str, str | None] = {"dir_ref_syn_amb": "different_property"}
-    plain: dict[str, str | None] = {"dir_unamb": "unknown_property"}
+    lacking = {"dir_ref_syn_amb": "different_property"}
+    plain = {"dir_unamb": "unknown_property"}
     fits = (1 - slip_rate) / salient
     return [
         Outcome(includes * (1 - slip_rate), {}),
@@ -33,14 +34,14 @@ def speaking(slip_rate: Any, includes: Any = 1.0, salient: Any = 1.0) -> list[Ou
 
 def listening(phenomenon: Phenomenon, miss_rate: Any, mistake_rate: Any) -> list[Outcome]:
     """In the order ATTENTIVE, MISTAKEN, MISSED. The classifier says what a mistake leads to."""
-    mistakes: dict[str, str | None] = {}
+    mistakes = {}
     if np.any(mistake_rate):
         for kind, events in phenomenon.examples.items():
             mistakes[kind] = phenomenon.classify(phenomenon.misperceive(events[0]))
     return [
         Outcome((1 - miss_rate) * (1 - mistake_rate), {}),
         Outcome((1 - miss_rate) * mistake_rate, mistakes),
-        Outcome(miss_rate, dict.fromkeys(phenomenon.types)),
+        Outcome(miss_rate, {}, lost=True),
     ]
 
 
@@ -48,9 +49,10 @@ def expected_after(expected: dict[str, Any], outcomes: list[Outcome]) -> dict[st
     """Expected counts by type, once the outcomes have had their effect."""
     after = dict(expected)
     for kind, count in expected.items():
-        for chance, changes in outcomes:
-            if np.any(chance) and (new := changes.get(kind, kind)) != kind:
+        for chance, changes, lost in outcomes:
+            new = changes.get(kind, kind)
+            if (lost or new != kind) and np.any(chance):
                 after[kind] = np.maximum(after[kind] - count * chance, 0)
-                if new is not None:
+                if not lost:
                     after[new] = after.get(new, 0.0) + count * chance
     return after

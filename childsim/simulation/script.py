@@ -31,11 +31,11 @@ class Script:
         self.lapses: list[int] = []
 
     def cue(self, dealt: Dealt) -> None:
-        said = lanes.get(dealt.said, 0, self.size)
+        said = lanes.get(dealt.said.labels, 0, self.size)
         wordings = (chance(self._wording, dealt) * self._wordings).astype(int)
         self.events = self._repertoire[said, wordings].tolist()
         if dealt.lapses is not None:
-            causes = lanes.get(dealt.lapses, 0, self.size)
+            causes = lanes.get(dealt.lapses.labels, 0, self.size)
             self.lapses = np.take(self.talk.lapses.possible, causes, mode="clip").tolist()
         voices = self.talk.by_voice[dealt.period]
         if len(voices) > 1:

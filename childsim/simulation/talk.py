@@ -7,18 +7,18 @@ import numpy as np
 
 from childsim.simulation import lanes, noise, streams
 from childsim.simulation.environment import Environment, in_order, whole_counts
-from childsim.simulation.urn import NOTHING, Urn, add_to_tally, relabelled
+from childsim.simulation.urn import NOTHING, Outcomes, Urn, add_to_tally, relabelled
 
 SLACK = 1e-7  # of an event, so that one due at exactly this age isn't lost to rounding
 EVENTS_AT_ONCE = 512
 
 
 class Dealt(NamedTuple):
-    """Some events for each infant, shaped (blocks, events, lanes), as indices of Talk.labels."""
+    """Some events for each infant, as indices of Talk.labels."""
 
-    said: np.ndarray
-    lapses: np.ndarray | None  # indices of Talk.lapses.possible
-    perceived: np.ndarray
+    said: Outcomes
+    lapses: Outcomes | None  # indices of Talk.lapses.possible
+    perceived: Outcomes
     period: int
     first: np.ndarray  # each infant's first event's number, from 0
 
@@ -33,18 +33,19 @@ class Twist:
         self.possible = [number for number, each in enumerate(outcomes) if np.any(each.chance)]
         changes, before = [], list(labels)
         for cause, number in enumerate(self.possible):
+            if outcomes[number].lost:
+                changes.append((cause, NOTHING, NOTHING))
             for old, new in outcomes[number].changes.items():
                 if old in before and new != old:
-                    labels += [] if new is None or new in labels else [new]
-                    label = NOTHING if new is None else labels.index(new)
-                    changes.append((cause, labels.index(old), label))
+                    labels += [] if new in labels else [new]
+                    changes.append((cause, labels.index(old), labels.index(new)))
         self.changes = np.array(changes, np.uint8)
         if changes:
-            self.urn = Urn(stream, len(self.possible), replace=True)
+            self.urn = Urn(stream, replace=True)
             chances = (np.atleast_1d(outcomes[number].chance) for number in self.possible)
             self.urn.fill(np.array(np.broadcast_arrays(*chances)))
 
-    def apply(self, dealt: np.ndarray, due: np.ndarray) -> tuple[np.ndarray, np.ndarray | None]:
+    def apply(self, dealt: Outcomes, due: np.ndarray) -> tuple[Outcomes, Outcomes | None]:
         if not len(self.changes):
             return dealt, None
         causes = self.urn.deal(due)
@@ -94,13 +95,14 @@ class Talk:
         present = np.flatnonzero(counts.any(axis=(0, 2))).tolist() or [0]
         self.labels = [types[kind] for kind in present]
         self._weights = counts[:, present]
-        self._urn = Urn(self.stream("events"), len(present), replace=self.replace)
+        self._urn = Urn(self.stream("events"), replace=self.replace)
         self._urn.fill(self._weights[0])
         self._slips = Twist(speaking, self.stream("speaking"), self.labels)
         self.lapses = Twist(listening, self.stream("listening"), self.labels)
         self._tally = lanes.table(len(self.labels), len(infants), np.int32)
         self._tally[:] = 0
         self._period = 0
+        self._exact = not (self.replace or len(self._slips.changes) or len(self.lapses.changes))
         self.spoken = np.zeros(self.events.shape[1], np.int64)
 
     def stream(self, purpose: str) -> np.ndarray:
@@ -115,6 +117,9 @@ class Talk:
 
     def heard(self) -> dict[str, np.ndarray]:
         """Each infant's events so far, by the type that it took them for."""
+        if self._exact:  # whatever has left the urn, so nothing needs counting
+            filled = self._weights[: self._period + 1].sum(axis=0)
+            return dict(zip(self.labels, filled - self._urn.left(), strict=True))
         rows = enumerate(self.labels)
         return {kind: lanes.get(self._tally, row, len(self.infants)) for row, kind in rows}
 
@@ -129,7 +134,8 @@ class Talk:
             while (due := np.clip(target - self.spoken, 0, at_once)).any():
                 said, _ = self._slips.apply(self._urn.deal(due), due)
                 perceived, lapses = self.lapses.apply(said, due)
-                add_to_tally(perceived, self._tally)
+                if not self._exact:
+                    add_to_tally(perceived, self._tally)
                 first, self.spoken = self.spoken, self.spoken + due
                 yield Dealt(said, lapses, perceived, period, first)
             if elapsed < 1 or period == len(self.events) - 1:

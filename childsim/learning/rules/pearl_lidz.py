@@ -53,12 +53,12 @@ def update(
     """`syntax` and `semantics` are the analyses' steps: 1 / (t + 1), or 0 for one that is off."""
     if left <= 0:  # events after the t-th are ignored
         syntax = semantics = 0.0
-    if kind == "dir_syn_amb" or luck < syntax_first:  # unlinked analyses have no order
-        p_nbar, p_prop = syntactic(kind, p_nbar, p_prop, syntax, p_noun, confidence)
-        p_nbar, p_prop = semantic(kind, p_nbar, p_prop, semantics, c, pull)
-    else:
-        p_nbar, p_prop = semantic(kind, p_nbar, p_prop, semantics, c, pull)
-        p_nbar, p_prop = syntactic(kind, p_nbar, p_prop, syntax, p_noun, confidence)
+    # A step of 0 changes nothing, and is quicker than a branch on a coin toss.
+    first = 1.0 if kind == "dir_syn_amb" else 1.0 * (luck < syntax_first)
+    p_nbar, p_prop = syntactic(kind, p_nbar, p_prop, syntax * first, p_noun, confidence)
+    p_nbar, p_prop = semantic(kind, p_nbar, p_prop, semantics, c, pull)
+    if kind != "dir_syn_amb":  # whose analyses are not linked, and so have no order
+        p_nbar, p_prop = syntactic(kind, p_nbar, p_prop, syntax * (1 - first), p_noun, confidence)
     return p_nbar, p_prop, left - 1
 
 
@@ -70,12 +70,10 @@ def update_syntactocentric(
     """Section 8: N′ is already known, so both analyses read and move p_prop alone."""
     if left <= 0:
         syntax = semantics = 0.0
-    if luck < syntax_first:
-        p_prop = syntactic(kind, p_prop, p_prop, syntax, p_noun, confidence)[0]
-        p_prop = semantic(kind, p_prop, p_prop, semantics, c, pull)[1]
-    else:
-        p_prop = semantic(kind, p_prop, p_prop, semantics, c, pull)[1]
-        p_prop = syntactic(kind, p_prop, p_prop, syntax, p_noun, confidence)[0]
+    first = 1.0 * (luck < syntax_first)
+    p_prop = syntactic(kind, p_prop, p_prop, syntax * first, p_noun, confidence)[0]
+    p_prop = semantic(kind, p_prop, p_prop, semantics, c, pull)[1]
+    p_prop = syntactic(kind, p_prop, p_prop, syntax * (1 - first), p_noun, confidence)[0]
     return p_prop, left - 1
 
 

@@ -1,6 +1,6 @@
 """Pearl & Mis (2016), supplement C and E: joint inference, with beliefs kept as counts.
 
-p_nbar = nbar / nbar_seen and p_incl = incl / incl_seen. Each rep below is the paper's, times
+p_nbar = nbar / seen, and p_incl = incl / (incl + excl). Each rep below is the paper's, times
 those denominators, which cancel in every φ and so save the divisions.
 """
 
@@ -18,24 +18,25 @@ def reps(
 
 
 def update(
-    kind: str, nbar: float, nbar_seen: float, incl: float, incl_seen: float, *,
+    kind: str, nbar: float, seen: float, incl: float, excl: float, *,
     w: float, bare: float, chance: float,
 ) -> tuple[float, float, float, float]:  # fmt: skip
     """w is m / (m + n), bare is 1 - w, and chance is 1 / s."""
     if kind == "dir_unamb":
-        return nbar + 1, nbar_seen + 1, incl + 1, incl_seen + 1
+        return nbar + 1, seen + 1, incl + 1, excl
     if kind == "dir_ref_syn_amb":
-        rep1, rep2, rep3 = reps(nbar, nbar_seen - nbar, incl, incl_seen - incl, w, bare, chance)
+        rep1, rep2, rep3 = reps(nbar, seen - nbar, incl, excl, w, bare, chance)
         scale = 1 / (rep1 + rep2 + rep3)
-        return nbar + (1 - rep3 * scale), nbar_seen + 1, incl + rep1 * scale, incl_seen + 1
+        phi_nbar, phi_incl = 1 - rep3 * scale, rep1 * scale
+        return nbar + phi_nbar, seen + 1, incl + phi_incl, excl + (1 - phi_incl)
     if kind == "indir_unamb":
-        return nbar, nbar_seen, incl + 1, incl_seen + 1
-    rep4, rep5 = nbar * bare, nbar_seen - nbar
+        return nbar, seen, incl + 1, excl
+    rep4, rep5 = nbar * bare, seen - nbar
     if kind == "dir_syn_amb":
-        return nbar + rep4 / (rep4 + rep5), nbar_seen + 1, incl, incl_seen
+        return nbar + rep4 / (rep4 + rep5), seen + 1, incl, excl
     if kind == "different_property":
-        return nbar + rep4 / (rep4 + rep5), nbar_seen + 1, incl, incl_seen + 1
-    return nbar, nbar_seen, incl, incl_seen
+        return nbar + rep4 / (rep4 + rep5), seen + 1, incl, excl + 1
+    return nbar, seen, incl, excl
 
 
 def shares(settings: Settings) -> tuple[Numbers, Numbers]:
@@ -45,7 +46,7 @@ def shares(settings: Settings) -> tuple[Numbers, Numbers]:
 
 def prepare(s: Settings) -> tuple[State, State]:
     n0 = np.where(s.hold_nbar, 0.0, s.count_n0)  # with nothing for N⁰, every φ for N′ is 1
-    state = (s.count_nbar, s.count_nbar + n0, s.count_incl, s.count_incl + s.count_excl)
+    state = (s.count_nbar, s.count_nbar + n0, s.count_incl, s.count_excl)
     return state, (*shares(s), 1 / s.s)
 
 
@@ -57,14 +58,14 @@ def behaviour(p_nbar: Numbers, p_incl: Numbers, settings: Settings) -> dict[str,
 
 
 def measures(state: State, settings: Settings) -> dict[str, Numbers]:
-    p_nbar, p_incl = state[0] / state[1], state[2] / state[3]
+    p_nbar, p_incl = state[0] / state[1], state[2] / (state[2] + state[3])
     beliefs = {"p_nbar": p_nbar, "p_incl": p_incl, "p_adult": p_nbar * p_incl}
     return beliefs | behaviour(p_nbar, p_incl, settings)
 
 
 def weights(state: State, settings: Settings, chance: float) -> list[Numbers]:
-    nbar, nbar_seen, incl, incl_seen = state
-    found = reps(nbar, nbar_seen - nbar, incl, incl_seen - incl, *shares(settings), chance)
+    nbar, seen, incl, excl = state
+    found = reps(nbar, seen - nbar, incl, excl, *shares(settings), chance)
     return [rep / sum(found) for rep in found]
 
 
