@@ -77,15 +77,9 @@ def closed_up(data):
             yield [each._replace(link="continues") for each in transcript.utterances]
 
 
-def with_gaps(utterances, generator, kept):
-    sample, link = [], "gap"
-    for utterance in utterances:
-        if generator.random() < kept:
-            sample.append(utterance._replace(link=link))
-            link = "continues"
-        else:
-            link = "gap"
-    return sample
+def with_gaps(utterances, generator):
+    """As in ud-childes, only one utterance in ten has the one before it."""
+    return [each if generator.random() < 0.1 else each._replace(link="gap") for each in utterances]
 
 
 def property_shares(transcripts, **choices):
@@ -140,10 +134,11 @@ def main():
         shares = property_shares(transcripts, window=window)
         shares += property_shares(transcripts, window=window, scheme="lwf")
         print(f"  window {window}:", *(f"{share:.1%}" for share in shares))
-    generator = random.Random(0)
-    samples = [with_gaps(each, generator, 0.1) for _ in range(40) for each in transcripts]
-    shares = property_shares(samples)
-    print("  default window, one utterance in ten kept:", *(f"{share:.1%}" for share in shares))
+    for window in (1, 5):
+        generator = random.Random(0)
+        samples = (with_gaps(each, generator) for _ in range(30) for each in transcripts)
+        shares = property_shares(samples, window=window)
+        print(f"  window {window}, with gaps put back at random:", *(f"{s:.1%}" for s in shares))
 
 
 if __name__ == "__main__":

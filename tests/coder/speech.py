@@ -60,6 +60,7 @@ UD_TAGS = {
         "adj": "adj",
         "poss": "part",
         "part": "verb",
+        "chi": "x",
     },
 }
 HEADER = "@Begin\n@Languages:\teng\n@Participants:\tCHI Target_Child, MOT Mother\n"
@@ -82,6 +83,7 @@ def mor_item(word, tag, family):
     is_plural = tag == "n" and host.endswith("s") and not host.endswith(("ss", "us"))
     suffix = {"mor": "-PL", "ud": "-Plur"}[family] if is_plural else ""
     if family == "ud":
+        suffix += "-Gen" if tag == "det:poss" else ""
         tag = UD_TAGS.get(tag) or UD_TAGS[tag.partition(":")[0]]
     return f"{tag}|{host}{suffix}" + (f"~{mor_item(clitic, None, family)}" if clitic else "")
 

@@ -1,14 +1,16 @@
 """Finds each pronoun's antecedent (rule 4), working forwards through a transcript."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from childsim.corpus.coder import lexicon
 from childsim.corpus.coder.candidates import FAMILY, Candidate, candidates
-from childsim.corpus.coder.classes import PREPOSITIONS, VERBS, Classes
+from childsim.corpus.coder.classes import ARTICLES, PREPOSITIONS, VERBS, Classes
 from childsim.corpus.coder.phrases import Phrase, noun_phrases
 from childsim.corpus.coder.records import Choices
 from childsim.corpus.utterance import Utterance, Word
+
+_REFERRING = ARTICLES | {"NOUN", "NAME", "ONE", "IT", "HE", "HER"}
 
 
 class Antecedent(NamedTuple):
@@ -53,7 +55,7 @@ class Discourse:
     ) -> None:
         self.utterances, self.classes, self.choices = utterances, classes, choices
         self.links: dict[int, list[Link]] = {}
-        self._candidates: dict[int, list[Candidate]] = {}
+        self._heard: dict[int, list[Candidate | Link]] = {}
 
     def remember(self, index: int, link: Link) -> None:
         self.links.setdefault(index, []).insert(0, link)
@@ -64,9 +66,9 @@ class Discourse:
         family = FAMILY.get(words[position].text, words[position].text)
         wants_another = words[start].text == "another" and start == position - 1
         last_resort = None
+        limit: int | None = _search_limit(self.classes[index], start, family)
         for earlier in range(index, max(index - self.choices.window, 0) - 1, -1):
-            limit = _search_limit(self.classes[index], start, family) if earlier == index else None
-            for found in self._nearest_first(earlier, limit):
+            for found in self._nearest_first(earlier, limit) if limit != 0 else ():
                 if isinstance(found, Link):
                     reached = _through(found, family, wants_another and index - earlier <= 1)
                     if reached:
@@ -84,6 +86,7 @@ class Discourse:
                 return IN_A_GAP
             if link != "continues":
                 break
+            limit = None
         if last_resort:
             return last_resort._replace(doubt="nothing nearer fits it better")
         return NOT_SPOKEN
@@ -91,8 +94,8 @@ class Discourse:
     def has_rival(self, antecedent: Antecedent, index: int) -> bool:
         """Was its noun just said with another modifier, as in "a red ball and a blue ball"?"""
         for earlier in range(antecedent.said, max(index - self.choices.window, 0) - 1, -1):
-            for found in self._nearest_first(earlier, None):
-                if isinstance(found, Candidate) and "one" in found.fits:
+            for found in candidates(self.utterances[earlier].words, self.classes[earlier]):
+                if "one" in found.fits:
                     other = self._describe(earlier, found, None)
                     mine, its = set(antecedent.modifier.split()), set(other.modifier.split())
                     if other.noun == antecedent.noun and mine - its and its - mine:
@@ -101,30 +104,27 @@ class Discourse:
                 break
         return False
 
-    def _nearest_first(self, index: int, limit: range | None) -> Iterator[Candidate | Link]:
-        if limit is not None and not limit:
-            return
-        if index not in self._candidates:
-            self._candidates[index] = candidates(self.utterances[index].words, self.classes[index])
-        links = [
-            link for link in self.links.get(index, ()) if limit is None or link.position in limit
-        ]
-        for candidate in self._candidates[index]:
-            phrase = candidate.phrase
-            if limit is None or phrase.head in limit:
-                end = phrase.post_modifier[-1] if phrase.post_modifier else phrase.head
-                while links and links[0].position > end:
-                    yield links.pop(0)
-                yield candidate
-        yield from links
+    def _nearest_first(self, index: int, limit: int | None) -> list[Candidate | Link]:
+        """The noun phrases and pronouns of an utterance, or those before position `limit`."""
+        if limit is None and index in self._heard:
+            return self._heard[index]
+        found = candidates(self.utterances[index].words, self.classes[index])
+        links = self.links.get(index, [])
+        if limit is not None:
+            found = [each for each in found if each.phrase.head < limit]
+            links = [each for each in links if each.position < limit]
+        merged = _merged(found, links)
+        if limit is None:
+            self._heard[index] = merged
+        return merged
 
-    def _describe(self, index: int, candidate: Candidate, limit: range | None) -> Antecedent:
+    def _describe(self, index: int, candidate: Candidate, limit: int | None) -> Antecedent:
         words, classes = self.utterances[index].words, self.classes[index]
         phrase = candidate.phrase
-        if limit is not None and phrase.post_modifier and phrase.post_modifier[-1] >= limit.stop:
+        if limit is not None and phrase.end >= limit:
             phrase = phrase._replace(post_modifier=())  # the pronoun is inside it
         modifier = phrase.modifier(self.choices.modifiers)
-        end = phrase.post_modifier[-1] if phrase.post_modifier else phrase.head
+        end = phrase.end
         if complement := _complement(classes, phrase):  # "a cup of hot milk"
             end = complement.head
             modifier += complement.modifier(self.choices.modifiers)
@@ -138,6 +138,18 @@ class Discourse:
             has_post_modifier=bool(phrase.post_modifier),
             doubt="the modifier follows the noun, and may not belong to it" if is_guess else "",
         )
+
+
+def _merged(found: list[Candidate], links: list[Link]) -> list[Candidate | Link]:
+    if not found or not links:
+        return [*found, *links]
+    merged: list[Candidate | Link] = []
+    waiting = list(links)
+    for candidate in found:
+        while waiting and waiting[0].position > candidate.phrase.end:
+            merged.append(waiting.pop(0))
+        merged.append(candidate)
+    return [*merged, *waiting]
 
 
 def _through(link: Link, family: str, wants_another: bool) -> Antecedent | None:
@@ -159,17 +171,19 @@ def _through(link: Link, family: str, wants_another: bool) -> Antecedent | None:
     return link.itself or link.antecedent
 
 
-def _search_limit(classes: Classes, start: int, family: str) -> range:
-    """The positions of its own utterance where a pronoun's antecedent can be.
+def _search_limit(classes: Classes, start: int, family: str) -> int:
+    """An antecedent in the pronoun's own utterance lies before this position.
 
     "It" is not the ball in "put the ball in it", nor is "him" the dog in "the dog bit him".
     """
+    if _REFERRING.isdisjoint(classes[:start]):
+        return 0
     if family == "one" or start < 2 or classes[start] == "HE":
-        return range(start)
+        return start
     if classes[start - 1] in PREPOSITIONS:
         for phrase in noun_phrases(classes):
             if phrase.head == start - 2:
-                return range(phrase.start)
+                return phrase.start
     elif classes[start - 1] in VERBS and classes[start - 1] != "BE":
         verb = start - 1
         while verb and classes[verb - 1] in ("AUX", "NOT", "BE"):
@@ -178,8 +192,8 @@ def _search_limit(classes: Classes, start: int, family: str) -> range:
             opens_clause = not phrase.start or classes[phrase.start - 1] not in VERBS | PREPOSITIONS
             if phrase.head == verb - 1 and opens_clause:
                 is_subject = classes[start + 1 : start + 2] in (("BE",), ("AUX",))
-                return range(start if is_subject else phrase.start)
-    return range(start)
+                return start if is_subject else phrase.start
+    return start
 
 
 def _points_at_something_new(classes: Classes) -> bool:

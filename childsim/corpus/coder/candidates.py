@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from childsim.corpus.coder import lexicon
-from childsim.corpus.coder.classes import PREPOSITIONS, VERBS, Classes
+from childsim.corpus.coder.classes import ARTICLES, PREPOSITIONS, VERBS, Classes
 from childsim.corpus.coder.phrases import Phrase, noun_phrases
 from childsim.corpus.utterance import Word
 
@@ -24,6 +24,8 @@ class Candidate(NamedTuple):
 
 def candidates(words: Sequence[Word], classes: Classes) -> list[Candidate]:
     """Nearest the end first, but a phrase before those embedded in it. Pronouns are left out."""
+    if "NOUN" not in classes and "NAME" not in classes and ARTICLES.isdisjoint(classes):
+        return []
     found = list(_candidates(words, classes))
     found.reverse()
     if len(found) > 1:
@@ -46,7 +48,7 @@ def _candidates(words: Sequence[Word], classes: Classes) -> Iterator[Candidate]:
         if before == "OF" and phrase.start > 1 and words[phrase.start - 2].text == "one":
             fits |= {"it"}  # "one of the red balls"
         last_resort_for = frozenset[str]()
-        if before in ("IN", "TO") and _is_a_place(words, phrase):
+        if before in PREPOSITIONS and _is_a_place(words, classes, phrase):
             # In "sit on the big chair ... it's soft", the place is also a thing.
             last_resort_for = fits & {"it", "they"}
             fits &= {"he", "she"}
@@ -105,5 +107,12 @@ def _is_not_referring(words: Sequence[Word], classes: Classes, phrase: Phrase) -
     return not is_subject and not is_object and len(words) > 1  # a vocative
 
 
-def _is_a_place(words: Sequence[Word], phrase: Phrase) -> bool:
-    return phrase.start < 2 or words[phrase.start - 2].text not in _PHRASAL_VERBS
+def _is_a_place(words: Sequence[Word], classes: Classes, phrase: Phrase) -> bool:
+    """Of a phrase that follows a preposition."""
+    preposition = phrase.start - 1
+    if classes[preposition] not in ("IN", "TO") and words[preposition].text != "at":
+        return False
+    verb = words[preposition - 1].text if preposition else ""
+    if words[preposition].text == "at" and verb.startswith(("look", "point")):
+        return False
+    return verb not in _PHRASAL_VERBS

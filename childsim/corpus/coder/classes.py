@@ -34,6 +34,7 @@ _MEMBERS = {
     "WHAT": "what",
     "WHO": "who",
     "FOR": "for",
+    "NAME": "mom mommy momma mama mummy mum dad daddy papa",
     "OF": "of",
     "WITH": "with about",
     "IN": """in on under underneath behind beside near by inside into onto over from between above
@@ -59,6 +60,7 @@ _MEMBERS = {
     "SECOND?": "second",
     "WHILE?": "while",
     "LIKE?": "like",
+    "LITTLE?": "little",
 }
 _BY_SPELLING = {word: name for name, text in _MEMBERS.items() for word in text.split()}
 _BY_TAG = {
@@ -72,6 +74,7 @@ _BY_TAG = {
     "ADP": "PREP",
     "SCONJ": "BUT",
     "PUNCT": ",",
+    "X": "X",  # such as a family's own word
 }
 
 ARTICLES = frozenset({"A", "THE", "MY"})
@@ -80,8 +83,9 @@ NOUNS = frozenset({"NOUN", "TIME"})
 VERBS = frozenset({"VERB", "PARTICIPLE", "SEE", "GET", "HAVE", "BE"})
 PREPOSITIONS = frozenset({"IN", "WITH", "TO", "FOR", "OF", "PREP"})
 
-_UNSURE = frozenset({"'S?", "ADJ?", "PARTICIPLE?", "SECOND?", "WHILE?", "LIKE?"})
+_UNSURE = frozenset({"ADJ?", "PARTICIPLE?", *(name for name in _MEMBERS if name.endswith("?"))})
 _HEADS = NOUNS | {"ONE"}
+_BEFORE_PARTICIPLES = ARTICLES | {"ADJ", "ADJ?", "LITTLE?"}
 _BEFORE_IS = frozenset({"THAT", "THIS", "IT", "HE", "ME", "WHAT", "WHO", "THERE", "ADV", "ONE"})
 
 
@@ -121,6 +125,8 @@ def classes_of(words: Sequence[Word]) -> Classes:
 @lru_cache(maxsize=1 << 15)
 def _class_alone(word: Word) -> str:
     text = word.text
+    if text == "'s" and word.tag in ("AUX", "VERB"):
+        return "BE"
     if text in _BY_SPELLING:
         return _BY_SPELLING[text]
     if text in lexicon.TIMES:
@@ -132,31 +138,34 @@ def _class_alone(word: Word) -> str:
     if word.tag == "VERB" and text.endswith(("ed", "en", "ing")):
         return "PARTICIPLE?"
     if word.tag == "ADJ" and lexicon.is_animate(text):
-        return "ADJ" if text == "giant" else "NOUN"  # MOR derives "doggy" like "foggy"
+        return "NOUN"  # MOR derives "doggy" like "foggy"
     return _BY_TAG.get(word.tag, "ADV")
 
 
 def _class_in_context(near: Neighbours) -> str:
     word, following = near.words[near.position], near.text(1)
     before, own = near.kind(-1), near.kind(0)
-    modifies = near.kind(near.skipping(("ADJ", "OTHER"), 1)) in _HEADS
+    modifies = near.kind(near.skipping(("ADJ", "OTHER", "VERY"), 1)) in _HEADS
     if own == "'S?":
-        is_verb = word.tag in ("AUX", "VERB") or before in _BEFORE_IS
-        return "'S" if modifies and not is_verb else "BE"
+        return "'S" if modifies and before not in _BEFORE_IS else "BE"
     if own == "SECOND?":
         return "OTHER" if modifies else "TIME"
     if own == "LIKE?":
         return "WITH" if before == "NOUN" and near.kind(1) in ("THIS", "THAT") else "SEE"
+    if own == "LITTLE?":  # "a little milk" and "a little more" are amounts
+        is_amount = not modifies or following in lexicon.MASS_NOUNS or following == "more"
+        return "OTHER" if near.text(-1) == "a" and is_amount else "ADJ"
     if own == "WHILE?":
-        return "TIME" if before in ("A", "ADJ") else "BUT"
+        return "TIME" if before in ("A", "ADJ", "LITTLE?") else "BUT"
     if own == "PARTICIPLE?":
-        if not modifies or not (before in ARTICLES or before in ("ADJ", "OTHER")):
+        in_phrase = before in _BEFORE_PARTICIPLES or near.text(-1) == "other"
+        if not (modifies and in_phrase):
             is_past = word.text.endswith(("ed", "en")) and word.text not in ("named", "called")
             return "VERB" if is_past else "PARTICIPLE"
         # "a sleeping baby" is asleep, but "a rocking chair" is a kind of chair.
         names_a_kind = word.text.endswith("ing") and not lexicon.is_animate(following)
         return "NOUN" if names_a_kind else "ADJ"
-    if (word.text, following) in lexicon.COMPOUNDS:
+    if f"{word.text}+{following}" in lexicon.COMPOUNDS:
         return "NOUN"
     if modifies and (word.tag != "VERB" or before in DETERMINERS):
         return "ADJ"

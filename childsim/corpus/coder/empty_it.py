@@ -57,8 +57,9 @@ def _has_empty_predicate(near: Neighbours) -> bool:
         return True
     if predicate in _OUTDOORS and following == "in" and near.text(step + 2) in ("here", "there"):
         return True
-    if predicate in ("seems", "looks") and near.text(step + 1) in ("like", "that", "as"):
-        return near.kind(step + 2) in ("I", "HE", "IT", "BUT")
+    if predicate in ("seems", "looks"):  # "it looks like rain", "it seems you're tired"
+        step += 2 if following in ("like", "that", "as") else 1
+        return near.kind(step) in ("I", "HE", "IT", "BUT") or near.text(step) in _WEATHER
     if predicate in ("takes", "took", "take"):
         return "TIME" in map(near.kind, range(step + 1, step + 5))
     if not copular:

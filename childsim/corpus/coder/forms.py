@@ -13,7 +13,7 @@ _GIVING = lexicon.words("""
     showed hand offer feed fed find tell read draw
 """)
 _BEFORE_NUMERALS = lexicon.words("than just only exactly plus minus page strike")
-_AFTER_NUMERALS = lexicon.words("more less another half plus minus hundred")
+_AFTER_NUMERALS = lexicon.words("less another half plus minus hundred")
 _NUMERAL_PHRASES = (("at", "a", "time"), ("by", "one"), ("too", "many"), ("and", "a", "half"))
 _POSSESSIVE_TAGS = ("poss", "Poss", "Gen", "PRP$")
 _MODIFIERS = ("ADJ", "OTHER", "VERY")
@@ -63,12 +63,12 @@ def _start_of_own_phrase(near: Neighbours) -> int:
     before = near.kind(-1)
     if before in DETERMINERS or before in ("'S", "WHAT"):
         return -1
-    if before in _MODIFIERS:
+    if before in ("ADJ", "OTHER"):
         step = near.skipping(_MODIFIERS, -1)
         if near.kind(step) in DETERMINERS or near.kind(step) == "HER":
             return step
         return 0 if near.text(-1) in ("only", "more", "least") else step + 1
-    if before in ("", ",", "I", "HE", "IT", "ME", "HER", "NOT", "AND", "BE", "HAVE", "AUX"):
+    if before in ("", ",", "I", "HE", "IT", "ME", "HER", "NOT", "AND", "BE", "HAVE", "AUX", "VERY"):
         return 0
     # Any other word may be a modifier under a wrong tag: "the right one", "a chocolate one".
     step = -2
@@ -94,11 +94,13 @@ def _is_recipient(near: Neighbours, determiner: int) -> bool:
 
 def _is_numeral(near: Neighbours, has_own_phrase: bool) -> bool:
     after = near.kind(1)
-    if near.text(-1) in ("a", "number", "least"):
+    if near.text(-1) in ("a", "number", "least") or near.text(1) == "more":
         return True
+    if has_own_phrase and near.kind(-1) in ("NOUN", "NAME") and _counts_next_noun(near):
+        return True  # "hold the cup one minute"
     if has_own_phrase:
-        # "that one thing", "is that one of yours?", "do that one more time"
-        if near.kind(-1) in ("THIS", "THAT") and near.text(1) in ("of", "more"):
+        # "that one thing", "is that one of yours?"
+        if near.kind(-1) in ("THIS", "THAT") and after == "OF":
             return True
         # In "does that one work?" and "this one fits", the tagger may see a noun.
         may_be_verb = near.kind(-2) == "AUX" or near.text(1).endswith("s")

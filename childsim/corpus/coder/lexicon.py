@@ -85,17 +85,17 @@ TASKS = words("puzzle trick dance somersault game song exercise lesson homework"
 COLOURS = words("red blue green yellow orange purple pink brown black white gray grey")
 # Adjectives that taggers often take for nouns, verbs or adverbs.
 ADJECTIVES = (COLOURS - {"orange"}) | words("""
-    big little small tiny teeny large huge tall short long fat thin new old young good bad nice
+    big small tiny teeny large huge tall short long fat thin new old young good bad nice
     funny silly dirty wet soft heavy bigger biggest smaller smallest wrong different
     favorite favourite broken striped spotted
 """)
 # These are adjectives before a noun, and whatever they are tagged elsewhere.
 ADJECTIVES_BEFORE_NOUNS = words("""
     orange round square hot cold high clean dry warm cool empty flat dark sweet pretty plain french
-    swiss rubber brief
+    swiss rubber brief special sharp wild fresh fast slow great best poor giant magic smooth sour
+    fancy sticky noisy fuzzy shiny wooden
 """)
-COMPOUNDS = frozenset(
-    {("orange", "juice"), ("orange", "peel"), ("hot", "dog"), ("hot", "dogs"), ("high", "chair")}
-    | {("hot", "chocolate"), ("french", "fries"), ("french", "toast"), ("swiss", "cheese")}
-    | {("sweet", "potato"), ("sweet", "potatoes"), ("rubber", "band"), ("brief", "case")}
-)
+COMPOUNDS = with_plurals("""
+    orange+juice orange+peel hot+dog hot+chocolate high+chair french+fry french+toast swiss+cheese
+    sweet+potato rubber+band brief+case
+""")

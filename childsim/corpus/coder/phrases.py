@@ -1,12 +1,10 @@
 """Finds noun phrases and their modifiers (rule 5), from word classes alone."""
 
-from collections.abc import Iterator
 from functools import cache, lru_cache
-from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
 
 from childsim.corpus.coder.classes import ARTICLES, NOUNS, Classes
-from childsim.corpus.coder.post_modifiers import end_of_post_modifier
+from childsim.corpus.coder.post_modifiers import LINKS, end_of_post_modifier
 
 if TYPE_CHECKING:
     from nltk import RegexpParser, Tree
@@ -18,6 +16,7 @@ GRAMMAR = r"""
 """
 _IN_GRAMMAR = ARTICLES | NOUNS
 _IN_GRAMMAR |= {"THIS", "THAT", "HER", "'S", "NUMBER", "OTHER", "VERY", "ADJ", "ONE", "NAME"}
+_MAYBE_NOUNS = frozenset({"VERB", "PARTICIPLE", "X"})
 
 
 class Phrase(NamedTuple):
@@ -29,6 +28,10 @@ class Phrase(NamedTuple):
     compound: tuple[int, ...]  # "apple" in "apple juice"
     post_modifier: tuple[int, ...] = ()  # "in the corner", "that you found"
     embedded: bool = False  # in another phrase, as its possessor, complement or post-modifier
+
+    @property
+    def end(self) -> int:
+        return self.post_modifier[-1] if self.post_modifier else self.head
 
     def modifier(self, modifiers: str) -> tuple[int, ...]:
         if modifiers == "adjectives":
@@ -42,13 +45,15 @@ class Phrase(NamedTuple):
 def noun_phrases(classes: Classes) -> tuple[Phrase, ...]:
     """Every noun phrase of an utterance, from left to right."""
     classes = _repaired(classes)
-    phrases = list(_simple_phrases(classes))
+    phrases = _simple_phrases(classes)
     for index, phrase in enumerate(phrases):
         link = phrase.head + 1
         if link + 1 >= len(classes):
             break
         if classes[link] == "'S":
             phrases[index] = phrase._replace(embedded=True)
+            continue
+        if classes[link] not in LINKS and classes[link] != "OF":
             continue
         inner = phrases[index + 1] if index + 1 < len(phrases) else None
         inner_span = (inner.start, inner.head) if inner else None
@@ -62,26 +67,32 @@ def noun_phrases(classes: Classes) -> tuple[Phrase, ...]:
 
 def _repaired(classes: Classes) -> Classes:
     """Mends what an article or an adjective shows to be misclassed."""
-    padded = ["", "", *classes, "", ""]
-    for at in range(2, len(classes) + 2):
-        own = padded[at]
-        if own in ("VERB", "PARTICIPLE", "SEE", "AUX"):  # "the swing", "a big drink"
-            before = padded[at - 1]
-            if before in ("THE", "MY") or (before == "ADJ" and padded[at - 2] in ARTICLES):
-                padded[at] = "NOUN"
-        elif own in (",", "AND") and padded[at - 1] == padded[at + 1] == "ADJ":
-            padded[at] = "ADJ" if padded[at - 2] in ARTICLES else own  # "a red and white ball"
-    return tuple(padded[2:-2])
+    if ARTICLES.isdisjoint(classes):
+        return classes
+    mended = [*classes, "", "", ""]
+    for at, article in enumerate(classes):
+        if article not in ARTICLES:
+            continue
+        first, second, third = mended[at + 1 : at + 4]
+        if first in _MAYBE_NOUNS or (first == "AUX" and article != "A"):  # "the swing", "my can"
+            mended[at + 1] = "NOUN"
+        elif first == "ADJ" and second in _MAYBE_NOUNS:  # "a big drink"
+            mended[at + 2] = "NOUN"
+        elif first == third == "ADJ" and second in (",", "AND"):  # "a red and white ball"
+            mended[at + 2] = "ADJ"
+    return tuple(mended[:-3])
 
 
-def _simple_phrases(classes: Classes) -> Iterator[Phrase]:
+def _simple_phrases(classes: Classes) -> list[Phrase]:
     # Whole utterances seldom repeat but their stretches do, so NLTK sees each stretch only once.
-    offset = 0
-    for in_grammar, group in groupby(classes, _IN_GRAMMAR.__contains__):
-        stretch = tuple(group)
-        if in_grammar:
-            yield from _phrases_at(stretch, offset)
-        offset += len(stretch)
+    phrases: list[Phrase] = []
+    start = 0
+    for end, name in enumerate((*classes, "")):
+        if name not in _IN_GRAMMAR:
+            if start < end:
+                phrases += _phrases_at(classes[start:end], start)
+            start = end + 1
+    return phrases
 
 
 @lru_cache(maxsize=1 << 13)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from childsim.corpus.coder.classes import PREPOSITIONS, VERBS, Classes
 
-_LINKS = frozenset({"WHO", "THAT", "I", "HE", "IN", "WITH", "FOR", "TO", "PARTICIPLE"})
+LINKS = frozenset({"WHO", "THAT", "I", "HE", "IN", "WITH", "FOR", "TO", "PARTICIPLE"})
 _CLAUSE_ENDS = (",", "AND", "BUT")
 _CLAUSE_OPENERS = ("", "ADV", *_CLAUSE_ENDS)
 _OWNED = ("MY", "HER", "'S", "NAME")
@@ -30,7 +30,9 @@ def end_of_post_modifier(
 ) -> int:
     """The position of its last word, or 0. `inner` is the start and head of the next phrase."""
     link, after = classes[head + 1], classes[head + 2]
-    if link not in _LINKS or classes[head] == "NAME" or classes[start] in _OWNED:
+    if link not in LINKS or classes[head] == "NAME":
+        return 0
+    if classes[start] in _OWNED and link != "WITH":  # "your milk in the cup" is picked out already
         return 0
     if classes[head] == "TIME" and link in ("I", "HE") and classes[start] != "THE":
         return 0  # "this time you do it"
@@ -51,7 +53,7 @@ def _role(classes: Classes, start: int, head: int) -> str:
     earlier, before = leading[-2:]
     if before == "BE":
         if earlier in _CLAUSE_OPENERS and earlier != "ADV":  # but "where is", "here is"
-            return "subject" if "BE" in classes[head:] else "questioned"
+            return "subject" if "BE" in classes[head:] or classes[-1] == "ADJ" else "questioned"
         return "exists" if earlier == "THERE" else "named"
     if before in ("THAT", "THIS", "IT") and earlier == "BE":  # "is that a ...?"
         return "named"
@@ -73,6 +75,8 @@ def _takes_phrase(host: Host, link: str, inner_determiner: str) -> bool:
         return False
     if host.role in ("named", "subject"):
         return host.determiner != "NOUN"  # a child's "ball in box" is a sentence
+    if host.role == "seen" and host.determiner == "A":  # but not "want a cookie in your hand?"
+        return inner_determiner not in _OWNED
     return host.definite and host.role in ("seen", "fetched", "exists")
 
 

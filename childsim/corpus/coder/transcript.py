@@ -24,7 +24,7 @@ def code_transcript(
     mentions = []
     modified_nouns = bare_nouns = 0
     for index, (classes, counts) in enumerate(zip(all_classes, counted, strict=True)):
-        if counts:
+        if counts and not NOUNS.isdisjoint(classes):
             modified, bare = _count_nouns(classes, choices.modifiers)
             modified_nouns += modified
             bare_nouns += bare

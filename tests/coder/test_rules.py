@@ -1,0 +1,159 @@
+"""What the labels in dialogues.txt can't say: settings, the other columns, missing context."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from childsim.corpus.coder import Choices, code_transcript
+from childsim.corpus.utterance import Utterance, Word
+from childsim.errors import InputError
+
+from .speech import MOR_TAGS, code
+
+
+def types(dialogue, **choices):
+    return [mention.type for mention in code(dialogue, **choices).mentions]
+
+
+def last(dialogue, **choices):
+    return code(dialogue, **choices).mentions[-1]
+
+
+def test_a_mention_records_what_was_observed():
+    mention = last("see the red ball in the corner | I don't want the blue one")
+    assert mention[:9] == (
+        *(1, 6, "one", "small", True, "blue"),
+        *("the red ball in the corner", "red in the corner", "dir_syn_amb"),
+    )
+
+
+def test_only_counted_speech_gives_mentions_and_nouns():
+    coding = code("C: I want it | C: big truck | take it and the car")
+    assert [(each.utterance, each.antecedent) for each in coding.mentions] == [(2, "big truck")]
+    assert (coding.modified_nouns, coding.bare_nouns) == (0, 1)
+
+
+@pytest.mark.parametrize(
+    ("modifiers", "with_property"), [("adjectives", 1), ("standard", 2), ("compounds", 3)]
+)
+def test_the_modifier_setting_governs_types_and_m_to_n_alike(modifiers, with_property):
+    phrases = ["a red ball", "the cup with a lid", "the fire truck", "your other shoe"]
+    coding = code(" | ".join(f"see {phrase} | get it" for phrase in phrases), modifiers=modifiers)
+    found = [mention.type == "indir_unamb" for mention in coding.mentions]
+    assert found == [index < with_property for index in range(4)]
+    assert (coding.modified_nouns, coding.bare_nouns) == (with_property, 5 - with_property)
+
+
+def test_the_window_is_counted_in_utterances():
+    dialogue = "a red ball | yes | get it"
+    assert types(dialogue, window=2) == ["indir_unamb"]
+    assert types(dialogue, window=1) == ["uninformative"]
+    assert types("take the red ball and roll it", window=0) == ["indir_unamb"]
+
+
+def test_lwf_counts_bare_one_and_no_other_pronoun():
+    dialogue = "a red ball | I want it | I want one | a cup | I want one | one cup | [gap] get it"
+    expected = ["uninformative", "dir_ref_syn_amb", "dir_syn_amb", "uninformative", "uninformative"]
+    assert types(dialogue, scheme="lwf") == expected
+
+
+@pytest.mark.parametrize(
+    ("turn", "negated"),
+    [
+        ("I don't see another one", True),
+        ("I don't think I have one", True),
+        ("not that one", True),
+        ("why don't you get another one", False),
+        ("I can't, but you get another one", False),
+        ("that one isn't yours", False),
+    ],
+)
+def test_negated_one_after_a_property_is_for_a_person_to_judge(turn, negated):
+    mention = last(f"a red ball | {turn}")
+    assert (mention.negated, mention.needs_review) == (negated, negated)
+    assert mention.type in ("dir_ref_syn_amb", "indir_unamb")
+
+
+@pytest.mark.parametrize(
+    ("dialogue", "needs_review"),
+    [
+        ("a red ball | the blue one", True),
+        ("a ball | the blue one", False),
+        ("a red ball | yes | oh | mhm | take this one", True),
+        ("see the ball in the corner | get it", True),
+        ("sit on the big chair | it's soft", True),
+        ("a red ball | get it", False),
+    ],
+)
+def test_judgements_that_decide_a_type_are_marked_for_review(dialogue, needs_review):
+    assert last(dialogue).needs_review == needs_review
+
+
+def test_no_antecedent_is_taken_from_before_a_gap():
+    assert types("a red ball | [gap] yes | get it | roll it") == ["uncoded", "uncoded"]
+    assert types("a red ball | [gap] a cup | get it") == ["uninformative"]
+    assert types("[gap] a red ball | get it") == ["indir_unamb"]
+
+
+def test_a_gap_beyond_the_window_does_not_matter():
+    assert types("[gap] yes | oh | get it", window=2) == ["uninformative"]
+    assert types("[gap] yes | oh | get it", window=3) == ["uncoded"]
+
+
+@pytest.mark.parametrize("turn", ["take the red ball and roll it", "it's raining", "a blue one"])
+def test_utterances_that_explain_themselves_get_no_head_start_in_a_sample(turn):
+    assert types(f"[gap] {turn}") == ["uncoded"]
+    assert types(f"[gap] yes | {turn}") != ["uncoded"]
+
+
+def test_a_numeral_needs_no_context():
+    assert types("[gap] one cookie") == ["uninformative"]
+
+
+def test_untagged_pronouns_are_uncoded_but_keep_their_form():
+    turns = ["another one", "the shiny one", "I want one", "one cookie", "her hat", "hug her"]
+    coding = code(" | ".join(f"[untagged] {turn}" for turn in turns))
+    forms = ["small", "small", "whole", "none", "none", "whole"]
+    assert [mention.form for mention in coding.mentions] == forms
+    assert {mention.type for mention in coding.mentions} == {"uncoded"}
+    assert (coding.modified_nouns, coding.bare_nouns) == (0, 0)
+
+
+def test_untagged_speech_may_hide_a_nearer_antecedent():
+    assert types("a red ball | [untagged] a cup | get it") == ["uncoded"]
+    assert types("a red ball | [untagged] oh yes | get it") == ["indir_unamb"]
+    assert types("[untagged] a cup | a red ball | get it") == ["indir_unamb"]
+
+
+def test_a_chain_may_be_of_any_length():
+    assert set(types("a red ball" + " | get it" * 1500)) == {"indir_unamb"}
+
+
+@pytest.mark.parametrize("choice", [{"window": -1}, {"modifiers": "all"}, {"scheme": "LWF2003"}])
+def test_a_choice_that_does_not_exist_is_an_error(choice):
+    with pytest.raises(InputError):
+        Choices(**choice)
+
+
+PRONOUNS = ["one", "ones", "it", "he", "she", "they", "him", "her", "them"]
+TEXTS = st.sampled_from([*MOR_TAGS, "ball", "dog", "milk", "time", ","])
+COMMON = st.sampled_from([*PRONOUNS, "the", "a", "of", "in", "'s", "and", "that", "ball", "red"])
+TAGS = st.sampled_from(["NOUN", "PROPN", "ADJ", "VERB", "AUX", "ADP", "NUM", "X", ""])
+TURNS = st.tuples(
+    st.lists(st.builds(Word, TEXTS | COMMON, TAGS, st.none(), st.just("")), max_size=8),
+    st.sampled_from(["continues", "continues", "gap", "starts"]),
+)
+
+
+@settings(max_examples=200, deadline=None, derandomize=True, database=None)
+@given(st.lists(TURNS, max_size=5))
+def test_any_jumble_of_words_gives_one_mention_for_each_pronoun(turns):
+    utterances = [Utterance(1, "MOT", "Mother", "", tuple(w), None, link) for w, link in turns]
+    mentions = code_transcript(utterances, [True] * len(turns), Choices()).mentions
+    assert [mention[:3] for mention in mentions] == [
+        (index, position, word.text)
+        for index, utterance in enumerate(utterances)
+        for position, word in enumerate(utterance.words)
+        if word.text in PRONOUNS
+    ]
+    assert all(mention.reason for mention in mentions)
