@@ -5,6 +5,7 @@ import io
 import re
 import zipfile
 from collections.abc import Collection, Iterable, Iterator
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
@@ -14,6 +15,8 @@ from childsim.files import decode, read_bytes
 MAX_TABLE_MB = 200
 HEADER_WITHIN = 50  # rows of title and notes allowed above the header
 MISSING = ("", "NA", "N/A", "#N/A", "NULL", "None", "NaN", "nan", "na", "null", "none")
+_NAME_GAP = re.compile(r"[\s_-]+")
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
 Row = dict[str, str]
 
@@ -47,15 +50,19 @@ def filled_worksheets(path: Path) -> int:
 
 def plain_name(text: str) -> str:
     """'Type II ' and 'type-ii' are the same name."""
-    return re.sub(r"[\s_-]+", "_", text.strip().lower())
+    return _NAME_GAP.sub("_", text.strip().lower())
 
 
+@lru_cache(4096)
 def number(text: str) -> float | None:
     """A number that isn't negative, with a decimal point or comma; None for a missing value."""
     if text in MISSING:
         return None
-    if not re.fullmatch(r"[0-9]{1,15}([.,][0-9]*)?([eE][+]?[0-9]{1,2})?", text):
-        raise ValueError(f"'{text[:40]}' is not a number")
+    if re.fullmatch(r"[1-9][.,]\d{3}", text):
+        raise ValueError(f"'{text}' could be thousands or a decimal; save it without separators")
+    text = re.sub(r"(?<=\d)(?:[\s'](?=\d{3})|,(?=\d{3}\.)|\.(?=\d{3},))", "", text)
+    if not re.fullmatch(r"\d{1,15}([.,]\d*)?([eE][+]?\d{1,2})?", text):
+        raise ValueError(f"{text[:40]!r} is not a number")
     return float(text.replace(",", "."))
 
 
@@ -101,7 +108,8 @@ def _readings(path: Path, data: bytes) -> Iterator[Iterator[tuple[int, list[str]
 
 
 def _csv_rows(path: Path, text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    lines = (match[0] for match in _LINE.finditer(text))  # StringIO would take four bytes a letter
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     line = 1
     try:
         for cells in reader:
@@ -124,5 +132,6 @@ def _worksheets(path: Path, data: bytes) -> list[Iterator[tuple[int, list[str]]]
             for sheet in book.worksheets
         ]
     except Exception as error:  # openpyxl has no error class of its own for a damaged file
-        raise InputError(f"{path}: not readable as an Excel workbook: {error}") from None
+        cause = str(error).partition("\n")[0]
+        raise InputError(f"{path}: not readable as an Excel workbook: {cause}") from None
     return [enumerate(rows, start=1) for rows in sheets]

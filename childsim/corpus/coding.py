@@ -2,7 +2,8 @@
 
 import gc
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager
 from itertools import chain, compress
 from operator import attrgetter
@@ -61,16 +62,20 @@ def code_sources(
 
 def _in_parallel(
     sources: list[Source], job: Job, workers: int | None
-) -> Iterable[tuple[int, list[Tally]]]:
+) -> Iterator[tuple[int, list[Tally]]]:
     worthwhile = min(sum(source.size for source in sources) // _BYTES_PER_WORKER, len(sources))
     if min(workers or worthwhile, len(sources)) <= 1:
-        return (_code(batch, job, set()) for batch in _batches(sources))
+        yield from (_code(batch, job, set()) for batch in _batches(sources))
+        return
     # Unlike multiprocessing's, these workers don't run the user's script again when they start.
     from joblib import Parallel, cpu_count, delayed
 
     count = min(workers or min(worthwhile, cpu_count()), len(sources))
     pool = Parallel(count, backend="loky", return_as="generator", batch_size=1, max_nbytes=None)
-    return pool(delayed(_code)(batch, job, set()) for batch in _batches(sources))
+    try:
+        yield from pool(delayed(_code)(batch, job, set()) for batch in _batches(sources))
+    except BrokenExecutor:
+        raise InputError("a worker was stopped, perhaps for memory; try --workers 1") from None
 
 
 def _batches(sources: list[Source]) -> Iterator[list[_File]]:

@@ -46,7 +46,7 @@ class Selection:
     def has_speaker(self, code: str, role: str) -> bool:
         if self.speakers:
             return bool(self.speakers & {plain_name(code), plain_name(role)})
-        return plain_name(role) not in NOT_CAREGIVERS
+        return plain_name(role) not in NOT_CAREGIVERS and code != "CHI"
 
     def has_age(self, months: float | None) -> bool:
         if self.ages is None:

@@ -30,6 +30,7 @@ COLUMNS = (
     *("type", "reason", "needs_review", "audit", "corrected_type", "comment", "corrected_under"),
     *("key", "bookkeeping"),
 )
+MAX_WORKBOOK_ROWS = 100_000  # a longer one would unpack to more than can be read back
 OK = "ok"
 RETIRED = "retired"  # the type of a row that is kept only for what a person wrote in it
 _FORMS = ("none", "small", "whole")
@@ -99,6 +100,8 @@ def _read_row(place: str, cells: dict[str, str]) -> SheetRow:
     cells = defaultdict(str, {k: v for k, v in cells.items() if v not in ("NA", "NaN", "nan")})
     for name in ("pronoun", "form", "key", "audit", "needs_review", "corrected_under"):
         cells[name] = cells[name].lower()
+    if not cells["form"]:
+        raise InputError("it has no form; remove any row of notes or totals")
     if cells["form"] not in _FORMS:
         raise unknown("form", cells["form"], _FORMS)
     if cells["corrected_type"]:
@@ -224,10 +227,13 @@ def stamp_rows(tally: Tally, choices: Choices) -> None:
 
 def write_sheet(path: Path, rows: list[Row], version: object) -> None:
     """Replaces the file only if it is still the `version` whose corrections are in `rows`."""
+    is_workbook = path.suffix.lower() == ".xlsx"
+    if is_workbook and len(rows) > MAX_WORKBOOK_ROWS:
+        raise InputError(f"{path}: would pass {MAX_WORKBOOK_ROWS:,} rows; write a .csv sheet")
     header, table = as_table(rows)
     lines = ([as_text(cell) for cell in line] for line in [header, *table])
     with new_file(path, replace=True) as draft:
-        if path.suffix.lower() == ".xlsx":
+        if is_workbook:
             _write_workbook(draft, header, lines)
         else:
             with draft.open("w", encoding="utf-8", newline="") as file:

@@ -63,6 +63,24 @@ def test_a_bad_utterance_loses_only_its_tags(chat, talk):
     assert [each.link for each in transcript.utterances[2:4]] == ["continues", "starts"]
 
 
+@pytest.mark.parametrize("fields", range(4, 11))
+def test_an_id_that_lacks_fields(fields):
+    person = "|".join(["eng", "toy", "CHI", "1;6", "", "", "", "Target_Child", "", ""][:fields])
+    text = f"@Begin\n@Participants:\tCHI Target_Child\n@ID:\t{person}\n*CHI:\thi .\n@End"
+    (transcript,) = read_transcripts("t.cha", text.encode())
+    assert (transcript.age_months, transcript.utterances[0].role) == (18, "Target_Child")
+
+
+def test_odd_participants():
+    text = (
+        "@Begin\n@Participants:\tKID Mary Ann Target_Child,\n\tAAA\n@ID:\n"
+        "@ID:\teng|toy|KID|1;6|\n@ID:\teng|toy|BBB|||||Toy|\n*BBB:\thi .\n@End"
+    )
+    (transcript,) = read_transcripts("t.cha", text.encode())
+    assert (transcript.child, transcript.age_months) == ("Mary Ann", 18)
+    assert transcript.utterances[0].role == "Toy"
+
+
 def test_a_file_cut_short_is_reported(example):
     (transcript,) = read_transcripts("cut.cha", example.read_bytes()[:2000])
     assert "cut short" in transcript.problems[-1].message
@@ -86,6 +104,20 @@ def test_a_table_says_which_unit_it_took_ages_in(age, unit):
     (transcript,) = read_transcripts("t.csv", f"{TABLE}1,1,hi,hi,co,Mother,{age}\n".encode())
     assert transcript.age_months == 18
     assert unit in transcript.notes[0]
+
+
+@pytest.mark.parametrize("age", ["1,095.73", "1.095,73", "1 095,73", "1095.73"])
+def test_a_table_with_thousands_separators(age):
+    rows = f'1,1,hi,hi,co,Mother,NA\n1,2,hi,hi,co,Mother,"{age}"\nTotal,,,,,,\n'
+    (transcript,) = read_transcripts("t.csv", (TABLE + rows).encode())
+    assert [each.age_months for each in transcript.utterances] == [36, 36]
+    assert [problem.line for problem in transcript.problems] == [4]
+
+
+def test_an_ambiguous_age_is_reported_and_not_guessed():
+    (transcript,) = read_transcripts("t.csv", f"{TABLE}1,1,hi,hi,co,Mother,1.095\n".encode())
+    assert transcript.age_months is None
+    assert "thousands or a decimal" in transcript.problems[0].message
 
 
 def test_conllu_sentences_count_once_within_a_named_corpus(tmp_path):

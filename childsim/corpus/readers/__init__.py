@@ -7,10 +7,12 @@ from childsim.corpus.readers.childes_db import read_childes_db
 from childsim.corpus.readers.conll import read_conllu
 from childsim.corpus.readers.talkbank_xml import read_xml
 from childsim.corpus.readers.transcript import Problem, Transcript
+from childsim.errors import InputError
 from childsim.files import decode
 
 __all__ = ["CONLLU", "SUFFIXES", "TABLES", "Problem", "Transcript", "read_transcripts"]
 
+MAX_LINES = 3_000_000
 CONLLU = (".conllu", ".conll")
 TABLES = (".csv", ".tsv", ".xlsx")
 SUFFIXES = (".cha", ".xml", *CONLLU, *TABLES)
@@ -21,6 +23,8 @@ def read_transcripts(file: str, data: bytes, seen: set[int] | None = None) -> li
 
     Pass the same `seen` for the CoNLL-U files of one corpus, which may share sentences.
     """
+    if max(data.count(b"\n"), data.count(b"\r")) > MAX_LINES:
+        raise InputError(f"{file}: longer than the limit of {MAX_LINES:,} lines")
     suffix = PurePath(file).suffix.lower()
     if suffix in TABLES:
         return read_childes_db(file, data) or []

@@ -1,18 +1,18 @@
 """CHAT transcripts, with MOR or Universal Dependencies tags.
 
-pylangacq reads the headers and resolves retracings and replacements. Finding the tiers and
-pairing words with tags is done here, since it gives no line numbers and drops the words of an
-utterance whose tags don't line up.
+pylangacq resolves retracings and replacements. The rest is done here, since it gives no line
+numbers, drops the words of an utterance whose tags don't line up, and crashes on some headers.
 """
 
 import re
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import chain
-from pathlib import PurePath
+from sys import intern
 
 import pylangacq
 
+from childsim.corpus.readers.people import Person, in_months, transcript_of
 from childsim.corpus.readers.transcript import FOREIGN, UNKNOWN, Transcript, is_english
 from childsim.corpus.readers.words import CACHED, spelling, tags_a_word, words_of
 from childsim.corpus.utterance import Utterance, Word
@@ -20,6 +20,8 @@ from childsim.errors import InputError
 
 MAX_UTTERANCE_CHARACTERS = 10_000
 _USUAL_ROLES = {"CHI": "Target_Child", "MOT": "Mother", "FAT": "Father"}
+_HEADER = re.compile(r"\n@(languages|participants|id) ?:(.*)", re.IGNORECASE)
+_AGE = re.compile(r"(\d{1,3});(\d{1,2})?\.?(\d{1,2})?")
 _MAIN_TIER = re.compile(r"([^\s:]+) ?:(.*)(?:\n%mor:(.*))?")  # with its usual next tier
 _TAG_TIERS = ("\n%mor:", "\n%umor:", "\n%trn:", "\n%xmor:")
 _WRAP = re.compile(r"\n(?![%@*])\s*")
@@ -36,8 +38,10 @@ def read_chat(file: str, text: str) -> Transcript:
     header, *blocks = text.split("\n*")
     if not blocks and "\n@begin" not in header.lower():
         raise InputError(f"{file}: not a CHAT transcript: it has no @Begin and no *SPEAKER: lines")
-    transcript, roles = _read_header(file, header)
+    transcript, people = _read_header(file, header)
+    roles = {code: person.role for code, person in people.items()}
     tiers = list(_tiers(transcript, blocks, header.count("\n") + 1))
+    del blocks  # a second copy of the file
     resolved = iter(_resolve_scopes([main for _, _, main, scoped, *_ in tiers if scoped]))
     utterances, age = transcript.utterances, transcript.age_months
     usually_english = is_english(transcript.language or "eng")
@@ -63,26 +67,22 @@ def read_chat(file: str, text: str) -> Transcript:
     return transcript
 
 
-def _read_header(file: str, header: str) -> tuple[Transcript, dict[str, str]]:
-    lines = re.findall(r"\n@(Languages|Participants|ID) ?:(.*)", _WRAP.sub(" ", header), re.I)
-    names = {"languages": "Languages", "participants": "Participants", "id": "ID"}
-    chat = _parse("".join(f"@{names[name.lower()]}:\t{value.strip()}\n" for name, value in lines))
-    people = chat.participants()
-    roles = {person.code.upper(): person.role or UNKNOWN for person in people}
-    languages = chat.languages() or [person.language for person in people if person.language]
-    transcript = Transcript(file, folder_name(file), language=languages[0] if languages else "")
-    targets = [person for person in people if person.role.lower() == "target_child"]
-    targets = targets or [person for person in people if person.code == "CHI"]
-    if targets:
-        child = min(targets, key=lambda person: person.code != "CHI")
-        transcript.child = child.name or transcript.child
-        transcript.age_months = round(child.age.in_months(), 2) if child.age else None
-    return transcript, roles
-
-
-def folder_name(file: str) -> str:
-    """CHILDES keeps each child's transcripts in a folder, and often names the child only there."""
-    return PurePath(file).parent.name or UNKNOWN
+def _read_header(file: str, header: str) -> tuple[Transcript, dict[str, Person]]:
+    people: dict[str, Person] = {}
+    ids, languages = [], []
+    for name, value in _HEADER.findall(_WRAP.sub(" ", header)):
+        if name.lower() == "languages":
+            languages = re.findall(r"[\w-]+", value)
+        elif name.lower() == "id":
+            ids.append([field.strip() for field in value.split("|")] + [""] * 8)
+        else:
+            for code, *rest in filter(None, map(str.split, value.split(","))):
+                people[code.upper()] = Person("".join(rest[-1:]) or UNKNOWN, " ".join(rest[:-1]))
+    for language, _, code, age, _, _, _, role, *_ in ids:
+        person = people.get(code.upper(), Person(UNKNOWN))
+        people[code.upper()] = Person(role or person.role, person.name, in_months(_AGE.match(age)))
+        languages += re.findall(r"[\w-]+", language)
+    return transcript_of(file, people, "".join(languages[:1])), people
 
 
 def _tiers(
@@ -108,7 +108,7 @@ def _tiers(
         if tags is None:
             found = (block.partition(tier)[2] for tier in _TAG_TIERS if tier in block)
             tags = next(found, "").partition("\n")[0]
-        yield line, speaker.upper(), main.strip(), bool(_SCOPES.search(main)), tags, link
+        yield line, intern(speaker.upper()), main.strip(), bool(_SCOPES.search(main)), tags, link
         link = "starts" if "\n@" in block and _NEW_EPISODE.search(block) else "continues"
 
 
@@ -118,13 +118,10 @@ def _resolve_scopes(mains: list[str]) -> list[list[str]]:
     # pylangacq knows only the one kind of group, and leaves an overlap's number in the word.
     text = re.sub(r"[⌈⌉⌊⌋]\d?|[‹›〔〕]", "", re.sub(r"‹([^‹›\n]*)›(?= ?\[)", r"<\1>", text))
     text = re.sub(r"(?<=\w),", " , ", text)
-    return [[token.word for token in line.tokens or ()] for line in _parse(text).utterances()]
-
-
-def _parse(text: str) -> pylangacq.CHAT:
-    return pylangacq.CHAT.from_strs(
+    chat = pylangacq.CHAT.from_strs(
         [text], parallel=False, strict=False, mor_tier=None, gra_tier=None
     )
+    return [[token.word for token in line.tokens or ()] for line in chat.utterances()]
 
 
 def _tagged(tokens: list[str], items: list[str]) -> tuple[Word, ...] | None:

@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from difflib import SequenceMatcher
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 from childsim.corpus.readers.transcript import UNKNOWN, Transcript
-from childsim.corpus.readers.words import spelling, split_clitics, words_of
+from childsim.corpus.readers.words import CACHED, spelling, split_clitics, words_of
 from childsim.corpus.utterance import Utterance, Word
 from childsim.errors import InputError
 from childsim.tables import MISSING, Row, find_table, number
@@ -44,13 +45,15 @@ def read_childes_db(file: str, data: bytes) -> list[Transcript] | None:
     if not ages:
         first = "".join(f" ({each.problems[0]})" for each in list(transcripts.values())[:1])
         raise InputError(f"{file}: the table has no readable rows{first}")
+    real = next(transcripts[name] for name in transcripts if turns[name])
+    for name in [name for name in transcripts if not turns[name]]:  # rows of notes or totals
+        real.problems += transcripts.pop(name).problems
     in_days = max(ages) > _OLDEST_MONTHS
     unit = f"Ages in {Path(file).name} were read as {'days' if in_days else 'months'}."
     for name, transcript in transcripts.items():
         transcript.notes += [unit] if max(ages) else []
         transcript.utterances += _in_order(transcript, turns.pop(name), in_days)
-        if transcript.utterances:
-            transcript.age_months = transcript.utterances[0].age_months
+        transcript.age_months = transcript.utterances[0].age_months
     return [transcripts[name] for name in sorted(transcripts)]
 
 
@@ -60,9 +63,11 @@ def _cell(row: Row, column: str) -> str:
 
 
 def _turn(transcript: Transcript, line: int, row: Row) -> _Turn:
+    if "\n" in "".join(row.values()):
+        raise ValueError("a quote that is not closed joins the next lines to it")
     order = number(row["utterance_order"])
     if order is None or not order.is_integer():
-        raise ValueError(f"utterance_order '{row['utterance_order']}' is not a whole number")
+        raise ValueError(f"utterance_order {row['utterance_order']!r} is not a whole number")
     try:
         age = number(row.get("target_child_age", ""))
     except ValueError as error:
@@ -104,6 +109,7 @@ def _aligned(
             yield token, "", ""
 
 
+@lru_cache(CACHED)
 def _words(token: str, stem: str, tag: str) -> tuple[Word, ...]:
     if not tag:
         return words_of(token)
@@ -117,6 +123,7 @@ def _words(token: str, stem: str, tag: str) -> tuple[Word, ...]:
 
 def _in_order(transcript: Transcript, turns: list[_Turn], in_days: bool) -> Iterator[Utterance]:
     before = None
+    usual_age = next(filter(None, (turn.utterance.age_months for turn in turns)), None)
     for order, utterance in sorted(turns, key=lambda turn: turn.order):
         if order == before:
             transcript.report(utterance.line, "row left out: its utterance_order came before")
@@ -125,7 +132,7 @@ def _in_order(transcript: Transcript, turns: list[_Turn], in_days: bool) -> Iter
             link = "starts" if order <= 1 else "gap"
         else:
             link = "continues" if order == before + 1 else "gap"
-        age = utterance.age_months
+        age = utterance.age_months or usual_age
         months = age and round(age / (_DAYS_PER_MONTH if in_days else 1), 2)
         yield utterance._replace(age_months=months, link=link)
         before = order

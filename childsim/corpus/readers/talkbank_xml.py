@@ -9,11 +9,13 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
-from childsim.corpus.readers.chat import folder_name
+from childsim.corpus.readers.people import Person, in_months, transcript_of
 from childsim.corpus.readers.transcript import FOREIGN, UNKNOWN, Transcript, is_english
 from childsim.corpus.readers.words import words_of
-from childsim.corpus.utterance import Utterance
+from childsim.corpus.utterance import Utterance, Word
 from childsim.errors import InputError
+
+_Said = tuple[int, str, tuple[Word, ...]]  # line, text and words
 
 _MAX_DEPTH = 100
 _GROUPS = ("g", "pg", "sg")
@@ -25,19 +27,19 @@ _AGE = re.compile(r"P(\d{1,3})Y(?:(\d{1,3})M)?(?:(\d{1,3})D)?")
 
 
 def read_xml(file: str, data: bytes) -> Transcript:
-    root = _parse(file, data)
+    root, said = _parse(file, data)
     if root.tag != "CHAT":
         raise InputError(f"{file}: not TalkBank XML: it starts with <{root.tag}>, not <CHAT>")
-    people = {person.get("id", ""): person for person in root.iter("participant")}
+    people = {
+        each.get("id", ""): Person(
+            each.get("role", UNKNOWN),
+            each.get("name", ""),
+            in_months(_AGE.match(each.get("age", ""))),
+        )
+        for each in root.iter("participant")
+    }
     language = "".join(root.get("Lang", "").replace(",", " ").split()[:1])
-    transcript = Transcript(file, folder_name(file), language=language)
-    targets = [code for code, person in people.items() if person.get("role") == "Target_Child"]
-    target = "CHI" if "CHI" in targets or not targets else targets[0]
-    if target in people:
-        transcript.child = people[target].get("name") or transcript.child
-        if age := _AGE.match(people[target].get("age", "")):
-            years, months, days = map(int, age.groups("0"))
-            transcript.age_months = round(12 * years + months + days / 30, 2)
+    transcript = transcript_of(file, people, language)
     link = "starts"
     for element in root:
         if element.tag == "comment" and element.get("type") == "New Episode":
@@ -45,11 +47,9 @@ def read_xml(file: str, data: bytes) -> Transcript:
         elif element.tag == "u":
             if not is_english(element.get("xml:lang") or language or "eng"):
                 transcript.context_only[len(transcript.utterances)] = FOREIGN
-            speaker, line = element.get("who", UNKNOWN), int(element.attrib["line"])
-            role = people.get(speaker, element).get("role", UNKNOWN)
-            tokens = list(_tokens(element))
-            text = " ".join(token for token, _ in tokens)
-            words = tuple(word for pair in tokens for word in words_of(*pair))
+            speaker = element.get("who", UNKNOWN)
+            role = people.get(speaker, Person(UNKNOWN)).role
+            line, text, words = said[element]
             transcript.utterances.append(
                 Utterance(line, speaker, role, text, words, transcript.age_months, link)
             )
@@ -57,32 +57,40 @@ def read_xml(file: str, data: bytes) -> Transcript:
     return transcript
 
 
-def _parse(file: str, data: bytes) -> Element:
-    """A tree with line numbers and without namespaces, which vary between vintages."""
+def _parse(file: str, data: bytes) -> tuple[Element, dict[Element, _Said]]:
+    """A tree without namespaces, which vary between vintages, and what each <u> in it says."""
     builder, parser = TreeBuilder(), expat.ParserCreate()
-    open_tags: list[str] = []
+    open_tags: list[tuple[str, int]] = []  # with their lines
+    said = {}
 
     def start(name: str, attributes: dict[str, str]) -> None:
-        open_tags.append(name.rpartition(":")[2])
+        open_tags.append((name.rpartition(":")[2], parser.CurrentLineNumber))
         if len(open_tags) > _MAX_DEPTH:
             raise ValueError(f"elements are nested more than {_MAX_DEPTH} deep")
-        if open_tags[-1] == "u":
-            attributes["line"] = str(parser.CurrentLineNumber)
-        builder.start(open_tags[-1], attributes)
+        builder.start(open_tags[-1][0], attributes)
+
+    def end(_: str) -> None:
+        tag, line = open_tags.pop()
+        element = builder.end(tag)
+        if tag == "u":
+            tokens = list(_tokens(element))
+            words = tuple(word for pair in tokens for word in words_of(*pair))
+            said[element] = (line, " ".join(token for token, _ in tokens), words)
+            del element[:]  # as a tree, it takes twenty times the file's size
 
     def refuse_entities(*_: object) -> None:
         raise ValueError("it declares entities, which TalkBank's files never do")
 
     parser.buffer_text = True
     parser.StartElementHandler = start
-    parser.EndElementHandler = lambda _: builder.end(open_tags.pop())
+    parser.EndElementHandler = end
     parser.CharacterDataHandler = builder.data
     parser.EntityDeclHandler = refuse_entities
     try:
         parser.Parse(data, True)
     except (expat.ExpatError, ValueError, LookupError) as error:
         raise InputError(f"{file}: not readable as XML: {error}") from None
-    return builder.close()
+    return builder.close(), said
 
 
 def _tokens(parent: Element) -> Iterator[tuple[str, str]]:

@@ -1,0 +1,30 @@
+"""The participants that head a transcript, in CHAT and in XML."""
+
+import re
+from pathlib import PurePath
+from typing import NamedTuple
+
+from childsim.corpus.readers.transcript import UNKNOWN, Transcript
+
+
+class Person(NamedTuple):
+    role: str
+    name: str = ""
+    age_months: float | None = None
+
+
+def in_months(age: re.Match[str] | None) -> float | None:
+    """From a match of years, months and days."""
+    if age is None:
+        return None
+    years, months, days = map(int, age.groups("0"))
+    return round(12 * years + months + days / 30, 2)
+
+
+def transcript_of(file: str, people: dict[str, Person], language: str) -> Transcript:
+    """An empty transcript of the target child, who needn't have the code CHI."""
+    targets = [code for code, person in people.items() if person.role.lower() == "target_child"]
+    child = people.get("CHI" if "CHI" in targets or not targets else targets[0], Person(UNKNOWN))
+    # CHILDES keeps each child's transcripts in a folder, and often names the child only there.
+    name = child.name or PurePath(file).parent.name or UNKNOWN
+    return Transcript(file, name, child.age_months, language)
