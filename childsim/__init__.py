@@ -18,6 +18,7 @@ _HOMES = {
     "Results": "experiments.results",
     "replicate": "experiments.replication",
     "count_corpus": "corpus.counting",
+    "view": "views.page.launch",
     "Scenario": "simulation.scenario",
     "Learner": "simulation.scenario",
     "Model": "simulation.model",

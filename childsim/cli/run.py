@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument
+from typer import Argument, Option
 
 from childsim.cli.options import Code, Json, Out, print_json, run_own_code, with_scenario
 from childsim.errors import InputError
@@ -11,7 +11,14 @@ from childsim.files import refuse_existing
 
 
 @with_scenario
-def run(scenario: Any, out: Out = None, json: Json = False) -> None:
+def run(
+    scenario: Any,
+    out: Out = None,
+    json: Json = False,
+    trace: Annotated[
+        int, Option(metavar="N", min=0, max=100_000, help="Show infant 0's first N events in full.")
+    ] = 0,
+) -> None:
     """Simulate populations of infants, and show what they end up believing."""
     if out:
         refuse_existing(out)
@@ -19,9 +26,18 @@ def run(scenario: Any, out: Out = None, json: Json = False) -> None:
     from childsim.simulation.plan import Planner
     from childsim.views.terminal import progress_bar
 
+    planner, traced = Planner(scenario), {}
     with progress_bar("Simulating") as progress:
-        results = run_planned(Planner(scenario), out=out, progress=progress, keep_infants=bool(out))
-    _show(results, out, json)
+        results = run_planned(planner, out=out, progress=progress, keep_infants=bool(out))
+    if trace:
+        from childsim.views.chain_text import trace_json, trace_text
+
+        plans = {results.label(plan.learner, plan.corpus): plan for plan in planner.plans()}
+        if json:
+            traced["trace"] = {label: trace_json(plan, trace) for label, plan in plans.items()}
+        else:
+            print(*(trace_text(plan, trace) for plan in plans.values()), sep="", end="")
+    _show(results, out, json, **traced)
 
 
 def rerun(
@@ -69,12 +85,12 @@ def list_all(code: Code = None) -> None:
     listing.show()
 
 
-def _show(results: Any, out: Path | None, json: bool) -> None:
+def _show(results: Any, out: Path | None, json: bool, **more: Any) -> None:
     from childsim.views import run_tables
     from childsim.views.terminal import console
 
     if json:
-        print_json(run_tables.as_json(results))
+        print_json(run_tables.as_json(results) | more)
         return
     run_tables.show(results)
     if out:

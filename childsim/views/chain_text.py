@@ -3,8 +3,21 @@
 from typing import Any
 
 from childsim.learning.measures import describe
-from childsim.views.chain import Chain
+from childsim.simulation.plan import Plan
+from childsim.views.chain import Chain, first_steps
 from childsim.views.chain_scene import scene_words
+
+
+def trace_text(plan: Plan, n: int) -> str:
+    chains = first_steps(plan, n)
+    generation = ", in generation 1" if plan.lineage.declared else ""
+    events = f"{'All' if len(chains) < n else 'The first'} {len(chains):,} of infant 0's events"
+    title = f"{events}, as {plan.learner} on {plan.corpus}{generation}"
+    return "".join(f"{text}\n\n" for text in (title, *map(chain_text, chains)))
+
+
+def trace_json(plan: Plan, n: int) -> list[dict[str, Any]]:
+    return [chain_json(each) for each in first_steps(plan, n)]
 
 
 def chain_text(chain: Chain) -> str:
@@ -24,9 +37,8 @@ def chain_text(chain: Chain) -> str:
         rows.append(("Classifies", chain.kind_label + why))
         rows.append(("Filters", f"{verdict}: {chain.filter_reason}"))
     weights = [f"{each.weight:.3f}  ‘{each.words}’ as {each.category}" for each in chain.readings]
-    labels = {name: f"{describe(name).label} ({name})" for name in chain.after}
     beliefs = [
-        f"{chain.before[name]:.6f} -> {after:.6f}  {labels[name]}"
+        f"{chain.before[name]:.6f} -> {after:.6f}  {describe(name).label} ({name})"
         for name, after in chain.after.items()
     ]
     for stage, lines in (("Weighs", weights), ("Believes", beliefs)):

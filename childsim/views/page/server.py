@@ -1,0 +1,51 @@
+"""Serves the page on loopback, in this process, until it is interrupted."""
+
+import contextlib
+import errno
+import os
+import socket
+import threading
+import webbrowser
+from collections.abc import Callable
+from importlib.util import find_spec
+
+from childsim.errors import InputError
+from childsim.simulation.scenario import Scenario
+from childsim.views.page.choices import Menu
+
+HOST, USUAL_PORT = "127.0.0.1", 8765
+
+
+def serve(
+    scenario: Scenario, port: int | None, browser: bool, ready: Callable[[str], None]
+) -> None:
+    """`ready` gets the page's address once it can be opened."""
+    if not all(map(find_spec, ("solara", "uvicorn", "altair"))):
+        raise InputError("the live page needs the view extra: pip install 'childsim[view]'")
+    with _listen(port) as listener:
+        menu = Menu(scenario)
+        import uvicorn
+
+        from childsim.views.page.site import site
+
+        config = uvicorn.Config(
+            site(menu), log_level="error", ws_per_message_deflate=False, timeout_graceful_shutdown=2
+        )
+        address = f"http://{HOST}:{listener.getsockname()[1]}"
+        ready(address)
+        if browser:  # in a thread, since some browsers don't return until they close
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+        with contextlib.suppress(KeyboardInterrupt):
+            uvicorn.Server(config).run([listener])
+
+
+def _listen(port: int | None) -> socket.socket:
+    if port is not None and not 0 <= port <= 65535:
+        raise InputError(f"port {port}: must be from 0 to 65535")
+    try:
+        return socket.create_server((HOST, USUAL_PORT if port is None else port))
+    except OSError as error:
+        if port is None:
+            return _listen(0)
+        cause = "it is in use" if error.errno == errno.EADDRINUSE else os.strerror(error.errno or 0)
+        raise InputError(f"port {port}: {cause}; choose another, or leave the port out") from None
