@@ -17,6 +17,8 @@ _HOMES = {
     "load": "experiments.results",
     "Results": "experiments.results",
     "replicate": "experiments.replication",
+    "figures": "views.figures",
+    "report": "views.report",
     "count_corpus": "corpus.counting",
     "view": "views.page.launch",
     "Scenario": "simulation.scenario",

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from childsim import __version__
-from childsim.cli import corpus, run, view
+from childsim.cli import corpus, report, run, view
 from childsim.errors import InputError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
@@ -15,6 +15,7 @@ app.command()(run.run)
 app.command()(run.replicate)
 app.command("list")(run.list_all)
 app.command()(run.rerun)
+app.command()(report.report)
 app.command()(view.view)
 app.add_typer(corpus.app, name="corpus")
 

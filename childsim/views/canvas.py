@@ -21,8 +21,16 @@ class NotebookFigure(Figure):
 
 
 def save(figure: Figure, paths: list[Path]) -> list[Path]:
-    # Many journals refuse Type 3 fonts, matplotlib's default.
-    with rc_context({"pdf.fonttype": 42, "svg.hashsalt": "childsim"}):
-        for path in paths:
-            figure.savefig(path, dpi=PRINT_DPI, metadata=_METADATA.get(path.suffix))
+    # Laid out once for all formats, which would each spend as long on that as on drawing.
+    engine = figure.get_layout_engine()
+    if engine:
+        engine.execute(figure)
+    figure.set_layout_engine(None)
+    try:
+        # Many journals refuse Type 3 fonts, matplotlib's default.
+        with rc_context({"pdf.fonttype": 42, "svg.hashsalt": "childsim"}):
+            for path in paths:
+                figure.savefig(path, dpi=PRINT_DPI, metadata=_METADATA.get(path.suffix))
+    finally:
+        figure.set_layout_engine(engine)
     return paths

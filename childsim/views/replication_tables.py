@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from childsim.experiments.replication import Replication
+from childsim.experiments.replication_curves import trace
 from childsim.experiments.results import write_csv
 from childsim.files import new_folder
 from childsim.views.terminal import console, table
@@ -21,7 +22,15 @@ def as_json(replication: Replication) -> dict[str, Any]:
 
 
 def save(replication: Replication, folder: Path) -> None:
+    # Printing the tables needs no matplotlib, which is slow to import.
+    from childsim.views.figures.chart import save_charts
+    from childsim.views.figures.of_replication import replication_charts
+
+    curves = trace(replication)
     with new_folder(folder) as draft:
+        save_charts(replication_charts(replication, curves), draft)
+        write_csv(curves.learning, draft / "pearl-lidz-figures-20-21.csv")
+        write_csv(curves.periods, draft / "pearl-lidz-figure-a1.csv")
         write_csv(replication.figures, draft / "figures.csv")
         write_csv(replication.examples, draft / "examples.csv")
         (draft / "replication.json").write_text(json.dumps(as_json(replication), indent=1))

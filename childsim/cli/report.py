@@ -1,0 +1,22 @@
+"""childsim report."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from childsim.cli.options import Code, run_own_code
+
+
+def report(
+    folder: Annotated[Path, Argument(metavar="DIR", help="A results folder.")],
+    out: Annotated[
+        Path | None, Option(metavar="DIR|FILE.html", help="Write here instead of in DIR.")
+    ] = None,
+    code: Code = None,
+) -> None:
+    """Write one HTML file of findings, figures and methods, and each figure as PDF, SVG and PNG."""
+    import childsim
+
+    run_own_code(code)
+    print(f"Wrote {childsim.report(folder, out)}, with its figures in a folder beside it")

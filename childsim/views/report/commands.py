@@ -1,0 +1,46 @@
+"""The commands that make the same results again."""
+
+import shlex
+from pathlib import Path
+
+from childsim.experiments.results import Results
+from childsim.simulation.scenario import Scenario
+
+OWN_CODE = ["--code", "YOUR_RULES.py"]
+PLAIN = ("infants", "seed", "sampling", "ages", "scheme", "window", "modifiers")
+
+
+def commands(results: Results, folder: str) -> dict[str, str]:
+    """`rerun`, and `run` too where options alone can say the whole scenario."""
+    code = OWN_CODE if results.manifest["own_rules"] else []
+    folder = f"./{folder}" if folder.startswith("-") else folder or "results"
+    found = {"rerun": ["rerun", folder, *code]}
+    if options := _options(results.scenario):
+        found["run"] = ["run", *options, *code]
+    return {name: shlex.join(["childsim", *words]) for name, words in found.items()}
+
+
+def _options(scenario: Scenario) -> list[str] | None:
+    generations, sources = scenario.generations, [each.source for each in scenario.corpus]
+    if (
+        scenario.families
+        or scenario.phenomenon
+        or (generations and generations.network != "chain")
+        or any({*each.model_dump(exclude_defaults=True)} != {"name"} for each in scenario.learners)
+        or any({*each.model_dump(exclude_defaults=True)} != {"source"} for each in scenario.corpus)
+        # The user may never have typed a whole path, and it says where they keep their files.
+        or any(Path(str(source)).is_absolute() for source in sources)
+    ):
+        return None
+    pairs = [
+        *(("corpus", source) for source in sources),
+        *(("learner", each.name) for each in scenario.learners),
+        *((name, getattr(scenario, name)) for name in PLAIN),
+        *(("set", f"{name}={value}") for name, value in scenario.settings.items()),
+        ("speakers", scenario.speakers and ",".join(scenario.speakers)),
+        ("generations", generations and generations.count),
+        ("engine", "agents" if scenario.engine == "agents" else None),
+    ]
+    flags = {"--resample": scenario.resample, "--coding-choices": scenario.coding_choices}
+    words = [word for name, x in pairs if x is not None for word in (f"--{name}", str(x))]
+    return words + [flag for flag, given in flags.items() if given]
