@@ -17,7 +17,7 @@ from childsim.experiments.statistics import Summary
 from childsim.simulation.plan import Plan
 from childsim.simulation.talk import Talk
 
-BATCH = 4096  # infants. Fixed, so that sums don't depend on the number of workers.
+BATCH = 8192  # infants. Fixed, so that sums don't depend on the number of workers.
 PLANS_AT_ONCE = 10  # that share one dealing of events
 MAX_WORK = {"compiled": 2e13, "agents": 2e10}  # events in all: several hours on one core
 

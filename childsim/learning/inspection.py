@@ -3,7 +3,7 @@
 import dis
 import inspect
 import traceback
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import pairwise
 from pathlib import Path
 from types import CodeType, FunctionType
@@ -45,11 +45,9 @@ def check_code(function: Callable[..., Any], types: Collection[str], depth: int 
     """A misspelt type would never match, and outside randomness would ignore the seed."""
     outside = outside_values(function)
     for step, following in pairwise(instructions(function.__code__)):
-        if step.opname == "LOAD_CONST" and following.opname in ("COMPARE_OP", "CONTAINS_OP"):
-            several = isinstance(step.argval, tuple | frozenset)
-            partial = following.opname == "CONTAINS_OP" and not several  # as in: "dir" in kind
-            for text in step.argval if several else [step.argval]:
-                if isinstance(text, str) and text not in types and not partial:
+        if following.opname in ("COMPARE_OP", "CONTAINS_OP"):
+            for text in _compared(step, following, outside):
+                if isinstance(text, str) and text not in types:
                     raise InputError(
                         f"{place(function, step)}: {unknown('event type', text, types)}"
                     )
@@ -61,6 +59,19 @@ def check_code(function: Callable[..., Any], types: Collection[str], depth: int 
     for helper in outside.values():
         if isinstance(helper, FunctionType) and helper is not function and depth < 5:
             check_code(helper, types, depth + 1)
+
+
+def _compared(
+    step: dis.Instruction, test: dis.Instruction, outside: dict[str, Any]
+) -> Iterable[Any]:
+    """The fixed values on the right of == or in."""
+    named = step.opname in ("LOAD_GLOBAL", "LOAD_DEREF")
+    value = (
+        step.argval if step.opname == "LOAD_CONST" else outside.get(step.argval) if named else None
+    )
+    if test.opname == "COMPARE_OP":
+        return [value]
+    return value if isinstance(value, tuple | list | set | frozenset | dict) else []
 
 
 def _is_random(step: dis.Instruction, outside: dict[str, Any]) -> bool:

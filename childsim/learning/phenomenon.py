@@ -40,7 +40,7 @@ class Phenomenon:
         for name in self.types:
             if name.lower() == text.strip().lower():
                 return name
-        raise unknown("event type", text, self.types)
+        raise InputError(f"no hypothesis allows the event '{text}', only {', '.join(self.types)}")
 
 
 @cache

@@ -13,7 +13,7 @@ from childsim.learning.settings import Setting, Value
 from childsim.learning.theory import Catalogue, Theory
 from childsim.simulation.environment import Environment, Household
 from childsim.simulation.households import Households, Shelf
-from childsim.simulation.input_settings import input_settings
+from childsim.simulation.input_settings import INPUT_SETTINGS, input_settings
 from childsim.simulation.lineage import Lineage
 from childsim.simulation.scenario import Learner, Scenario
 
@@ -45,6 +45,9 @@ class Planner:
         self.inputs = input_settings(self.phenomenon)
         if scenario.generations and not own:
             self.inputs.append(S)  # how often a referent has the property by chance
+        names = [s.name for rule in self.catalogue.rules.values() for s in rule.settings]
+        for kind in {*names, *(s.name for s in INPUT_SETTINGS)} & self.phenomenon.types.keys():
+            raise InputError(f"'{kind}' is the name of a setting; call this event type another")
         defaults = self.catalogue.built_in if own else DEFAULT_LEARNERS
         self.learners = scenario.learners or [Learner(name=name) for name in defaults]
         _refuse_twins("learners", [learner.name for learner in self.learners])

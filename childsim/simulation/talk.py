@@ -7,7 +7,7 @@ import numpy as np
 
 from childsim.simulation import lanes, noise, streams
 from childsim.simulation.environment import Environment, in_order, whole_counts
-from childsim.simulation.urn import NOTHING, Outcomes, Urn, add_to_tally, relabelled
+from childsim.simulation.urn import NOTHING, Outcomes, Urn, add_to_tally, relabel
 
 SLACK = 1e-7  # of an event, so that one due at exactly this age isn't lost to rounding
 EVENTS_AT_ONCE = 512
@@ -39,7 +39,7 @@ class Twist:
                 if old in before and new != old:
                     labels += [] if new in labels else [new]
                     changes.append((cause, labels.index(old), labels.index(new)))
-        self.changes = np.array(changes, np.uint8)
+        self.changes, self.changed = np.array(changes, np.uint8), np.empty(0, np.uint8)
         if changes:
             self.urn = Urn(stream, replace=True)
             chances = (np.atleast_1d(outcomes[number].chance) for number in self.possible)
@@ -49,7 +49,9 @@ class Twist:
         if not len(self.changes):
             return dealt, None
         causes = self.urn.deal(due)
-        return relabelled(dealt, causes, self.changes), causes
+        if self.changed.shape != causes.labels.shape:
+            self.changed = lanes.table(causes.labels.shape[1], self.urn.infants, np.uint8)
+        return relabel(dealt, causes, self.changes, self.changed), causes
 
 
 class Talk:
@@ -131,7 +133,8 @@ class Talk:
             elapsed = min((age - ages[period]) / (ages[period + 1] - ages[period]), 1)
             target = (self.events[period] * elapsed + SLACK).astype(np.int64)
             target += self.events[:period].sum(axis=0)
-            while (due := np.clip(target - self.spoken, 0, at_once)).any():
+            target = np.maximum(target, self.spoken)
+            while (due := np.minimum(target - self.spoken, at_once)).any():
                 said, _ = self._slips.apply(self._urn.deal(due), due)
                 perceived, lapses = self.lapses.apply(said, due)
                 if not self._exact:

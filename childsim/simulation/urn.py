@@ -149,15 +149,14 @@ def _step_down(picks: np.ndarray, edges: np.ndarray, outcomes: np.ndarray, repla
         i += 1
 
 
-def relabelled(dealt: Outcomes, causes: Outcomes, changes: np.ndarray) -> Outcomes:
-    """A copy in which each change (cause, from, to) is made wherever that cause was dealt.
+def relabel(dealt: Outcomes, causes: Outcomes, changes: np.ndarray, out: np.ndarray) -> Outcomes:
+    """Copies to `out`, making each change (cause, from, to) wherever that cause was dealt.
 
-    A change from NOTHING applies to every label.
+    The change from NOTHING to NOTHING loses the event, whatever its label.
     """
-    changed = lanes.table(dealt.labels.shape[1], len(dealt.labels) * LANES, uint8)
     signature = (*OUTCOMES, BYTES, types.uint8[:, ::1], BYTES)
-    kernel(_relabel, signature)(*dealt, causes.labels, changes, changed)
-    return Outcomes(changed, dealt.lengths)
+    kernel(_relabel, signature)(*dealt, causes.labels, changes, out)
+    return Outcomes(out, dealt.lengths)
 
 
 def _relabel(
@@ -172,10 +171,13 @@ def _relabel(
                 i += 1
             for change in range(len(changes)):
                 cause, before, after = changes[change, 0], changes[change, 1], changes[change, 2]
-                any_label, i = uint8(NOTHING if before == NOTHING else 0), 0
+                i = 0
+                while i < LANES and before == NOTHING:
+                    new[i] |= uint8(-int32(causing[i] == cause))
+                    i += 1
                 while i < LANES:
-                    applies = (causing[i] == cause) & (uint8(old[i] | any_label) == before)
-                    new[i] ^= uint8(old[i] ^ after) & uint8(-int32(applies))
+                    mismatch = uint8(uint8(causing[i] ^ cause) | uint8(old[i] ^ before))
+                    new[i] += uint8(after - before) if mismatch == 0 else uint8(0)
                     i += 1
 
 

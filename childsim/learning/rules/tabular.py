@@ -20,30 +20,30 @@ def replaced(values: State, index: int, value: float) -> State:
     return values[:index] + (value,) + values[index + 1 :]
 
 
-def posterior(kind: int, state: State, constants: State, hypotheses: int) -> State:
+def posterior(kind: int, p: State, constants: State) -> State:
     """Bayes' rule, on beliefs or on counts in proportion to them."""
     total = 0.0
-    for h in range(hypotheses):
-        state = replaced(state, h, state[h] * constants[1 + kind * hypotheses + h])
-        total += state[h]
-    for h in range(hypotheses):
-        state = replaced(state, h, state[h] / total)
-    return state
+    for h in range(len(p)):
+        p = replaced(p, h, p[h] * constants[1 + kind * len(p) + h])
+        total += p[h]
+    scale = 1 / total
+    for h in range(len(p)):
+        p = replaced(p, h, p[h] * scale)
+    return p
 
 
 def conservative(kind: int, state: State, constants: State) -> State:
-    """Pearl & Lidz: a step of 1 / (t + 1) towards the posterior. The state ends in events left."""
-    last = len(state) - 1
-    phi = posterior(kind, state, constants, last)
-    step = constants[0] if state[last] > 0 else 0.0
-    for h in range(last):
-        state = replaced(state, h, state[h] + (phi[h] - state[h]) * step)
-    return replaced(state, last, state[last] - 1)
+    """Pearl & Lidz: a step of 1 / (t + 1) towards the posterior, for the first t events."""
+    p, left = state[:-1], state[-1]
+    phi, step = posterior(kind, p, constants), constants[0] * (left > 0)
+    for h in range(len(p)):
+        p = replaced(p, h, p[h] + (phi[h] - p[h]) * step)
+    return p + (left - 1,)
 
 
 def counting(kind: int, counts: State, constants: State) -> State:
     """Pearl & Mis: each hypothesis's count grows by its posterior."""
-    phi = posterior(kind, counts, constants, len(counts))
+    phi = posterior(kind, counts, constants)
     for h in range(len(counts)):
         counts = replaced(counts, h, counts[h] + phi[h])
     return counts
@@ -58,15 +58,15 @@ def bayes(kind: int, logs: State, constants: State) -> State:
 
 def variational(kind: int, p: State, constants: State, luck: float) -> State:
     """Yang (2002): sample a grammar; reward it if it parses the event, and punish it if not."""
-    gamma, chosen, parses, below = constants[0], 0, False, 0.0
-    for h in range(len(p)):
-        if luck >= below:
-            chosen, parses = h, constants[1 + kind * len(p) + h] > 0
+    chosen, likelihood, below = 0.0, constants[1 + kind * len(p)], p[0]
+    for h in range(1, len(p)):
+        reached, own = luck >= below, constants[1 + kind * len(p) + h]
+        chosen, likelihood = (float(h), own) if reached else (chosen, likelihood)
         below += p[h]
+    for_chosen, for_others = (1.0, 0.0) if likelihood > 0 else (0.0, 1 / (len(p) - 1))
     for h in range(len(p)):
-        reward = 1.0 if h == chosen else 0.0
-        target = reward if parses else (1 - reward) / (len(p) - 1)
-        p = replaced(p, h, p[h] + gamma * (target - p[h]))
+        target = for_chosen if h == chosen else for_others
+        p = replaced(p, h, p[h] + constants[0] * (target - p[h]))
     return p
 
 
