@@ -230,9 +230,8 @@ def _utterance_keys(transcript: Transcript) -> list[str]:
 
 def _context(transcript: Transcript, index: int, window: int) -> str:
     turns: list[str] = []
-    while (
-        len(turns) < max(window, 3) and index and transcript.utterances[index].link == "continues"
-    ):
+    shown = min(max(window, 3), 30)
+    while len(turns) < shown and index and transcript.utterances[index].link == "continues":
         index -= 1
         turns.append(f"{transcript.utterances[index].speaker}: {transcript.utterances[index].text}")
     if transcript.utterances[index].link == "gap":

@@ -4,11 +4,13 @@ import os
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
+from operator import index
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from childsim.corpus.coder import Choices
+from childsim.corpus.coder.records import Modifiers, Scheme
 from childsim.corpus.coding import Job, Progress, code_sources
 from childsim.corpus.corrections import (
     carry_over,
@@ -34,16 +36,15 @@ from childsim.corpus.sheet import (
 from childsim.corpus.sheet_input import refuse_overlap, tally_sheets
 from childsim.corpus.tagger import usable_mode
 from childsim.corpus.tally import Row, Tally
-from childsim.errors import InputError, unknown
+from childsim.errors import InputError
 
 Paths = str | PathLike[str] | Iterable[str | PathLike[str]]
 
 ALTERNATIVES: dict[str, tuple[Any, ...]] = {
     "window": (1, 2, 5, 10),
-    "modifiers": ("adjectives", "standard", "compounds"),
-    "scheme": ("pearl-mis", "lwf"),
+    "modifiers": get_args(Modifiers),
+    "scheme": get_args(Scheme),
 }
-MAX_WINDOW = 100
 
 
 def count_corpus(
@@ -154,14 +155,7 @@ def _as_paths(paths: Paths) -> list[Path]:
 
 def _choices(scheme: str, window: int | None, modifiers: str) -> Choices:
     given: dict[str, Any] = {"scheme": scheme.lower(), "modifiers": modifiers.lower()}
-    for name, value in given.items():
-        if value not in ALTERNATIVES[name]:
-            raise unknown(f"{name} setting", value, ALTERNATIVES[name])
-    if window is None:
-        return Choices(**given)
-    if window not in range(MAX_WINDOW + 1):
-        raise InputError(f"window {window!r}: give a number of utterances from 0 to {MAX_WINDOW}")
-    return Choices(window=int(window), **given)
+    return Choices(**given) if window is None else Choices(window=index(window), **given)
 
 
 def _sort_out(files: list[Path]) -> tuple[dict[Path, list[SheetRow]], list[Path]]:

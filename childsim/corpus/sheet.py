@@ -10,6 +10,7 @@ import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -259,8 +260,14 @@ def _write_workbook(path: Path, header: list[str], lines: Iterable[list[str]]) -
     for index, name in enumerate(header, start=1):
         width = 50 if name in ("context", "utterance", "reason") else 16
         page.column_dimensions[get_column_letter(index)].width = width
-    for line in lines:
-        page.append(list(_typed(ILLEGAL_CHARACTERS_RE.sub("", cell) for cell in line)))
+    try:
+        for line in lines:
+            page.append(list(_typed(ILLEGAL_CHARACTERS_RE.sub("", cell) for cell in line)))
+        page.close()
+    except OSError:
+        with suppress(OSError):  # left open on a full disk, it prints a traceback at exit
+            page._writer.close()
+        raise
     book.save(path)
 
 
