@@ -1,13 +1,14 @@
 """A counts file: a table with the columns type and count."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
 
 from childsim.corpus.distribution import Distribution
 from childsim.errors import InputError
+from childsim.files import read_bytes
 from childsim.learning.types import UNINFORMATIVE, type_named
-from childsim.tables import Row, find_table, plain_name
+from childsim.tables import MAX_TABLE_MB, Row, find_table, plain_name
 
 MAX_COUNT = 1e12
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
@@ -16,30 +17,39 @@ _ABOUT_THE_SAMPLE = ("utterances", "bare_per_modified")
 
 def read_counts(path: Path, name_type: Callable[[str], str] = type_named) -> Distribution | None:
     """None where the file holds some other table."""
-    rows = find_table(path, ("type", "count"))
+    data = read_bytes(path, MAX_TABLE_MB)
+    rows = find_table(path, ("type", "count"), data)
     if rows is None:
         return None
-    return from_rows(path.stem, [(f"{path}, line {n}", row) for n, row in rows], name_type, path)
+    placed = [(f"{path}, line {line}", row) for line, row in rows]
+    if path.suffix.lower() == ".xlsx":
+        return from_rows(path.stem, placed, name_type, path, ".")
+    # Where decimals have commas, spreadsheets put semicolons or tabs between the cells.
+    marks = _decimal_marks(placed, ".," if b";" in data or b"\t" in data else ".")
+    return from_rows(path.stem, placed, name_type, path, marks)
 
 
 def from_rows(
-    name: str, rows: list[tuple[str, Row]], name_type: Callable[[str], str], source: object
+    name: str,
+    rows: list[tuple[str, Row]],
+    name_type: Callable[[str], str],
+    source: object,
+    marks: str,
 ) -> Distribution:
-    """Each row comes with its place, for messages."""
+    """Each row comes with its place, for messages. `marks` are the possible decimal marks."""
     counts: dict[str, float] = {}
     errors: dict[str, float] = {}
-    mark = _decimal_mark(row[key] for _, row in rows for key in row if key != "type")
     for place, row in rows:
         label = plain_name(row["type"])
-        if label.startswith("#") or (label == "total" and _is_sum(row["count"], mark, counts)):
+        if label.startswith("#") or (label == "total" and _is_sum(row["count"], marks, counts)):
             continue
         try:
             kind = label if label in _ABOUT_THE_SAMPLE else name_type(row["type"])
             if kind in counts:
                 raise InputError(f"{kind} is given twice")
-            counts[kind] = _number(row["count"], mark, f"the count of {kind}")
+            counts[kind] = _number(row["count"], marks, f"the count of {kind}")
             if row.get("standard_error"):
-                errors[kind] = _number(row["standard_error"], mark, "the standard error")
+                errors[kind] = _number(row["standard_error"], marks, "the standard error")
         except InputError as error:
             raise InputError(f"{place}: {error}") from None
     utterances, ratio = (counts.pop(key, None) for key in _ABOUT_THE_SAMPLE)
@@ -57,28 +67,30 @@ def _grouped(text: str, separator: str) -> bool:
     return bool(re.fullmatch(rf"[1-9]\d{{0,2}}([{separator}]\d{{3}})+", text))
 
 
-def _decimal_mark(cells: Iterable[str]) -> str | None:
-    """The decimal mark, where some number in the file shows it."""
-    for cell in cells:
-        found = re.fullmatch(r"[\d.,\s]*([.,])\d+", cell)
-        if found and not _grouped(cell, found[1]):
-            return found[1]
-    return None
+def _decimal_marks(rows: list[tuple[str, Row]], otherwise: str) -> str:
+    """The decimal mark, where some number in the file shows which it is."""
+    for _, row in rows:
+        for cell in row["count"], row.get("standard_error", ""):
+            if found := re.fullmatch(r"[\d.,\s]*([.,])\d+", cell):
+                mark, whole = found[1], plain_name(row["type"]) == "utterances"
+                if not _grouped(cell, mark):
+                    return mark
+                if whole or cell.count(mark) > 1:
+                    return "." if mark == "," else ","
+    return otherwise
 
 
-def _number(cell: str, mark: str | None, what: str) -> float:
+def _number(cell: str, marks: str, what: str) -> float:
     if not cell:
         raise InputError(f"{what} is missing; write 0 if there are none")
     text = re.sub(r"(?<=\d)[\s'’_](?=\d{3})", "", cell)
-    if mark is None and text.count(".") == 1 and _grouped(text, "."):
+    if len(marks) > 1 and _grouped(text, marks):
+        whole = re.sub(r"[.,]", "", text)
         raise InputError(
-            f"{what}, {cell}, could be thousands or a decimal; "
-            f"write {text.replace('.', '')} or {text}0"
+            f"{what}, {cell}, could be thousands or a decimal; write {whole} or {text}0"
         )
-    # With no decimal in the file to say otherwise, 2,743 is thousands: counts are mostly whole.
-    thousands = {".": ",", ",": ".", None: ".,"}[mark]
-    whole, point, fraction = text.partition(mark) if mark else (text, "", "")
-    if _grouped(whole, thousands):
+    whole, point, fraction = text.partition(marks[0])
+    if _grouped(whole, ".,"):
         whole = re.sub(r"[.,]", "", whole)
     try:
         number = float(f"{whole}.{fraction}" if point else whole)
@@ -89,10 +101,10 @@ def _number(cell: str, mark: str | None, what: str) -> float:
     return number
 
 
-def _is_sum(cell: str, mark: str | None, counts: dict[str, float]) -> bool:
+def _is_sum(cell: str, marks: str, counts: dict[str, float]) -> bool:
     """A spreadsheet's total row. Any other 'total' might mean utterances, so it is refused."""
     try:
-        total = _number(cell, mark, "total")
+        total = _number(cell, marks, "total")
     except InputError:
         return False
     events = sum(count for kind, count in counts.items() if kind not in _ABOUT_THE_SAMPLE)

@@ -94,9 +94,8 @@ def _counts(source: Source, phenomenon: Phenomenon) -> Distribution | None:
         given = source.counts | (
             {} if source.utterances is None else {"utterances": source.utterances}
         )
-        # Plain decimals with many places, so that none is taken for thousands.
-        rows = [("counts", {"type": kind, "count": f"{n:.20f}"}) for kind, n in given.items()]
-        found = counts_file.from_rows("own counts", rows, phenomenon.type_named, "counts")
+        rows = [("counts", {"type": kind, "count": str(n)}) for kind, n in given.items()]
+        found = counts_file.from_rows("own counts", rows, phenomenon.type_named, "counts", ".")
         details = {key: getattr(source, key) for key in ("standard_errors", "notes")}
         return replace(found, bare_per_modified=source.bare_per_modified, **details)
     text = str(source.source)

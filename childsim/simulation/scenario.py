@@ -162,9 +162,23 @@ class Scenario(Coding, WithSettings):
     families: list[Family] = []
     generations: Generations | None = None
     phenomenon: Declared | None = None
+    vary: dict[str, Any] | None = None  # for a sweep: names, and the values of each
+
+    @field_validator("vary")
+    @classmethod
+    def _as_sources(cls, vary: dict[str, Any] | None) -> dict[str, Any] | None:
+        """Spelt out, so that the paths of varied corpora are relative to the file too."""
+        for key, given in (vary or {}).items():
+            if vary and plain_name(key) in ("corpus", "corpora"):
+                names = given.split(",") if isinstance(given, str) else given
+                if isinstance(names, list):
+                    vary[key] = [{"source": x.strip()} if isinstance(x, str) else x for x in names]
+        return vary
 
     @property
     def population(self) -> int:
+        if self.vary:  # every run asks for this, and none may ignore the table
+            raise InputError("this scenario has a [vary] table; run it with childsim sweep")
         graph = self.generations and self.generations.network == "graph"
         return self.infants or (self.generations.size if self.generations and graph else 1000)
 

@@ -1,0 +1,138 @@
+"""Results folders: what they record, and that nothing is ever lost or half written."""
+
+import json
+import resource
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from pandas.testing import assert_frame_equal
+
+import childsim
+
+TABLES = ("summary", "intake", "infants", "trajectories", "generations")
+FORMAT_1 = Path(__file__).parent / "format-1"
+RUN = [sys.executable, "-m", "childsim", "run", "--learner", "dir-eo"]
+
+
+def same(first, second):
+    for table in TABLES:
+        assert_frame_equal(getattr(first, table), getattr(second, table), check_exact=True)
+
+
+def test_a_folder_loads_and_reruns_without_its_corpus_or_its_filters_code(tmp_path):
+    def affirmative(event):
+        return not event.negated
+
+    (counts := tmp_path / "counts.csv").write_text(
+        "type,count\ntype I,5\ntype II,9\nutterances,9000"
+    )
+    own = childsim.Learner(name="own", filter=affirmative, rule="pearl-mis")
+    first = childsim.run(
+        corpus=counts, learners=["no-type-2", own], infants=30, seed=5, out=tmp_path / "out"
+    )
+    counts.unlink()
+    loaded = childsim.load(tmp_path / "out")
+    assert "affirmative" not in json.dumps(loaded.manifest["scenario"])
+    assert (loaded.manifest["format"], loaded.manifest["seed"]) == (1, 5)
+    assert {"childsim", "numba", "mesa"} <= loaded.manifest["versions"].keys()
+    same(first, loaded)
+    same(first, childsim.rerun(tmp_path / "out"))
+    by_learner = loaded.infants.groupby("learner", sort=False).p_adult
+    summary = pd.read_csv(tmp_path / "out/summary.csv").query("measure == 'p_adult'")
+    assert summary["mean"].tolist() == pytest.approx(by_learner.mean().tolist())
+    assert summary.sd.tolist() == pytest.approx(by_learner.std().tolist(), abs=1e-12)
+    assert summary.high.tolist() == pytest.approx(by_learner.quantile(0.975).tolist())
+
+
+def test_a_folder_of_format_1_opens_whole_and_reruns_to_the_same_bits():
+    same(childsim.load(FORMAT_1), childsim.rerun(FORMAT_1))
+
+
+def test_loading_never_runs_the_code_that_made_the_results(tmp_path, command):
+    (tmp_path / "mine.py").write_text(
+        "import childsim\nopen('ran', 'w').close()\n"
+        "@childsim.rule\ndef steady(kind, p_nbar=0.25):\n    return p_nbar\n"
+    )
+    line = (
+        "run --code mine.py --learner steady --infants 2 --set events=3 --engine agents --out out"
+    )
+    command(*line.split(), check=True)
+    (tmp_path / "ran").unlink()
+    assert "def steady" in childsim.load(tmp_path / "out").manifest["own_rules"]["steady"]
+    assert "--code" in command("rerun", "out").stderr
+    assert not (tmp_path / "ran").exists()
+    assert "are the same" in command("rerun", "out", "--code", "mine.py").stdout
+
+
+def test_names_stay_text_in_a_spreadsheet_and_a_notebook(tmp_path):
+    name = "=1+<b>"
+    run = childsim.run(learner={"name": name, "rule": "dir-eo"}, infants=2, out=tmp_path / "out")
+    assert set(pd.read_csv(tmp_path / "out/summary.csv").learner) == {"'" + name}
+    assert set(childsim.load(tmp_path / "out").summary.learner) == {name}
+    assert "<b>" not in run._repr_html_()
+
+
+@pytest.mark.parametrize(
+    ("file", "damage", "message"),
+    [
+        ("manifest.json", lambda data: data[:200], "manifest.json: cannot be opened"),
+        (
+            "manifest.json",
+            lambda data: data.replace(b'"format": 1', b'"format": 9', 1),
+            "newer childsim",
+        ),
+        ("manifest.json", lambda data: data.replace(b'"mean"', b'"man"'), "manifest.json: damaged"),
+        (
+            "trajectories.parquet",
+            lambda data: data[:-20],
+            "trajectories.parquet: missing or damaged",
+        ),
+    ],
+)
+def test_a_damaged_folder_is_named(tmp_path, file, damage, message):
+    path = shutil.copytree(FORMAT_1, tmp_path / "copy") / file
+    path.write_bytes(damage(path.read_bytes()))
+    with pytest.raises(childsim.InputError, match=message):
+        childsim.load(tmp_path / "copy")
+
+
+def test_a_full_disk_leaves_nothing(tmp_path, command):
+    def small_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))
+
+    done = command("run", "--learner", "dir-eo", "--out", "out", preexec_fn=small_disk)
+    assert (done.returncode, done.stderr.splitlines()[-1]) == (
+        1,
+        "childsim: out: cannot be written: File too large",
+    )
+    assert not list(tmp_path.iterdir())
+
+
+def test_of_two_runs_into_one_folder_one_wins_whole(tmp_path):
+    runs = [
+        subprocess.Popen(
+            [*RUN, "--seed", seed, "--out", "out"], cwd=tmp_path, stdout=subprocess.DEVNULL
+        )
+        for seed in "01"
+    ]
+    statuses = [run.wait() for run in runs]
+    assert sorted(statuses) == [0, 1]
+    same(childsim.load(tmp_path / "out"), childsim.run(learner="dir-eo", seed=statuses.index(0)))
+    assert [path.name for path in tmp_path.iterdir()] == ["out"]
+
+
+def test_a_kill_while_writing_leaves_no_half_results(tmp_path):
+    line = [*RUN, "--infants", "400000", "--set", "events=20", "--out", "out"]
+    run = subprocess.Popen(line, cwd=tmp_path, stdout=subprocess.DEVNULL)
+    while not list(tmp_path.iterdir()) and run.poll() is None:
+        time.sleep(0.001)
+    run.kill()
+    run.wait()
+    if not (tmp_path / "out").exists():
+        subprocess.run(line, cwd=tmp_path, check=True, capture_output=True)
+    assert len(childsim.load(tmp_path / "out").infants) == 400_000
