@@ -96,7 +96,8 @@ def chain(infant: Infant) -> Chain:
 def first_steps(plan: Plan, n: int, number: int = 0) -> list[Chain]:
     """The first n events of one infant, or all if it hears fewer. It is of generation 1."""
     model = Model(plans=[plan], numbers=np.array([number]))
-    infant, chains = model.infant(plan.learner, number), []
+    infant = model.infant(plan.learner, number)
+    chains: list[Chain] = []
     while len(chains) < n and (age := model.age_of_next(infant)) is not None:
         step_onto(model, age, model.step_until)
         chains.append(chain(infant))
@@ -129,7 +130,10 @@ def _heard(infant: Infant) -> Heard | None:
         mentioned = Thing(said.noun, said.modifier or "")
         scenes = (mentioned, said.scene, None if missed else infant.event.scene)
     utterance = said.utterance  # type: ignore[attr-defined]
-    return Heard(infant.age, events_spoken(infant), speaker.name, utterance, missed, *scenes)
+    talk, number = infant.learning.minds.talk, events_spoken(infant)
+    family = f" ({infant.home.family})" if len(talk.environment.households) > 1 else ""
+    age = talk.age_at(infant.row, number)
+    return Heard(age, number, speaker.name + family, utterance, missed, *scenes)
 
 
 def _filter_reason(theory: Theory, kind: str | None) -> str:

@@ -11,8 +11,8 @@ from childsim.views.chain_scene import scene_words
 def trace_text(plan: Plan, n: int) -> str:
     chains = first_steps(plan, n)
     generation = ", in generation 1" if plan.lineage.declared else ""
-    events = f"{'All' if len(chains) < n else 'The first'} {len(chains):,} of infant 0's events"
-    title = f"{events}, as {plan.learner} on {plan.corpus}{generation}"
+    short = f", which has only {len(chains):,} events" if len(chains) < n else ""
+    title = f"Trace of {plan.learner} on {plan.corpus}{generation}{short}"
     return "".join(f"{text}\n\n" for text in (title, *map(chain_text, chains)))
 
 

@@ -1,1 +1,1 @@
-"""The live page. Only `app`, `form`, `controller` and `site` need the view extra."""
+"""The live page. Only what imports solara or starlette needs the view extra."""

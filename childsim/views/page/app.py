@@ -2,6 +2,7 @@
 
 from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import solara
@@ -9,7 +10,7 @@ import solara
 from childsim.simulation.model import MONTHS
 from childsim.simulation.scenario import FIRST_AGE
 from childsim.views.chain_html import CHAIN_CSS
-from childsim.views.page.choices import Course, Menu
+from childsim.views.page.choices import Course
 from childsim.views.page.controller import Controller
 from childsim.views.page.fields import select, text_field, toggle
 from childsim.views.page.form import Form
@@ -21,7 +22,7 @@ CSS = CHAIN_CSS + Path(__file__).with_name("page.css").read_text(encoding="utf-8
 VIEWS = ("both", "infant", "population")
 NOBODY = -1
 
-menu: Menu  # set once, before the server starts
+served = SimpleNamespace()  # the server gives it the `menu` before it starts
 
 
 @solara.component
@@ -31,7 +32,7 @@ def Layout(children: list[Any]) -> None:
 
 @solara.component
 def Page() -> None:
-    tab = solara.use_memo(lambda: Tab(menu.first), [])
+    tab = solara.use_memo(lambda: Tab(served.menu.first), [])
     frame, tab.show = solara.use_state(tab.frame, eq=lambda old, new: old is new)
     view, set_view = solara.use_state(VIEWS[0])
     solara.use_effect(lambda: tab.stop_playing, [])  # when the tab closes
@@ -90,7 +91,7 @@ def SetUp(tab: Tab, course: Course) -> None:
         solara.Button("Set up", partial(set_open, True), outlined=True)
         with solara.v.Dialog(v_model=is_open, persistent=True, max_width="70em"):
             if is_open:
-                Form(menu, course.choices, tab.start, partial(set_open, False))
+                Form(served.menu, course.choices, tab.start, partial(set_open, False))
 
 
 @solara.component
@@ -125,7 +126,10 @@ def InfantChoice(tab: Tab, course: Course, shown: tuple[int, ...], kinds: dict[s
 def PopulationChoice(tab: Tab, course: Course, measure: str, measures: dict[str, str]) -> None:
     plan = course.plans[0]
     corpora = ", ".join(dict.fromkeys(each.corpus for each in course.plans))
+    settings = "".join(f", {name}={text}" for name, text in course.choices.settings.items())
     with solara.Div(classes=["line", "heading"]):
         solara.HTML("h2", f"{plan.infants:,} infant{'s' * (plan.infants > 1)}")
-        solara.Text(f"hearing {corpora}, seed {plan.environment.seed}", classes=["corpus"])
+        solara.Text(
+            f"hearing {corpora}, seed {plan.environment.seed}{settings}", classes=["corpus"]
+        )
         select("Belief", measure, measures, tab.plot)

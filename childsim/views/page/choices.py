@@ -1,6 +1,6 @@
 """What the set-up form holds, and the plans that it makes from the page's first scenario."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,11 +13,13 @@ from childsim.learning.settings import Setting, shown
 from childsim.simulation.model import Model
 from childsim.simulation.plan import Plan, Planner
 from childsim.simulation.scenario import FIRST_AGE, Learner, Scenario, make_scenario
+from childsim.tables import plain_name
+from childsim.views.chain import first_steps
 
 # One rule under three filters, on one paper's corpus.
 FIRST_LEARNERS = ["dir-eo", "dir-filtered", "indir-pro"]
 OWN_FILTER = "its own"
-PAPERS_CORPUS = "the first learner's paper's"
+PAPERS_CORPUS = "that of the first learner's paper"
 OTHER_CORPUS = "a file or folder of my own…"
 
 
@@ -86,11 +88,17 @@ class Menu:
     def settings(self, choices: Choices) -> list[Setting]:
         """Those that have an effect on the chosen learners."""
         scenario = make_scenario(
-            self.scenario, learners=self._learners(choices), generations=self._generations(choices)
+            self.scenario.model_copy(update={"generations": None}),
+            learners=self._learners(choices),
+            generations=self._generations(choices),
         )
         return list(Planner(scenario, dict(self.shelf)).known_settings().values())
 
     def course(self, choices: Choices) -> Course:
+        # The form hides, and so drops, the settings of learners that are no longer chosen.
+        known = {plain_name(setting.name) for setting in self.settings(choices)}
+        typed = {k: text for k, text in choices.settings.items() if k in known and text.strip()}
+        choices = replace(choices, settings=typed)
         scenario = self._scenario(choices)
         # A file named in the form is read afresh, since it may have been edited.
         shelf = dict(self.shelf) if choices.corpus != OTHER_CORPUS else {}
@@ -107,9 +115,12 @@ class Menu:
         elif choices.corpus != self.first_corpus and scenario.families:
             moved = ["Families and caregivers that name their own corpus keep it."]
         compiled = scenario.engine == "compiled"
-        if compiled:  # now, so that a rule that can't be compiled is refused before the lesson
-            few = np.arange(min(scenario.population, 256))
-            Model(plans=plans, numbers=few).fast_forward(age=FIRST_AGE + 0.1)
+        # A trial, so that compiling is done, and a faulty rule refused, before the lesson begins.
+        trial = Model(plans=plans, numbers=np.arange(min(scenario.population, 256)))
+        if compiled:
+            trial.fast_forward(age=FIRST_AGE + 0.1)
+        trial.beliefs()
+        first_steps(plans[0], 1)  # loads the grammar, or the first step would take a second
         return Course(choices, plans, compiled, [*moved, *notes(plans)])
 
     def _scenario(self, choices: Choices) -> Scenario:
@@ -121,9 +132,6 @@ class Menu:
                 raise InputError("corpus: give the path of counts, a coding sheet or transcripts")
         elif corpus and not self.scenario.families:  # built-in counts have no transcripts to code
             cleared |= dict.fromkeys(Coding.model_fields) | {"coding_choices": False}
-        typed = {name: text for name, text in choices.settings.items() if text.strip()}
-        # The form hides, and so drops, the settings of learners that are no longer chosen.
-        known = {setting.name.lower() for setting in self.settings(choices)}
         return make_scenario(
             self.scenario.model_copy(update=cleared),
             corpus=corpus,
@@ -132,7 +140,7 @@ class Menu:
             seed=choices.seed,
             sampling=choices.sampling,
             generations=self._generations(choices),
-            settings={name: text for name, text in typed.items() if name in known},
+            settings=choices.settings,
         )
 
     def _generations(self, choices: Choices) -> dict[str, Any] | None:

@@ -5,7 +5,7 @@ from typing import Any
 
 import solara
 
-_STYLE = {"dense": True, "outlined": True, "hide_details": "auto"}
+_STYLE: dict[str, Any] = {"dense": True, "outlined": True, "hide_details": "auto"}
 
 
 def select(

@@ -9,6 +9,7 @@ import solara
 
 from childsim.errors import InputError
 from childsim.learning.settings import Setting, shown
+from childsim.tables import plain_name
 from childsim.views.page.choices import OTHER_CORPUS, OWN_FILTER, Choices, Course, Menu
 from childsim.views.page.fields import select, text_field
 
@@ -71,7 +72,7 @@ def Form(menu: Menu, first: Choices, start: Callable[[Course], None], close: Cal
             solara.HTML("h2", "Settings")
             solara.Text("Blank keeps the default. uniform(2, 20) makes infants differ.")
             for each in settings:
-                name = each.name.lower()
+                name = plain_name(each.name)
                 text_field(
                     each.name,
                     now.settings.get(name, ""),

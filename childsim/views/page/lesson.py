@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from childsim.errors import InputError
 from childsim.experiments.statistics import Summary
 from childsim.simulation.agents import Infant
 from childsim.simulation.minds import Minds
@@ -66,10 +65,10 @@ class Lesson:
         return event is not None
 
     def next_generation(self) -> None:
-        if self.model.generation >= self.plans[0].lineage.count:
-            raise InputError("this is the last generation")
+        """These infants first hear the rest of their input."""
         self._go_to(LAST_AGE)
-        self._begin(self.model.next_generation())
+        if self.model.generation < self.plans[0].lineage.count:
+            self._begin(self.model.next_generation())
 
     def minds(self, plan: int) -> Iterator[Minds]:
         """Several for a mix of learners."""

@@ -51,9 +51,12 @@ class Plot:
     def dots(self, x: ArrayLike, y: ArrayLike, colour: str, kind: str = "dots") -> None:
         self._path("".join(f"M{pair}h0" for pair in dict.fromkeys(self._pairs(x, y))), kind, colour)
 
-    def level(self, y: float, label: str) -> None:
+    def level(self, y: float, label: str, *, below: bool = False) -> None:
         self._path(f"M{LEFT} {self._up(y):.1f}H{RIGHT}", "level")
-        self._text(LEFT + 5, self._up(y) - 4, label, "start note")
+        self._text(LEFT + 5, self._up(y) + (12 if below else -4), label, "start note")
+
+    def ring(self, x: float, y: float) -> None:
+        self.parts.append(f'<circle cx="{self._across(x):.1f}" cy="{self._up(y):.1f}" r="4.5"/>')
 
     def target(self, x: float, y: float, label: str) -> None:
         across, up = self._across(x), self._up(y)

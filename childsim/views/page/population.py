@@ -1,5 +1,6 @@
 """The population's half of the page: plots and tables, as HTML."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -45,8 +46,8 @@ def population_html(lesson: Lesson, measure: str) -> str:
     plans, now = lesson.plans, lesson.history[-1].spreads
     plots = [("belief", "Belief over age", "", _curves(lesson.history, AGES, measure))]
     if plane := _plane(lesson):
-        some = f"the first {MOST_DOTS:,} of each" if plans[0].infants > MOST_DOTS else ""
-        plots.append(("plane", "Each infant's two beliefs", some, plane))
+        whose = f"The first {MOST_DOTS:,}" if plans[0].infants > MOST_DOTS else "Each infant"
+        plots.append(("plane", whose, f"rings mark number {lesson.number}", plane))
     if plans[0].lineage.declared:
         count = max(plans[0].lineage.count, 2)
         survival = _curves(lesson.generations, Axis("Generation", 1, count, whole=True), measure)
@@ -68,25 +69,25 @@ def population_html(lesson: Lesson, measure: str) -> str:
 
 
 def _curves(points: Sequence[Point], x: Axis, measure: str) -> Plot:
-    at, first = [point.at for point in points], points[0].spreads if points else []
-    curves = {
-        plan: np.array([point.spreads[plan][measure] for point in points]).T
-        for plan, spreads in enumerate(first)
-        if measure in spreads
-    }
+    rows, in_dp = defaultdict(list), set()
+    for point in points:
+        for plan, spreads in enumerate(point.spreads):
+            if measure in spreads:
+                rows[plan].append((point.at, *spreads[measure]))
+                in_dp.add(measure == "p_nbar" and "p_np" in spreads)
+    curves = {plan: np.array(own).T for plan, own in rows.items()}
     y = Axis(describe(measure).label, *((0.44, 0.62) if measure == LOOKS else (0, 1)))
-    plot = Plot(x, y.holding(list(curves.values())))
-    for plan, (_, low, high) in curves.items():
+    plot = Plot(x, y.holding([value for own in rows.values() for row in own for value in row[1:]]))
+    for plan, (at, _, low, high) in curves.items():
         plot.band(at, low, high, colour(plan))
     if measure == LOOKS:
         plot.level(TODDLERS_LOOK, f"18-month-olds, {TODDLERS_LOOK}")
-        plot.level(BASELINE_LOOK, f"baseline, {BASELINE_LOOK}")
+        plot.level(BASELINE_LOOK, f"baseline, {BASELINE_LOOK}", below=True)
     elif (adult := describe(measure).adult) is not None:
-        in_dp = {measure == "p_nbar" and "p_np" in first[plan] for plan in curves} or {False}
-        for dp in in_dp:  # under the DP representation, an adult's *one* is NP rather than N′
+        for dp in in_dp or {False}:  # with a DP grammar, an adult's *one* is NP rather than N′
             plot.level(0 if dp else adult, "adult, with a DP grammar" if dp else "adult")
     marked = slice(-1 if x == AGES else 0, None)
-    for plan, (mean, _, _) in curves.items():
+    for plan, (at, mean, _, _) in curves.items():
         plot.line(at, mean, colour(plan))
         plot.dots(at[marked], mean[marked], colour(plan), "ends")
     return plot
@@ -105,23 +106,21 @@ def _plane(lesson: Lesson) -> Plot | None:
             beliefs, drawn = minds.measures(), minds.talk.infants < MOST_DOTS
             names = [_first(each, beliefs) for each in wanted]
             if all(names):
-                clouds.append((plan, *(beliefs[name][drawn] for name in names)))
+                clouds.append((plan, [beliefs[name][drawn] for name in names]))
                 for found, name in zip(labels, names, strict=True):
                     found[describe(name).label] = None
     x, y = (
-        Axis(_either(list(found)), 0, 1).holding(np.concatenate([c[place] for c in clouds]))
-        for place, found in enumerate(labels, start=1)
+        Axis(_either(list(found)), 0, 1).holding(np.concatenate([xy[place] for _, xy in clouds]))
+        for place, found in enumerate(labels)
     )
     plot = Plot(x, y)
-    for plan, across, up in clouds:
+    for plan, (across, up) in clouds:
         plot.dots(across, up, colour(plan))
     if papers:
         plot.target(1, 1, "adult")
-    for plan in lesson.chains:
-        followed = lesson.chains[plan].after
+    for followed in (chain.after for chain in lesson.chains.values()):
         if all(names := [_first(each, followed) for each in wanted]):
-            for kind in ("ring", "followed"):
-                plot.dots([followed[names[0]]], [followed[names[1]]], colour(plan), kind)
+            plot.ring(followed[names[0]], followed[names[1]])
     return plot
 
 

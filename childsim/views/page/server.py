@@ -8,12 +8,18 @@ import threading
 import webbrowser
 from collections.abc import Callable
 from importlib.util import find_spec
+from typing import Any
 
 from childsim.errors import InputError
 from childsim.simulation.scenario import Scenario
 from childsim.views.page.choices import Menu
 
 HOST, USUAL_PORT = "127.0.0.1", 8765
+UVICORN: dict[str, Any] = {
+    "log_level": "error",
+    "ws_per_message_deflate": False,
+    "timeout_graceful_shutdown": 2,
+}
 
 
 def serve(
@@ -28,9 +34,11 @@ def serve(
 
         from childsim.views.page.site import site
 
-        config = uvicorn.Config(
-            site(menu), log_level="error", ws_per_message_deflate=False, timeout_graceful_shutdown=2
-        )
+        application = site("childsim.views.page.app")
+        from childsim.views.page import app  # only now that Solara is set up
+
+        app.served.menu = menu
+        config = uvicorn.Config(application, **UVICORN)
         address = f"http://{HOST}:{listener.getsockname()[1]}"
         ready(address)
         if browser:  # in a thread, since some browsers don't return until they close

@@ -1,6 +1,7 @@
 """Solara's web application, set to tell no one and fetch nothing, and to answer only its page."""
 
 import os
+import warnings
 
 import solara.server.settings as settings
 import solara.settings
@@ -13,12 +14,11 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
 from childsim.errors import InputError
-from childsim.views.page.choices import Menu
 
 LOOPBACK_NAMES = ("127.0.0.1", "localhost")
 
 
-def site(menu: Menu) -> ASGIApp:
+def site(module: str) -> ASGIApp:
     """Once for each process: Solara keeps its application in globals."""
     settings.telemetry.mixpanel_enable = False
     settings.main.mode = "production"  # otherwise it watches files, and checks in with solara.dev
@@ -26,12 +26,11 @@ def site(menu: Menu) -> ASGIApp:
     settings.theme.show_banner = False
     settings.kernel.cull_timeout = "3h"  # how long a disconnected tab keeps its model
     solara.settings.assets.proxy = True
-    os.environ["SOLARA_APP"] = "childsim.views.page.app"
+    os.environ["SOLARA_APP"] = module
+    # About cookies without https and Mesa's own components: nothing that a user can act on.
+    warnings.filterwarnings("ignore", category=UserWarning, module=r"solara\.")
     from solara.server import starlette
 
-    from childsim.views.page import app
-
-    app.menu = menu
     folder = settings.assets.proxy_cache_dir
     if not (folder / "@widgetti").is_dir():
         raise InputError(f"{folder} lacks the page's scripts: pip install 'childsim[view]'")

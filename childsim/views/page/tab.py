@@ -32,6 +32,8 @@ class Frame(NamedTuple):
 
 
 class Tab:
+    lesson: Lesson
+
     def __init__(self, course: Course) -> None:
         self.stride, self.measure = "event", ""
         self.take = 0  # changes whenever playing must stop
@@ -65,7 +67,11 @@ class Tab:
         def skip() -> str:
             self.stop_playing()
             label = population.kind_label(self.lesson, kind)
-            return "" if self.lesson.skip_to(kind) else f"This infant will hear no more: {label}."
+            return (
+                ""
+                if self.lesson.skip_to(kind)
+                else f"This infant hears no more events of this type: {label}."
+            )
 
         self._change(skip)
 
@@ -105,8 +111,9 @@ class Tab:
             try:
                 message = action()
                 frame = self._frame()._replace(message=message or "")
-            except InputError as error:
-                frame = self.frame._replace(message=f"{error}. Reset to go on.", failed=True)
+            except Exception as error:  # users' own measures can raise anything
+                cause = error if isinstance(error, InputError) else repr(error)
+                frame = self.frame._replace(message=f"{cause}. Reset to go on.", failed=True)
             self._publish(frame)
 
     def _publish(self, frame: Frame) -> None:
