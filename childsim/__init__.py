@@ -21,6 +21,7 @@ _HOMES = {
     "report": "views.report",
     "count_corpus": "corpus.counting",
     "view": "views.page.launch",
+    "agree": "corpus.agreement",
     "Scenario": "simulation.scenario",
     "Learner": "simulation.scenario",
     "Model": "simulation.model",

@@ -55,9 +55,8 @@ def main() -> None:
             lines = [["-m", "childsim", *shlex.split(command.format(n=n))] for n in range(TRIES)]
             first, *again = (measure(line, folder, f"cache{number}")[0] for line in lines)
             shown = command.replace(EXAMPLE, "example.cha").format(n="")
-            print(
-                f"{shown:62} first {first:5.2f} again {min(again):.2f} s = {min(again) / mesa:.2f} x import mesa"
-            )
+            times = f"first {first:5.2f} again {min(again):.2f} s"
+            print(f"{shown:62} {times} = {min(again) / mesa:.2f} x import mesa", flush=True)
         for command in LARGE:
             seconds, peak = measure(["-m", "childsim", *command.split()], folder, "cache2")
             print(f"{command:62} {seconds:17.2f} s, peak {peak:.0f} MB", flush=True)
