@@ -80,6 +80,8 @@ def _uncoded(pronouns: Counter[Coded]) -> Iterator[str]:
         causes = "; ".join(f"{count:,}: {why}" for why, count in reasons.most_common(5))
         part, whole = reasons.total(), pronouns.total()
         yield f"Uncoded: {part:,} of {whole:,} pronouns, or {part / whole:.0%} ({causes})."
+        if part > 0.8 * whole:
+            yield "So little could be coded that these counts are no estimate of the corpus."
     if reasons.total() > lost:
         yield (
             "Uncoded pronouns are shared out like the coded ones of their kind. If they differ "

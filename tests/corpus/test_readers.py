@@ -191,4 +191,15 @@ def test_every_invalid_talkbank_file_is_read_or_reported(shared):
 def test_ud_childes_says_how_little_context_it_holds(shared):
     count = count_corpus(shared / "ud-childes")
     assert count.tally.heard.total() == 29_353 - 378
-    assert any("little context" in note for note in count.distribution.notes)
+    assert any("little context: 99%" in note for note in count.distribution.notes)
+    assert any("no estimate" in note for note in count.distribution.notes)
+
+
+def test_in_a_sample_with_gaps_another_session_is_a_gap_too(tmp_path):
+    sentence = (
+        "# sent_id = {}\n# speaker_role = Mother\n# speaker_age = {}\n1\tIt\tit\tPRON\t_\t_\n\n"
+    )
+    for last, uncoded in (3, 0), (9, 2):
+        rows = [(1, 20), (2, 30), (last, 30)]
+        (path := tmp_path / "sample.conllu").write_text("".join(sentence.format(*r) for r in rows))
+        assert count_corpus(path).as_json()["uncoded"] == uncoded

@@ -36,8 +36,9 @@ def read_conllu(file: str, text: str, seen: set[int]) -> list[Transcript]:
     if numbered:
         sentences.sort(key=lambda each: (each.document, each.corpus, int(each.name)))
     sentences = _without_repeats(sentences)
-    links = [_link(*pair, numbered) for pair in pairwise(sentences)]
-    links.insert(0, "gap" if "gap" in links and int(sentences[0].name) > 1 else "starts")
+    sampled = numbered and any(_skips(*pair) for pair in pairwise(sentences))
+    links = [_link(*pair, sampled) for pair in pairwise(sentences)]
+    links.insert(0, "gap" if sampled and int(sentences[0].name) > 1 else "starts")
     transcripts: dict[str, Transcript] = {}
     for sentence, link in zip(sentences, links, strict=True):
         if sentence.child not in transcripts:
@@ -65,13 +66,18 @@ def _without_repeats(sentences: list[_Sentence]) -> list[_Sentence]:
     return list(first.values())
 
 
-def _link(before: _Sentence, this: _Sentence, numbered: bool) -> str:
+def _skips(before: _Sentence, this: _Sentence) -> bool:
+    return before.document == this.document and int(this.name) - int(before.name) not in (0, 1)
+
+
+def _link(before: _Sentence, this: _Sentence, sampled: bool) -> str:
     if before.document != this.document:
         return "starts"
-    if numbered and int(this.name) - int(before.name) not in (0, 1):
-        return "gap"
     sessions = [(each.corpus, each.child, each.utterance.age_months) for each in (before, this)]
-    return "continues" if sessions[0] == sessions[1] else "starts"
+    if sessions[0] != sessions[1]:
+        # UD_English-CHILDES interleaves its sessions' numbers, so this is seldom a true start.
+        return "gap" if sampled else "starts"
+    return "gap" if sampled and _skips(before, this) else "continues"
 
 
 def _sentences(transcript: Transcript, text: str) -> Iterator[_Sentence]:
