@@ -1,5 +1,6 @@
 """childsim report."""
 
+import gc
 from pathlib import Path
 from typing import Annotated
 
@@ -18,5 +19,6 @@ def report(
     """Write one HTML file of findings, figures and methods, and each figure as PDF, SVG and PNG."""
     import childsim
 
+    gc.set_threshold(200_000)  # the imports leave little garbage, and looking for it is slow
     run_own_code(code)
     print(f"Wrote {childsim.report(folder, out)}, with its figures in a folder beside it")

@@ -28,8 +28,8 @@ class Curves(NamedTuple):
 
 def trace(replication: Replication) -> Curves:
     def plan(learner: str, **settings: Any) -> Plan:
-        options = {"sampling": SAMPLINGS[learner], "infants": INFANTS, "seed": replication.seed}
-        return Planner(make_scenario(learner=learner, settings=settings, **options)).plans()[0]
+        shared = {"sampling": SAMPLINGS[learner], "infants": INFANTS, "seed": replication.seed}
+        return Planner(make_scenario(shared, learner=learner, settings=settings)).plans()[0]
 
     learnt = simulate([plan(learner) for learner in SAMPLINGS], tracked=INFANTS)
     finals = simulate([plan(UNFILTERED, events=t, t=t) for t in PERIODS])

@@ -14,7 +14,8 @@ FORMATS = ("pdf", "svg", "png")
 
 def as_label(text: object) -> str:
     """Text that matplotlib shows as it is, where two dollar signs would start a formula."""
-    return str(text).replace("$", r"\$")
+    # The font's own prime is so small that N′ would read as N; this twin of it is larger.
+    return str(text).replace("$", r"\$").replace("′", "ʹ")
 
 
 def new_figure(
@@ -27,6 +28,7 @@ def new_figure(
     from childsim.views.canvas import NotebookFigure
 
     figure = NotebookFigure(figsize=size, layout="constrained", facecolor="white")
+    figure.get_layout_engine().set(w_pad=0.07, h_pad=0.07)  # type: ignore[union-attr, call-arg]
     for axes in figure.subplots(rows, columns, squeeze=False, **subplots).flat:
         axes.spines[["top", "right"]].set_visible(False)
         axes.spines[["left", "bottom"]].set_color(GREY)

@@ -61,17 +61,18 @@ def middle(grouped: Any) -> pd.DataFrame:
     return pd.DataFrame({"mean": grouped.mean(), "infants": grouped.count()} | ends)
 
 
-def setting_meanings(theories: list[dict[str, Any]]) -> dict[str, str]:
+def _meanings(theories: list[dict[str, Any]]) -> dict[str, str]:
     """Of the input's settings and the built-in rules'. Users' own settings have only a name."""
     by_rule = SETTINGS | {name: rule.settings for name, rule in RULES.items()}
     settings = [each for theory in theories for each in by_rule.get(theory["rule"], ())]
-    return {each.name: each.meaning.split(";")[0] for each in (*INPUT_SETTINGS, *settings)}
+    found = {each.name: each.meaning.split(";")[0] for each in (*INPUT_SETTINGS, *settings)}
+    return {name: text.replace("their order", "of the analyses") for name, text in found.items()}
 
 
 def _words(study: Study, population: Population, name: str) -> str:
     if name in ("family", "drawn_learner"):
         return name.removeprefix("drawn_")
-    meaning = setting_meanings(population.theories).get(name)
+    meaning = _meanings(population.theories).get(name)
     if not meaning and name in population.input:
         meaning = S.meaning if name == S.name else f"{study.type_words(name)} events"
     return f"{name} ({meaning})" if meaning else name

@@ -17,7 +17,7 @@ Page = Sequence[Population]
 def learning_note(study: Study) -> str:
     generations = study.scenario.generations
     last = f", in generation {generations.count}" if generations else ""
-    return study.spread(study.tracked) + last
+    return study.spread(study.tracked) + last + study.mix_caveat
 
 
 def learning(study: Study, page: Page) -> Figure:
@@ -76,5 +76,5 @@ def _finish(axes: Axes, study: Study, page: Page, measure: str, across: str) -> 
     looking = study.is_looking(measure)
     if not looking:
         marks.adult_lines(axes, (each.summary.adult[measure] for each in page))
-    marks.scale(axes, "y", measure, looking=looking)
-    marks.name_axes(axes, across, study.words(measure), 90 if len(axes.figure.axes) == 1 else 28)
+    marks.scale(axes, "y", measure, study.words(measure), looking=looking)
+    marks.name_axes(axes, x=across)

@@ -12,22 +12,25 @@ from matplotlib.figure import Figure
 from childsim.learning.measures import BASELINE_LOOK, TODDLERS_LOOK
 from childsim.views.style import COLOURS, FAINT, GREY, INK, as_label, new_figure
 
+Style = dict[str, Any]
+
 WIDTH = 7.0  # inches: a journal's full page
 TEXT = 9  # points
 MARKERS = "osD^vPX"  # so that lines can be told apart without colour
-ADULT = {"label": "Adult target", "linestyle": (0, (4, 2))}
-LOOKING = {
-    TODDLERS_LOOK: {"label": f"18-month-olds look ({TODDLERS_LOOK})", "linestyle": "-."},
-    BASELINE_LOOK: {"label": f"Baseline look ({BASELINE_LOOK})", "linestyle": (0, (1, 1.5))},
+ADULT: Style = {"label": "Adult target", "linestyle": (0, (4, 2))}
+DP_ADULT: Style = {"label": "Adult target, DP grammar", "linestyle": (0, (8, 2))}
+LOOKING: dict[float, Style] = {
+    TODDLERS_LOOK: {"label": f"18-month-olds' looking ({TODDLERS_LOOK})", "linestyle": "-."},
+    BASELINE_LOOK: {"label": f"Baseline looking ({BASELINE_LOOK})", "linestyle": (0, (1, 1.5))},
 }
-GUIDE: dict[str, Any] = {"color": GREY, "linewidth": 1, "zorder": 1}
+GUIDE: Style = {"color": GREY, "linewidth": 1, "zorder": 1}
 
 
 def wrapped(text: str, width: int) -> str:
     return as_label(fill(text, width))
 
 
-def pen(place: int) -> dict[str, Any]:
+def pen(place: int) -> Style:
     return {"color": COLOURS[place], "marker": MARKERS[place], "markersize": 4.5}
 
 
@@ -39,7 +42,7 @@ def panels(count: int) -> Figure:
     """A grid of `count` plots that fills the page's width."""
     columns = grid_columns(count)
     rows = ceil(count / columns)
-    figure = new_figure(rows, columns, size=(WIDTH, rows * (3.2, 2.5, 2.2)[columns - 1]))
+    figure = new_figure(rows, columns, size=(WIDTH, rows * (3.3, 2.6, 2.3)[columns - 1]))
     for spare in figure.axes[count:]:
         spare.remove()
     for axes in figure.axes:
@@ -47,48 +50,61 @@ def panels(count: int) -> Figure:
     return figure
 
 
-def name_axes(axes: Axes, x: str = "", y: str = "", width: int = 70) -> None:
-    axes.set_xlabel(wrapped(x, width), fontsize=TEXT, color=INK)
-    axes.set_ylabel(wrapped(y, min(width, 40)), fontsize=TEXT, color=INK)
+def name_axes(axes: Axes, **labels: str) -> None:
+    for axis, label in labels.items():
+        getattr(axes, f"set_{axis}label")(wrapped(label, 80), fontsize=TEXT, color=INK)
 
 
 def band(axes: Axes, x: Any, rows: Any, place: int, label: str) -> None:
     """A line through the rows' means, and a band from their low to their high."""
     every = max(len(rows) // 4, 1) if len(rows) > 12 else 1
     first = place * every // len(COLOURS)  # staggered, so that a line shows under its twin
-    style = pen(place) | {"markevery": (first, every), "linewidth": 1.5}
+    style: Style = pen(place) | {"markevery": (first, every), "linewidth": 1.5}
     axes.plot(x, rows["mean"], label=as_label(label), **style)
     axes.fill_between(x, rows["low"], rows["high"], color=COLOURS[place], alpha=0.18, linewidth=0)
 
 
 def dot(axes: Axes, row: Any, y: float, place: int, label: str | None = None) -> None:
     """A mark at the row's mean, and a bar from its low to its high."""
-    axes.plot([row["low"], row["high"]], [y, y], color=COLOURS[place], linewidth=2.5, alpha=0.45)
+    bar: Style = {"linewidth": 2.5, "alpha": 0.45, "solid_capstyle": "butt"}
+    axes.plot([row["low"], row["high"]], [y, y], color=COLOURS[place], **bar)
     axes.plot(row["mean"], y, linestyle="none", label=label and as_label(label), **pen(place))
 
 
-def scale(axes: Axes, axis: str, measure: str, *, looking: bool = False) -> None:
-    """Probabilities show all of 0 to 1. Looking is seen between the baseline and the toddlers."""
+def scale(axes: Axes, axis: str, measure: str, words: str, *, looking: bool = False) -> None:
+    """Titles a plot with its measure, and sets and labels the axis that carries it.
+
+    Probabilities show all of 0 to 1. Looking is seen between the baseline and the toddlers.
+    """
+    across = axes.get_gridspec().ncols  # type: ignore[union-attr]
+    axes.set_title(wrapped(words, (60, 30, 20)[across - 1]), fontsize=TEXT + 1)
     low, high = getattr(axes.dataLim, f"interval{axis}")
+    bounded = not looking and measure.startswith("p_") and -1e-9 <= low <= high <= 1 + 1e-9
     if looking:
         for value, style in LOOKING.items():
-            (axes.axvline if axis == "x" else axes.axhline)(value, **style, **GUIDE)
-    elif measure.startswith("p_") and -1e-9 <= low <= high <= 1 + 1e-9:
-        axes.set(**{f"{axis}lim": (-0.05, 1.05)})
-        getattr(axes, f"set_{axis}ticks")([0, 0.5, 1], ["0", "0.5", "1"])
-        return
-    axes.locator_params(axis, nbins=3 if axis == "x" else 4)
-    axes.ticklabel_format(axis=axis, useOffset=False)  # type: ignore[arg-type]
+            _guide(axes, axis, value, style)
+        axes.margins(**{axis: 0.06})  # type: ignore[arg-type]
+    if bounded:
+        ticks = np.linspace(0, 1, 3 if across > 1 else 5)
+        getattr(axes, f"set_{axis}ticks")(ticks, [f"{tick:g}" for tick in ticks])
+        getattr(axes, f"set_{axis}lim")(-0.06, 1.06)
+    else:
+        axes.locator_params(axis, nbins=4)  # type: ignore[arg-type]
+        axes.ticklabel_format(axis=axis, useOffset=False)  # type: ignore[arg-type]
+    name_axes(
+        axes, **{axis: "Share of looks" if looking else "Probability" if bounded else "Value"}
+    )
 
 
 def adult_lines(axes: Axes, values: Iterable[float], axis: str = "y") -> None:
     """Under the DP grammar an adult's belief in N′ is 0, so one plot can have two targets."""
     targets = sorted({value for value in values if not np.isnan(value)}, reverse=True)
     for number, value in enumerate(targets):
-        other = {"label": "Adult target, DP grammar", "linestyle": (0, (8, 2))}
-        (axes.axvline if axis == "x" else axes.axhline)(
-            value, **(other if number else ADULT), **GUIDE
-        )
+        _guide(axes, axis, value, DP_ADULT if number else ADULT)
+
+
+def _guide(axes: Axes, axis: str, value: float, style: Style) -> None:
+    (axes.axvline if axis == "x" else axes.axhline)(value, **style, **GUIDE)
 
 
 def legend(figure: Figure, note: str, first: Sequence[str] = ()) -> Figure:
@@ -103,7 +119,7 @@ def legend(figure: Figure, note: str, first: Sequence[str] = ()) -> Figure:
             found[label] = found.get(label) or artist
     found = {fill(label, 90): artist for label, artist in found.items() if artist}
     widest = max(map(len, found), default=0)
-    columns = max(min(100 // (widest + 7), len(found), 4), 1)
+    columns = max(min(112 // (widest + 6), len(found), 4), 1)
     note = wrapped(note, 110)
     lines = ceil(sum(label.count("\n") + 1 for label in found) / columns) + note.count("\n") + 1
     figure.set_figheight(figure.get_figheight() + 0.19 * lines + 0.15)
@@ -116,7 +132,7 @@ def legend(figure: Figure, note: str, first: Sequence[str] = ()) -> Figure:
         frameon=False,
         fontsize=TEXT - 0.5,
         title_fontsize=TEXT - 1,
-        columnspacing=1.5,
+        columnspacing=1.2,
     )
     made.get_title().set(color=GREY, multialignment="center")
     return figure
@@ -127,12 +143,13 @@ def rows_figure(tables: Sequence[Sequence[str]], columns: int, row_height: float
     names = [[wrapped(name, 30) for name in table] for table in tables]
     lines = max(name.count("\n") + 1 for table in names for name in table)
     heights = [max(row_height, 0.15 * lines + 0.06) * (len(table) + 0.4) for table in names]
-    size = (WIDTH, sum(heights) + 0.7 * len(tables))
+    size = (WIDTH, sum(heights) + 0.85 * len(tables))
     figure = new_figure(len(tables), columns, size=size, height_ratios=heights)
     for number, axes in enumerate(figure.axes):
         table = names[number // columns]
         axes.set_ylim(len(table) - 0.3, -0.7)
-        axes.set_yticks(*(([],) if number % columns else (range(len(table)), table)))
+        named = [] if number % columns else table
+        axes.set_yticks(range(len(named)), named)
         axes.tick_params(axis="y", length=0)
         axes.spines["left"].set_visible(False)
         across = axes.get_yaxis_transform()

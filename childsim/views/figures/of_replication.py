@@ -21,8 +21,9 @@ FILTERS = {
     "semantics-only": "Semantics only",
     "both-filters": "Both filters",
 }
-RING: dict[str, Any] = {"marker": "o", "markersize": 9, "fillstyle": "none", "linestyle": "none"}
-PUBLISHED = RING | {"color": INK, "markeredgewidth": 0.8, "label": "Published mean"}
+RING: marks.Style = {"marker": "o", "markersize": 9, "fillstyle": "none", "linestyle": "none"}
+PUBLISHED: marks.Style = RING | {"color": INK, "markeredgewidth": 0.8, "label": "Published mean"}
+APART: marks.Style = PUBLISHED | {"marker": "s", "markersize": 13, "label": "Beyond the tolerance"}
 
 
 def replication_charts(replication: Replication, curves: Curves) -> list[Chart]:
@@ -72,8 +73,8 @@ def _learning(curves: Curves, published: Any, lines: list[tuple[str, str, str]],
         end, value = rows.events.iloc[-1], published[f"{learner}/{measure}"]
         axes.plot(end, value, **PUBLISHED)
         ours = f"{rows['mean'].iloc[-1]:.3f}"
-        above = {"textcoords": "offset points", "ha": "center", "fontsize": marks.TEXT - 1}
-        axes.annotate(ours, (end, rows["mean"].iloc[-1]), (0, 8), **above)  # type: ignore[arg-type]
+        above: marks.Style = {"textcoords": "offset points", "ha": "center", "fontsize": 8}
+        axes.annotate(ours, (end, rows["mean"].iloc[-1]), (0, 8), **above)
     _finish(axes, "Events heard", y)
     note = f"{SPREAD}. Numbers are childsim's final means"
     return marks.legend(figure, note, [words for *_, words in lines])
@@ -93,7 +94,7 @@ def _finish(axes: Axes, x: str, y: str) -> None:
     marks.adult_lines(axes, [1])
     axes.set(ylim=(0, 1.05))
     axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
-    marks.name_axes(axes, x, y)
+    marks.name_axes(axes, x=x, y=y)
 
 
 def _table_2(figures: Any) -> Figure:
@@ -106,17 +107,17 @@ def _table_2(figures: Any) -> Figure:
         figure.axes, table.groupby("measure", sort=False), strict=True
     ):
         for learner, own in rows.groupby("learner"):
-            pen = marks.pen(learners.index(learner)) | {"markersize": 4, "linewidth": 1}
+            pen: marks.Style = marks.pen(learners.index(learner)) | {
+                "markersize": 4,
+                "linewidth": 1,
+            }
             axes.plot(own.x, own.value, label=learner, **pen)
         axes.plot(rows.x, rows.published, **PUBLISHED)
         if len(apart := rows[~rows.agrees]):
-            square = {"marker": "s", "markersize": 13, "label": "Differs beyond the tolerance"}
-            axes.plot(apart.x, apart.published, **PUBLISHED | square)
+            axes.plot(apart.x, apart.published, **APART)
         looking = measure == "p_beh"
         marks.adult_lines(axes, [] if looking else [1])
-        marks.scale(axes, "y", measure, looking=looking)
-        if not looking:
-            axes.set_ylim(-0.08, 1.08)
+        marks.scale(axes, "y", measure, describe(measure).label, looking=looking)
         axes.set_xticks(range(len(columns)), columns)
-        marks.name_axes(axes, "Salient properties in a scene, s", describe(measure).label)
+        marks.name_axes(axes, x="Salient properties in a scene, s")
     return marks.legend(figure, f"Filled marks are childsim's means. {RECALLED}", learners)

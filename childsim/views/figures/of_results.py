@@ -39,7 +39,7 @@ def _charts(study: Study) -> Iterator[Chart]:
         yield Chart(
             "learning",
             "How beliefs change with age",
-            f"{lines.learning_note(study)}, measured every eighth of a month.",
+            f"{lines.learning_note(study)}. Beliefs are measured every eighth of a month.",
             lines.learning(study, page),
         )
     yield Chart(
@@ -66,7 +66,7 @@ def _charts(study: Study) -> Iterator[Chart]:
 def _by_factor(study: Study, alike: list[Factor]) -> Chart:
     first = alike[0]
     split = "in equal groups by their draw" if first.continuous else "group by group"
-    note = f"{study.spread(study.examined)}, {split}, {study.when}"
+    note = f"{study.spread(study.examined)}, {split}, {study.when}{study.mix_caveat}"
     draw = lines.by_draw if first.continuous else rows.by_group
-    name = "by-" + re.sub("[^a-z0-9]", "_", first.name.lower())[:40]
+    name = "by-" + re.sub("[^a-z0-9]", "-", first.name.lower())[:40]
     return Chart(name, f"Outcome by {first.words}", f"{note}.", draw(study, alike, note))

@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import StrMethodFormatter
 
+from childsim.learning.types import TYPES
 from childsim.views.figures import marks
 from childsim.views.figures.factors import Factor
 from childsim.views.figures.study import Population, Study
@@ -20,9 +21,7 @@ def outcomes_note(study: Study) -> str:
     note = f"{study.spread(study.size)}, {study.when}"
     if study.examined < study.size:
         note += f". Ranges are of the first {study.examined:,}"
-    if (study.results.summary.infants < study.size).any():
-        note += ". In a mix, a measure is of the infants who have it"
-    return note
+    return note + study.mix_caveat
 
 
 def outcomes(study: Study) -> Figure:
@@ -39,14 +38,16 @@ def spread_note(study: Study) -> str:
 def spread(study: Study) -> Figure:
     def draw(axes: Axes, each: Population, measure: str, y: int) -> None:
         counts, edges = np.histogram(each.infants[measure].dropna(), BINS, spans[measure])
-        tops = y - 0.68 * counts / max(counts.max(), 1)
+        tops = y - 0.62 * counts / max(counts.max(), 1)
         axes.stairs(tops, edges, baseline=y, fill=True, color=COLOURS[each.place])
 
     spans = {}
     for name in study.leads:
         values = np.concatenate([each.infants[name] for each in study.populations])
         low, high = np.nanmin(values), np.nanmax(values)
-        spans[name] = (min(low, 0), max(high, 1)) if name.startswith("p_") else (low, high)
+        pad = 0.01 * abs(high) if np.isclose(low, high) else 0  # too narrow to cut into bins
+        probability = name.startswith("p_")
+        spans[name] = (min(low, 0), max(high, 1)) if probability else (low - pad, high + pad)
     figure = _by_measure(study, study.leads, draw, 0.45 if len(study.pages) == 1 else 0.3)
     return marks.legend(figure, spread_note(study))
 
@@ -60,14 +61,16 @@ def intake_note(study: Study) -> str:
 def intake(study: Study) -> Figure:
     populations, table = study.populations, study.results.intake
     figure = marks.rows_figure([[each.label for each in populations]], 2, 0.3)
-    kinds = list(table.type[table.heard > 0].unique())
+    heard = list(table.type[table.heard > 0].unique())
+    every = heard if study.declared else list(TYPES)  # a type keeps its colour from run to run
+    kinds = [kind for kind in every if kind in heard]
     most = max(each.intake.heard.sum() for each in populations) or 1
     titles = {"heard": "Events heard", "taken_in": "Events let in by the filter"}
     for axes, (column, title) in zip(figure.axes, titles.items(), strict=True):
         ends = np.zeros(len(populations))
-        for number, kind in enumerate(kinds):
+        for kind in kinds:
             counts = [each.intake[column][each.intake.type == kind].sum() for each in populations]
-            hatch, colour = divmod(number, len(COLOURS))
+            hatch, colour = divmod(every.index(kind), len(COLOURS))
             bars = axes.barh(range(len(ends)), counts, 0.65, ends, color=COLOURS[colour])
             for bar in bars:
                 bar.set(hatch=HATCHES[hatch], edgecolor="white", linewidth=0)
@@ -76,10 +79,10 @@ def intake(study: Study) -> Figure:
         for y, total in enumerate(ends):
             axes.text(total, y, f" {total:,.0f}", va="center", fontsize=marks.TEXT - 1, color=INK)
         axes.set_xlim(0, most * 1.25)
-        axes.locator_params("x", nbins=4, integer=True)
+        axes.locator_params("x", nbins=3, integer=True)
         axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
         axes.collections[0].remove()  # bars need no line to follow
-        marks.name_axes(axes, title)
+        marks.name_axes(axes, x=title)
     return marks.legend(figure, intake_note(study), list(map(study.type_words, kinds)))
 
 
@@ -93,10 +96,7 @@ def by_group(study: Study, factors: Sequence[Factor], note: str) -> Figure:
             marks.dot(axes, row, names.index(row["name"]) + shift, each.place, each.label)
     measure = page[0].lead
     marks.adult_lines(axes, (each.summary.adult[measure] for each in page), "x")
-    marks.scale(axes, "x", measure)
-    marks.name_axes(axes, study.words(measure))
-    axes.set_title(marks.wrapped(f"By {factors[0].words}", 70), loc="left", fontsize=marks.TEXT)
-    figure.set_figheight(figure.get_figheight() + 0.2)
+    marks.scale(axes, "x", measure, f"{study.words(measure)}, by {factors[0].words}")
     return marks.legend(figure, note, [each.label for each in page])
 
 
@@ -123,6 +123,5 @@ def _by_measure(
                 # Row by row, since the target differs between grammars.
                 if not looking and not np.isnan(adult := each.summary.adult[measure]):
                     axes.plot([adult] * 2, [y - 0.5, y + 0.5], **marks.ADULT, **marks.GUIDE)
-        marks.scale(axes, "x", measure, looking=looking)
-        marks.name_axes(axes, study.words(measure), width=66 // columns)
+        marks.scale(axes, "x", measure, study.words(measure), looking=looking)
     return figure

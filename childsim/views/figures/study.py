@@ -63,7 +63,7 @@ class Study:
             ]
         except (AttributeError, KeyError, IndexError, TypeError):
             raise self._mismatch() from None
-        known = [] if self.declared else [*MEASURES]
+        known = [] if self.declared else ["p_adult", *MEASURES]
         found = list(results.summary.measure.unique())
         self.measures = sorted(found, key=[*known, *found].index)
         self.leads = list(dict.fromkeys(each.lead for each in self.populations))
@@ -99,6 +99,13 @@ class Study:
         return f"Mean and middle 95% of {self.who(count)}{resampled}"
 
     @property
+    def mix_caveat(self) -> str:
+        """The learners in a mix need not have the same measures or settings."""
+        rules = ({theory["rule"] for theory in each.theories} for each in self.populations)
+        differ = any(len(each) > 1 for each in rules)
+        return ". In a mix, a measure or draw is of the infants who have it" * differ
+
+    @property
     def when(self) -> str:
         generations = self.scenario.generations
         return f"at 18 months{f', in generation {generations.count}' if generations else ''}"
@@ -112,6 +119,8 @@ class Study:
         summary = own(results.summary).set_index("measure")
         if self.declared:
             summary["adult"] = np.nan
+        elif "p_np" in summary.index and summary.infants.p_np < summary.infants.get("p_nbar", 0):
+            summary.loc["p_nbar", "adult"] = np.nan  # a mix of grammars whose targets differ
         lead = "p_adult" if "p_adult" in summary.index and not self.declared else summary.index[0]
         tables = map(own, (results.intake, results.generations, results.trajectories, infants))
         label = results.label(learner, corpus)

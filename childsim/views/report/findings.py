@@ -12,9 +12,10 @@ FAVOURED = 0.5  # an infant favours a reading that it holds more likely than not
 NEARLY_ALL = 0.95
 CHANCE = 0.001  # strict, since a report may try many draws on many learners
 VERDICTS = {
-    "favours": "Infants favour the adult reading under {}.",
-    "splits": "Infants are divided over the adult reading under {}.",
-    "rejects": "Infants do not reach the adult reading under {}.",
+    "favours": "Infants favour the adult reading under",
+    "splits": "Infants are divided over the adult reading under",
+    "rejects": "Infants do not reach the adult reading under",
+    "": "No adult target is known for",
 }
 
 
@@ -33,10 +34,10 @@ def findings(study: Study) -> Findings:
     populations = study.populations
     lineages = populations if study.scenario.generations else []
     sections = {
-        "Learner by learner": [_outcome(study, each) for each in populations],
         "Across generations (childsim's extension of the papers)": [
             Finding(each.label, _survival(study, each)) for each in lineages
         ],
+        f"Learner by learner, {study.when}": [_outcome(study, each) for each in populations],
         "How much the corpus matters": list(_corpora(study)),
         "Who differs, and why": [
             Finding(each.label, " ".join(_difference(study, factor) for factor in found))
@@ -67,17 +68,27 @@ def _verdict(study: Study, each: Population) -> str:
 
 
 def _headline(study: Study) -> str:
-    by_verdict: dict[str, list[str]] = {verdict: [] for verdict in (*VERDICTS, "")}
+    alike: dict[str, list[str]] = {}
     for learner, own in _by_learner(study).items():
-        verdicts = {each.label: _verdict(study, each) for each in own}
-        if len(alike := set(verdicts.values())) == 1:
-            verdicts = {f"{learner} on every corpus" if len(own) > 1 else learner: alike.pop()}
-        for name, verdict in verdicts.items():
-            by_verdict[verdict].append(name)
-    said = [text.format(listed(by_verdict[k])) for k, text in VERDICTS.items() if by_verdict[k]]
-    if by_verdict[""]:
-        said.append(f"No adult target is known for {listed(by_verdict[''])}.")
-    return " ".join(said)
+        claims = {each.label: _claim(study, each) for each in own}
+        if len(same := set(claims.values())) == 1:
+            claims = {f"{learner} on every corpus" if len(own) > 1 else learner: same.pop()}
+        for name, claim in claims.items():
+            alike.setdefault(claim, []).append(name)
+    order = [*VERDICTS.values(), *alike]
+    said = [f"{claim} {listed(alike[claim])}." for claim in sorted(alike, key=order.index)]
+    generations = study.scenario.generations
+    return " ".join([f"In generation {generations.count}:", *said] if generations else said)
+
+
+def _claim(study: Study, each: Population) -> str:
+    """The start of a sentence that ends with learners' names."""
+    names = study.declared.likelihoods if study.declared else {}
+    means = {name: each.summary["mean"].get(f"p_{name}") for name in names}
+    if not means or None in means.values():
+        return VERDICTS[_verdict(study, each)]
+    top = [name for name, mean in means.items() if number(mean) == number(max(means.values()))]
+    return f"Mean belief is {'jointly ' * (len(top) > 1)}highest in {listed(top)} under"
 
 
 def _by_learner(study: Study) -> dict[str, list[Population]]:
@@ -96,7 +107,7 @@ def _belief(study: Study, each: Population) -> str:
     means = each.summary["mean"]
     if not _judged(study, each):
         ends = (f"{study.words(name)}: {number(mean)}." for name, mean in means.items())
-        return f"{'Means' if study.size > 1 else 'Values'} {study.when}. {' '.join(ends)}"
+        return ("Means over infants. " if study.size > 1 else "") + " ".join(ends)
     lead, share = each.summary.loc[each.lead], _favouring(each)
     if study.size == 1:
         return f"The infant ends with probability {number(lead['mean'])} for the adult reading."
@@ -118,8 +129,8 @@ def _intake(study: Study, each: Population) -> str:
     return (
         f"The filter let in {amount} the {events(heard)} events "
         f"{'heard' if study.size == 1 else 'that the average infant heard'}; "
-        f"{percent(taken.max() / taken.sum())} of those let in were "
-        f"{study.type_words(str(taken.idxmax()))}."
+        f"{percent(taken.max() / taken.sum())} of those were of the type "
+        f"“{study.type_words(str(taken.idxmax()))}”."
     )
 
 
@@ -139,13 +150,17 @@ def _looking(study: Study, each: Population) -> str:
 
 
 def _survival(study: Study, each: Population) -> str:
-    means = each.generations[each.generations.measure == each.lead].set_index("generation")["mean"]
-    last = means.index[-1]
-    course = f"{study.words(each.lead)}: {number(means[1])} in generation 1"
-    course += f", and {number(means[last])} in generation {last}." if last > 1 else "."
-    if last == 1 or not _judged(study, each):
-        return course
-    return f"{fate((means > FAVOURED).tolist())} {course}"
+    means = each.generations.pivot(index="generation", columns="measure", values="mean")
+    ends = means.index[[0, -1]].unique()
+    said = [
+        f"{study.words(name)}: "
+        + listed(f"{number(means[name][end])} in generation {end}" for end in ends)
+        + "."
+        for name in (each.summary.index if study.declared else [each.lead])
+    ]
+    if len(ends) > 1 and _judged(study, each):
+        said.insert(0, fate((means[each.lead] > FAVOURED).tolist()))
+    return " ".join(said)
 
 
 def fate(held: list[bool]) -> str:
@@ -182,6 +197,7 @@ def _difference(study: Study, factor: Factor) -> str:
         return f"No effect of {factor.words} stands out from chance."
     ranked = factor.groups.sort_values("mean")
     among = f" among {study.who(study.examined)}" if study.examined < study.size else ""
+    among += ", for those who have this draw" * bool(ranked.infants.sum() < study.examined)
     return (
         f"Grouping by {factor.words} accounts for {percent(factor.explained)} of the variance "
         f"in “{study.words(factor.population.lead)}”{among}: the mean is lowest at "
@@ -199,14 +215,15 @@ def _cautions(study: Study) -> Iterator[Finding]:
         if not mixed and "t" in theory["settings"]:
             t = theory["settings"]["t"]
             t = first.intake.taken_in.sum() if t is None else t
-            periods.setdefault(t if isinstance(t, str) else f"{t:,.0f}", []).append(learner)
+            size = t if isinstance(t, str) else f"{t:,.0f}"
+            periods.setdefault(size, []).append(first.label)
     if len(heard) > 1:
         who = "; ".join(f"{listed(names)} heard {corpus}" for corpus, names in heard.items())
         yield Finding("They heard different input", f"{who}. Name a corpus to give all the same.")
     if len(periods) > 1:
-        sizes = "; ".join(f"about {t} for {listed(names)}" for t, names in periods.items())
+        sizes = "; ".join(f"{t} for {listed(names)}" for t, names in periods.items())
         yield Finding(
             "They take steps of different sizes",
-            f"A step is 1 / (t + 1) of the way, and t is {sizes}. So their filters alone do not "
-            "explain how they differ. Set t to give all the same.",
+            f"A step is 1 / (t + 1) of the way, and t is on average {sizes}. So step size, as "
+            "well as the filter, may explain how they differ. Set t to give all the same.",
         )

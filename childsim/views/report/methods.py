@@ -6,14 +6,17 @@ from typing import Any
 
 from childsim.corpus.built_in import BUILT_IN
 from childsim.learning.measures import BASELINE_LOOK, TODDLERS_LOOK
-from childsim.learning.rules.tabular import MEANINGS
 from childsim.learning.settings import shown
 from childsim.simulation.input_settings import INPUT_SETTINGS
 from childsim.views.figures.study import Study
 from childsim.views.report.findings import CHANCE, FAVOURED, NEARLY_ALL
-from childsim.views.report.words import listed
+from childsim.views.report.words import listed, settings
 
-RULES = MEANINGS | {
+RULES = {
+    "conservative": "small steps towards the posterior (Pearl & Lidz 2009)",
+    "counting": "adding each event's posterior to the counts (Pearl & Mis 2016)",
+    "bayes": "exact Bayes",
+    "variational": "sampling a grammar, then rewarding or punishing it (Yang 2002)",
     "pearl-lidz": "small steps in two linked hypothesis spaces (Pearl & Lidz 2009)",
     "syntactocentric": "small steps, with N′ known from the start (Pearl & Lidz 2009, section 8)",
     "regier-gahl": "exact Bayes on the referent alone (Regier & Gahl 2004, as Pearl & Lidz 2009 "
@@ -68,6 +71,22 @@ def choices(study: Study) -> list[str]:
     return found
 
 
+def learners(study: Study) -> dict[tuple[str, str, str], list[str]]:
+    """The learners' names, by what their filter passes, their rule and their settings."""
+    usual = {each.name: each.default for each in INPUT_SETTINGS}
+    rows: dict[tuple[str, str, str], list[str]] = {}
+    for each in study.populations:
+        changed = {name: x for name, x in each.input.items() if x != usual.get(name)}
+        for theory in each.theories:
+            values = theory["settings"] | changed
+            if values.get("t", 0) is None:
+                values["t"] = "the events expected to pass the filter"
+            role = f", as {theory['name']}" * (len(each.theories) > 1)
+            row = rows.setdefault((theory["filter"], theory["rule"], settings(values)), [])
+            row.append(each.label + role)
+    return rows
+
+
 def _rules(study: Study) -> dict[str, list[str]]:
     """Each rule, with the learners that use it."""
     users: dict[str, dict[str, None]] = {}
@@ -90,7 +109,7 @@ def _design(study: Study) -> Iterator[str]:
     for rule, names in _rules(study).items():
         own = rule in manifest["own_rules"]
         meaning = f"our own rule, {rule}" if own else RULES.get(rule, rule)
-        yield f"For {listed(names)}, the update was {'' if own else 'by '}{meaning}."
+        yield f"For {listed(names)}, the update was by {meaning}."
 
 
 def _input(study: Study) -> Iterator[str]:
@@ -125,10 +144,10 @@ def _differences(study: Study) -> list[str]:
             apart = (f"{shown(rate)} for {learner}" for learner, rate in rates.items())
             values = listed(apart if len(alike) > 1 else alike)
             said.append(f"{setting.meaning.capitalize()} was {values}.")
-    given = [settings for each in study.populations for settings in each.settings]
+    given = [values for each in study.populations for values in each.settings]
     drawn = {f"{k} from {v}": 0 for each in given for k, v in each.items() if "(" in str(v)}
     if drawn:
-        said.append(f"Each infant drew {listed(drawn)}, within each setting's allowed range.")
+        said.append(f"Infants drew {listed(drawn)}, within each setting's allowed range.")
     return list(dict.fromkeys(said))
 
 
@@ -150,7 +169,8 @@ def _families(study: Study) -> Iterator[str]:
             for place, each in enumerate(family.caregivers, start=1)
         ]
         who = "one caregiver" if caregivers == ["caregiver 1"] else listed(caregivers)
-        yield f"In {family.name or f'family {number}'}{details(family, 'infants')}, infants heard {who}."
+        name = family.name or f"family {number}"
+        yield f"In {name}{details(family, 'infants')}, infants heard {who}."
 
 
 def _speech(part: Any) -> list[str]:

@@ -34,6 +34,7 @@ def page(study: Study, charts: Sequence[Chart], pictures: Path, folder: str) -> 
         picture=lambda chart: b64encode((pictures / f"{chart.name}.svg").read_bytes()).decode(),
         replay=replay(study),
         paragraphs=paragraphs,
+        learners=methods.learners(study),
         choices=choices,
         references=references.cited([*paragraphs, *choices]),
         commands=commands.commands(study.results, folder),

@@ -1,0 +1,11 @@
+import pytest
+
+from childsim.learning.rule import OWN_RULES
+
+
+@pytest.fixture(autouse=True)
+def forget_own_rules():
+    before = dict(OWN_RULES)
+    yield
+    OWN_RULES.clear()
+    OWN_RULES.update(before)
