@@ -26,7 +26,8 @@ def run(
     from childsim.simulation.plan import Planner
     from childsim.views.terminal import progress_bar
 
-    planner, traced = Planner(scenario), {}
+    with progress_bar("Coding the corpus") as progress:
+        planner, traced = Planner(scenario, progress=progress), {}
     with progress_bar("Simulating") as progress:
         results = run_planned(planner, out=out, progress=progress, keep_infants=bool(out))
     if trace:

@@ -6,6 +6,6 @@ BUILT_IN = {
     "pearl-mis-2016": "the same, estimated from speech to Eve (Pearl & Mis 2016)",
 }
 RECALLED = (
-    "The pearl-mis-2016 counts were recalled, not read from the paper. The evidence for them is "
+    "These counts were recalled, not read from Pearl & Mis's paper. The evidence for them is "
     "that, with our rule, they reproduce its supplement's table 2."
 )

@@ -1,5 +1,6 @@
 """From whatever a user names as a corpus to its distribution."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
@@ -67,6 +68,8 @@ def load(
     defaults: dict[str, Any],
     *,
     every_coding: bool = False,
+    workers: int | None = None,
+    progress: Callable[[float], None] | None = None,
 ) -> list[Distribution]:
     """One distribution, or with `every_coding`, one for each reasonable way to code transcripts."""
     coding = defaults | source.coding()
@@ -83,6 +86,9 @@ def load(
 
     path = Path(str(source.source)).expanduser()
     name = source.name or path.absolute().stem
+    coding["workers"] = workers
+    if progress:
+        coding["progress"] = lambda done, files: progress(done / files)
     if not every_coding:
         return [replace(counting.count_corpus([path], **coding).distribution, name=name)]
     choices = counting.count_under_choices([path], **coding)

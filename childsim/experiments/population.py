@@ -14,6 +14,7 @@ import numpy as np
 from childsim.errors import InputError
 from childsim.experiments.batch import Batch, Columns, Part, run_batch
 from childsim.experiments.statistics import Summary
+from childsim.simulation.households import Progress
 from childsim.simulation.plan import Plan
 from childsim.simulation.talk import Talk
 
@@ -21,7 +22,6 @@ BATCH = 8192  # infants. Fixed, so that sums don't depend on the number of worke
 PLANS_AT_ONCE = 10  # that share one dealing of events
 MAX_WORK = {"compiled": 2e13, "agents": 2e10}  # events in all: several hours on one core
 
-Progress = Callable[[float], None]  # is told the share of the work done so far
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 

@@ -3,12 +3,13 @@
 import contextlib
 import inspect
 import platform
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from importlib.metadata import version
 from typing import Any
 
 from childsim import __version__
+from childsim.corpus.distribution import Distribution
 from childsim.experiments.manifest import FORMAT
 from childsim.learning.filters import BUILT_IN_FILTERS, FILTERS
 from childsim.learning.settings import Drawn, shown
@@ -58,30 +59,32 @@ def own_rules(planner: Planner) -> dict[str, str]:
 
 
 def notes(plans: Sequence[Plan]) -> list[str]:
-    """What a reader must know about the input."""
-    found = []
+    """What a reader must know about the input. Corpora that share a note are named together."""
+    about: dict[str, dict[str, None]] = {}
     for plan in plans:
-        environment = plan.environment
-        for corpus in environment.distributions:
-            if corpus.utterances is None:
-                use = "is an infant's whole input, used as it stands"
-            else:
-                use = (
-                    f"is a sample of {corpus.utterances:,.0f} utterances, scaled to an exposure "
-                    f"of {shown(environment.settings['exposure'])}"
-                )
-                use += ", and resampled for each infant" if environment.resample else ""
-            found += [f"{corpus.name} {use}{_changes(environment)}.", *corpus.notes]
-            for values in (each.settings for each in plan.theories if "m" in each.settings):
-                if own := corpus.bare_per_modified:
-                    ratio = f"{shown(values['m'])} : {shown(values['n'])}"
-                    found.append(
-                        f"{corpus.name}: m : n is the corpus's own, 1 : {own:.1f}."
-                        if values["n"] == own
-                        else f"{corpus.name}: m : n is {ratio}, not the corpus's own "
-                        f"1 : {own:.1f} (for that, set n=corpus)."
-                    )
-    return list(dict.fromkeys(found))
+        for corpus in plan.environment.distributions:
+            for note in _notes_on(corpus, plan):
+                about.setdefault(note, {})[corpus.name] = None
+    return [f"{'; '.join(names)}: {note}" for note, names in about.items()]
+
+
+def _notes_on(corpus: Distribution, plan: Plan) -> Iterator[str]:
+    environment = plan.environment
+    if corpus.utterances is None:
+        use = "An infant's whole input, used as it stands"
+    else:
+        exposure = shown(environment.settings["exposure"])
+        use = f"A sample of {corpus.utterances:,.0f} utterances, scaled to {exposure}"
+        use += ", and resampled for each infant" if environment.resample else ""
+    yield f"{use}{_changes(environment)}."
+    yield from corpus.notes
+    own = corpus.bare_per_modified
+    for values in (each.settings for each in plan.theories if own and "m" in each.settings):
+        if values["n"] == own:
+            yield f"With n=corpus, m : n is the corpus's own, 1 : {own:.1f}."
+        else:
+            ratio = f"{shown(values['m'])} : {shown(values['n'])}"
+            yield f"m : n is {ratio}, not the corpus's own 1 : {own:.1f} (for that, set n=corpus)."
 
 
 def _changes(environment: Environment) -> str:

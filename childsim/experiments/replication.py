@@ -23,7 +23,7 @@ METHOD = (
     f"A mean agrees when it is within 0.001 + 6·sd/√{INFANTS} of the published one, sd being ours.",
     "Like Pearl & Mis, and unlike childsim run, this computes p_beh and p_rep_beh from the mean "
     "p_nbar and p_incl.",
-    f"{RECALLED} So that table checks the rule and the counts together, not separately.",
+    f"pearl-mis-2016: {RECALLED} So it checks the rule and the counts together, not separately.",
 )
 
 

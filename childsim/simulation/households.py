@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from childsim.corpus import sources
@@ -13,11 +13,15 @@ from childsim.learning.phenomenon import Phenomenon, as_probabilities
 from childsim.simulation.environment import Household, Voice
 from childsim.simulation.scenario import FIRST_AGE, LAST_AGE, Caregiver, Family, Period, Scenario
 
+Progress = Callable[[float], None]  # is told the share of the work done so far
 Shelf = dict[str, list[Distribution]]  # every corpus that a run read, by what asked for it
 
 
 class Households:
-    def __init__(self, scenario: Scenario, phenomenon: Phenomenon, shelf: Shelf) -> None:
+    def __init__(
+        self, scenario: Scenario, phenomenon: Phenomenon, shelf: Shelf, progress: Progress | None
+    ) -> None:
+        self.progress = progress
         self.scenario, self.phenomenon, self.shelf = scenario, phenomenon, shelf
         self.families = scenario.families or [Family()]
         self.shares = _shares(self.families, "family", "the families' shares")
@@ -63,8 +67,14 @@ class Households:
             raise InputError("a phenomenon of your own needs a corpus: give its counts")
         key = json.dumps(coding | source.model_dump(exclude_defaults=True), sort_keys=True)
         if key not in self.shelf:
-            every = self.scenario.coding_choices
-            self.shelf[key] = sources.load(source, self.phenomenon, coding, every_coding=every)
+            self.shelf[key] = sources.load(
+                source,
+                self.phenomenon,
+                coding,
+                every_coding=self.scenario.coding_choices,
+                workers=self.scenario.workers,
+                progress=self.progress,
+            )
         return self.shelf[key]
 
 
@@ -84,10 +94,10 @@ def _bands(bands: list[str]) -> list[Period]:
     """A corpus's age bands in turn, squeezed or stretched in proportion to fill 14 to 18 months."""
     widths = []
     for band in bands:
-        ends = re.fullmatch(r"\s*(\d+(?:\.\d+)?)\s*[-–]\s*(\d+(?:\.\d+)?)\s*", band)
-        if not ends or float(ends[1]) >= float(ends[2]):
-            raise InputError(f"age_bands: write each in months, as in '18-24', not {band!r}")
-        widths.append(float(ends[2]) - float(ends[1]))
+        ends = re.fullmatch(r"\s*(\d+)\s*[-–]\s*(\d+)\s*", band)
+        if not ends or float(ends[1]) > float(ends[2]):
+            raise InputError(f"age_bands: write each in whole months, as in '18-24', not {band!r}")
+        widths.append(float(ends[2]) + 1 - float(ends[1]))  # the last month counts whole
     months = LAST_AGE - FIRST_AGE
     return [
         Period(from_age=FIRST_AGE + months * sum(widths[:number]) / sum(widths), ages=band)

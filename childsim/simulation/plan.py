@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 from childsim.corpus.sources import Source
@@ -12,7 +13,7 @@ from childsim.learning.rules.pearl_mis import S
 from childsim.learning.settings import Setting, Value
 from childsim.learning.theory import Catalogue, Theory
 from childsim.simulation.environment import Environment, Household
-from childsim.simulation.households import Households, Shelf
+from childsim.simulation.households import Households, Progress, Shelf
 from childsim.simulation.input_settings import INPUT_SETTINGS, input_settings
 from childsim.simulation.lineage import Lineage
 from childsim.simulation.scenario import Learner, Scenario
@@ -35,8 +36,13 @@ class Plan:
 
 
 class Planner:
-    def __init__(self, scenario: Scenario, shelf: Shelf | None = None) -> None:
-        """`shelf` holds corpora already read, such as those stored with results."""
+    def __init__(
+        self, scenario: Scenario, shelf: Shelf | None = None, progress: Progress | None = None
+    ) -> None:
+        """`shelf` holds corpora already read, such as those stored with results.
+
+        `progress` follows the reading of any others.
+        """
         self.scenario, self.shelf = scenario, {} if shelf is None else shelf
         own = scenario.phenomenon
         self.phenomenon = declare(own.name, own.likelihoods, own.priors) if own else anaphoric_one()
@@ -52,8 +58,12 @@ class Planner:
         self.learners = scenario.learners or [Learner(name=name) for name in defaults]
         _refuse_twins("learners", [learner.name for learner in self.learners])
         self.mixes = [self._mix(learner) for learner in self.learners]
-        households = Households(scenario, self.phenomenon, self.shelf)
-        given = [item for each in scenario.corpus for item in households.variants(each).items()]
+        households = Households(scenario, self.phenomenon, self.shelf, progress)
+        given = [
+            item
+            for each in _told_apart(scenario.corpus)
+            for item in households.variants(each).items()
+        ]
         _refuse_twins("corpora", [name for name, _ in given])
         self.corpora = [
             dict(given)
@@ -160,6 +170,17 @@ def _own_ratio(environment: Environment, values: Mapping[str, Any]) -> float:
     if others or corpus.bare_per_modified is None or "m" in values:
         raise InputError("n=corpus needs one corpus counted from transcripts, and m left at 1")
     return corpus.bare_per_modified
+
+
+def _told_apart(corpora: list[Source]) -> list[Source]:
+    """A corpus goes by its file's name, or by its whole path where two share one."""
+    stems = [Path(each.source or "").stem for each in corpora]
+    return [
+        each.model_copy(update={"name": each.name or each.source})
+        if stems.count(stem) > 1
+        else each
+        for each, stem in zip(corpora, stems, strict=True)
+    ]
 
 
 def _refuse_twins(what: str, names: list[str]) -> None:

@@ -87,6 +87,20 @@ def test_input_changes_on_a_schedule():
     ]
 
 
+def test_input_follows_a_corpuss_age_bands(tmp_path):
+    head = "@Begin\n@Participants:\tCHI Target_Child, MOT Mother\n"
+    head += "@ID:\teng|x|CHI|{}||||Target_Child|||\n"
+    talk = "*MOT:\ta {}ball .\n%mor:\tdet|a {}n|ball .\n"
+    talk += "*MOT:\tanother one .\n%mor:\tqn|another pro|one .\n"
+    (tmp_path / "early.cha").write_text(head.format("1;07.") + talk.format("red ", "adj|red "))
+    (tmp_path / "late.cha").write_text(head.format("2;01.") + talk.format("", ""))
+    families = [{"age_bands": ["18-20", "21-29"]}]
+    run = childsim.run(
+        learner="dir-eo", corpus=tmp_path, families=families, settings={"exposure": 80}
+    )
+    assert heard(run) == {"dir_ref_syn_amb": 10, "dir_syn_amb": 30}
+
+
 @pytest.mark.parametrize(
     ("name", "typed", "cdf"),
     [
