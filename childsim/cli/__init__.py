@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from childsim import __version__
-from childsim.cli import corpus, report, run, view
+from childsim.cli import corpus, experiments, report, run, view
 from childsim.errors import InputError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
@@ -17,6 +17,10 @@ app.command("list")(run.list_all)
 app.command()(run.rerun)
 app.command()(report.report)
 app.command()(view.view)
+app.command()(experiments.sweep)
+app.command()(experiments.search_filters)
+app.command()(experiments.search_threshold)
+app.command()(experiments.looking)
 app.add_typer(corpus.app, name="corpus")
 
 

@@ -1,0 +1,1 @@
+"""Searches for the filters, and the amounts of input, with which a learner succeeds."""

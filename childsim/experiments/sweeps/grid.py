@@ -1,0 +1,189 @@
+"""A sweep's cells: each learner on each corpus, at every combination of the varied values."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
+from dataclasses import replace
+from itertools import groupby
+from math import prod
+from typing import Any
+
+import pyarrow as pa
+
+from childsim.errors import InputError
+from childsim.experiments.population import Outcome
+from childsim.experiments.sweeps.axes import COMPARED, read_axes
+from childsim.experiments.sweeps.pool import Simulate
+from childsim.learning.rules.pearl_lidz import T
+from childsim.learning.settings import Drawn, shown
+from childsim.simulation.households import Shelf
+from childsim.simulation.lineage import Lineage
+from childsim.simulation.plan import Plan, Planner
+from childsim.simulation.scenario import Scenario, make_scenario
+from childsim.tables import plain_name
+
+OPTIONS = ("seed", "sampling")  # the scenario's keys that can be varied as settings are
+COLUMNS = (
+    dict.fromkeys(("learner", "corpus", "measure"), pa.string())
+    | dict.fromkeys(("mean", "sd", "low", "high", "ci_low", "ci_high"), pa.float64())
+    | {"infants": pa.int64(), "heard": pa.float64(), "taken_in": pa.float64()}
+)
+
+Point = dict[str, Any]  # one value of everything that is varied
+
+
+class Grid:
+    def __init__(self, scenario: Scenario, vary: Any, shelf: Shelf | None = None) -> None:
+        """`vary` is laid over the scenario's own [vary] table."""
+        axes = read_axes(scenario.vary or {}) | read_axes({} if vary is None else vary)
+        compared = {key: axes.pop(name) for name, key in COMPARED.items() if name in axes}
+        for key in compared:
+            if getattr(scenario, key):
+                raise InputError(f"vary: the scenario or the options already name the {key}")
+        scenario = make_scenario(scenario.model_copy(update={"vary": None}), **compared)
+        self.planner = Planner(scenario, shelf)
+        self.axes = {name: self._checked(name, values) for name, values in axes.items()}
+        # What changes the input changes slowest, so that neighbours share one dealing of events.
+        inputs = [plain_name(setting.name) for setting in self.planner.inputs]
+        self.order = sorted(axes, key=lambda name: (name not in OPTIONS, name not in inputs))
+        self.populations = len(self.plans(self.point(0)))
+        self.cells = self.populations * prod(map(len, axes.values()))
+
+    def point(self, number: int) -> Point:
+        found = {}
+        for name in reversed(self.order):
+            number, place = divmod(number, len(self.axes[name]))
+            found[name] = self.axes[name][place]
+        return found
+
+    def plans(self, point: Point) -> list[Plan]:
+        planner = self.planner
+        if options := {name: point[name] for name in OPTIONS if name in point}:
+            planner = copy(planner)  # a new one would look up its rules' kernels again
+            planner.scenario = scenario = planner.scenario.model_copy(update=options)
+            planner.lineage = Lineage(scenario.generations, scenario.population, scenario.seed)
+        return planner.plans({k: v for k, v in point.items() if k not in OPTIONS})
+
+    def planned(self, cells: Iterable[int]) -> list[tuple[Point, Plan]]:
+        found = []
+        for number, own in groupby(cells, lambda cell: cell // self.populations):
+            point = self.point(number)
+            plans = self.plans(point)
+            found += [(point, plans[cell % self.populations]) for cell in own]
+        return found
+
+    def compute(self, cells: range, simulate: Simulate) -> pa.Table:
+        """A row for each cell and measure. The bits don't depend on which cells go together."""
+        rows = []
+        for _, group in groupby(self.planned(cells), lambda cell: cell[1].lineage.seed):
+            points, plans = zip(*group, strict=True)
+            for point, outcome in zip(points, simulate_at(points, plans, simulate), strict=True):
+                labels = {column(name): value for name, value in point.items()}
+                rows += [labels | row for row in summary_rows(outcome)]
+        return pa.Table.from_pylist(rows, self.schema)
+
+    @property
+    def schema(self) -> pa.Schema:
+        varied = {column(name): pa.scalar(values[0]).type for name, values in self.axes.items()}
+        return pa.schema(varied | COLUMNS)
+
+    def described(self) -> list[Plan]:
+        """Plans for the record, with the word 'varied' in place of each varied value."""
+
+        def marked(part: Any) -> Any:
+            varied = {name: "varied" for name in part.settings if plain_name(name) in self.axes}
+            return replace(part, settings=dict(part.settings) | varied)
+
+        return [
+            replace(
+                plan,
+                environment=marked(plan.environment),
+                theories=tuple(map(marked, plan.theories)),
+            )
+            for plan in self.plans(self.point(0))
+        ]
+
+    def notes(self) -> list[str]:
+        """Ways in which a varied value is not what it seems."""
+        found, plans = [], self.described()
+        counts = [name for name in self.planner.phenomenon.types if plain_name(name) in self.axes]
+        amounts = counts + [name for name in ("events", "exposure", "talk") if name in self.axes]
+        for plan in plans:
+            known = [*plan.environment.settings, *(k for t in plan.theories for k in t.settings)]
+            for name in self.axes:
+                if name not in (*OPTIONS, *map(plain_name, known)):
+                    found.append(f"{name} has no effect on {plan.learner}.")
+            if amounts and any(T in t.rule.settings and not t.settings["t"] for t in plan.theories):
+                found.append(
+                    f"t follows the intake, so {amounts[0]} can also change the size of each step "
+                    "in Pearl & Lidz's update. Set t to hold it."
+                )
+            settings, households = plan.environment.settings, plan.environment.households
+            talk = {settings["talk"], *(each.talk for each in households)}
+            if counts and (settings["events"] is not None or talk != {1}):
+                found.append(f"{counts[0]} is the count before events and talk scale the input.")
+        return list(dict.fromkeys(found))
+
+    def _checked(self, name: str, given: Sequence[Any]) -> list[Any]:
+        """The values as the table will hold them, all of one type."""
+        if name in OPTIONS:
+            values = [getattr(make_scenario({name: each}), name) for each in given]
+        elif name in Scenario.model_fields:
+            raise InputError(
+                f"vary: {name} can't be varied; settings, learner, corpus, seed and sampling can"
+            )
+        else:
+            self._refuse_pinned(name)
+            values = [self._value(name, each) for each in given]
+        if len(set(map(type, values))) > 1:
+            values = [each if isinstance(each, str) else str(each) for each in values]
+        if len(set(values)) < len(values):
+            raise InputError(f"vary {name}: a value is given twice (write decimals with a point)")
+        return values
+
+    def _value(self, name: str, given: Any) -> Any:
+        self.planner.plans({name: given})  # every learner must allow it
+        if str(given).strip().lower() == "corpus":
+            return "corpus"
+        known = {plain_name(key): each for key, each in self.planner.known_settings().items()}
+        value = known[name].read(given)
+        return str(value) if isinstance(value, Drawn) else value
+
+    def _refuse_pinned(self, name: str) -> None:
+        """Its rows would be labelled with values that it never used."""
+        for learner in self.planner.learners:
+            if name in learner.settings:
+                raise InputError(f"vary {name}: learner '{learner.name}' sets it for itself")
+        if name == "n" and self.planner.scenario.coding_choices:
+            raise InputError("vary n: coding_choices also runs the corpus's own n; leave one out")
+
+
+def column(name: str) -> str:
+    """A user's setting may be called 'low' or 'mean', as one of our columns is."""
+    return f"setting_{name}" if name in COLUMNS else name
+
+
+def simulate_at(
+    points: Sequence[Mapping[str, Any]], plans: Sequence[Plan], simulate: Simulate, **options: Any
+) -> list[Outcome]:
+    """Simulates the plans together, and names the point of one that fails."""
+    try:
+        return simulate(plans, **options)
+    except InputError as error:
+        if len(plans) == 1:
+            where = "".join(f", {name}={shown(value)}" for name, value in points[0].items())
+            raise InputError(f"{plans[0].learner}{where}: {error}") from None
+    for point, plan in zip(points, plans, strict=True):
+        simulate_at([point], [plan], simulate, **options)
+    return simulate(plans, **options)
+
+
+def summary_rows(outcome: Outcome) -> list[dict[str, Any]]:
+    plan = outcome.plan
+    intake = {
+        "heard": outcome.heard.total() / plan.infants,
+        "taken_in": outcome.taken_in.total() / plan.infants,
+    }
+    return [
+        {"learner": plan.learner, "corpus": plan.corpus, "measure": measure} | row | intake
+        for measure, row in outcome.measures.items()
+    ]

@@ -1,0 +1,54 @@
+"""What every experiment checks before it starts, and records about itself."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from childsim.errors import InputError, unknown
+from childsim.experiments import provenance
+from childsim.experiments.sweeps.criterion import Criterion
+from childsim.experiments.sweeps.identity import INSTALLED, OwnCode
+from childsim.simulation.cohort import make_cohorts
+from childsim.simulation.plan import Plan, Planner
+
+FEW_INFANTS = 30  # below this, the normal interval for a mean is too narrow
+
+
+def manifest(
+    kind: str, planner: Planner, plans: Sequence[Plan], notes: Sequence[str], **details: Any
+) -> dict[str, Any]:
+    found: dict[str, Any] = {"kind": kind} | provenance.manifest(planner, plans)
+    for key in ("engine", "workers", "tracked"):  # these never change a number
+        found["scenario"].pop(key, None)
+    found["notes"] += [*notes, *_cautions(planner)]
+    return found | {"installed": INSTALLED, "rule_digests": OwnCode(planner).digests} | details
+
+
+def measures_of(plan: Plan) -> list[str]:
+    """Asks one infant of each kind."""
+    alone = [replace(plan, theories=(theory,), shares=(1.0,)) for theory in plan.theories]
+    groups = [group for cohort in make_cohorts(alone, np.arange(1)) for group in cohort.groups]
+    return list(dict.fromkeys(name for group in groups for name in group.minds.measures()))
+
+
+def require_measure(criterion: Criterion, known: Sequence[str], whose: str) -> None:
+    if criterion.measure not in known:
+        raise InputError(f"success, for {whose}: {unknown('measure', criterion.measure, known)}")
+
+
+def _cautions(planner: Planner) -> list[str]:
+    scenario, found = planner.scenario, []
+    if scenario.population < FEW_INFANTS:
+        found.append(f"With fewer than {FEW_INFANTS} infants, the intervals are too narrow.")
+    if scenario.resample:
+        found.append("Each interval covers the corpus's sampling error: 95% of the infants.")
+    if generations := scenario.generations:
+        found.append(f"The results are those of generation {generations.count}.")
+        if generations.network != "chain" and generations.count > 1:
+            found.append(
+                "Infants who share forebears are not independent, so the intervals are too "
+                "narrow; vary the seed to see how much whole communities differ."
+            )
+    return found

@@ -1,0 +1,1 @@
+"""Tables and figures for sweeps, searches and the looking experiment."""

@@ -1,0 +1,176 @@
+"""Experiments' results for the terminal and as JSON."""
+
+import json
+import math
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import pandas as pd
+
+from childsim.experiments.looking import Looking
+from childsim.experiments.searches.filters import NO_SUCCESS, SEARCH, FilterSearch
+from childsim.experiments.searches.findings import Findings
+from childsim.experiments.searches.threshold import ThresholdSearch
+from childsim.experiments.sweeps.criterion import FAILS, SUCCEEDS
+from childsim.experiments.sweeps.sweep import Sweep
+from childsim.learning.settings import shown
+from childsim.views.experiments.labels import population_names
+from childsim.views.terminal import console, table
+
+SHOWN_CELLS, SHOWN_SETS, SHOWN_VALUES = 60, 16, 9
+ABOUT = ("success", "seed", "cells", "vary", "notes")
+
+
+def json_text(result: Sweep | Findings) -> Iterator[str]:
+    """One object, a line at a time, since a sweep's may be larger than memory."""
+    about = {key: result.manifest[key] for key in ABOUT if key in result.manifest}
+    yield json.dumps(about, indent=1).removesuffix("\n}")
+    tables: dict[str, Iterable[dict[Any, Any]]]
+    if isinstance(result, Sweep):
+        tables = {"summary": (row for batch in result.batches() for row in batch.to_pylist())}
+    else:
+        tables = {name: frame.to_dict("records") for name, frame in result.tables.items()}
+    for name, rows in tables.items():
+        yield f',\n "{name}": ['
+        for number, row in enumerate(rows):
+            plain = {key: None if _absent(value) else value for key, value in row.items()}
+            yield f"{',' if number else ''}\n  {json.dumps(plain)}"
+        yield "\n ]"
+    yield "\n}\n"
+
+
+def show(result: Sweep | Findings) -> None:
+    scenario = result.manifest["scenario"]
+    console().print(f"{scenario['infants']:,} infants for each learner (seed {scenario['seed']})")
+    if isinstance(result, Sweep):
+        _show_sweep(result)
+    elif isinstance(result, FilterSearch):
+        _show_filters(result)
+    elif isinstance(result, ThresholdSearch):
+        _show_thresholds(result)
+    elif isinstance(result, Looking):
+        _show_looking(result)
+    console().print("", *result.notes, sep="\n")
+
+
+def _show_sweep(sweep: Sweep) -> None:
+    criterion, names = sweep.criterion, population_names(sweep.manifest)
+    cells: dict[tuple[Any, ...], dict[str, Any]] = {}
+    for row in (row for batch in sweep.batches() for row in batch[: SHOWN_CELLS * 99].to_pylist()):
+        key = (*(shown(row[name]) for name in sweep.varied), names[row["learner"], row["corpus"]])
+        if key not in cells and len(cells) == SHOWN_CELLS:
+            break
+        cells.setdefault(key, {})[row["measure"]] = row
+    measures = list(dict.fromkeys(name for cell in cells.values() for name in cell))
+    rows = [
+        [
+            *key,
+            *(f"{cell[m]['mean']:.3f} ±{cell[m]['sd']:.3f}" if m in cell else "" for m in measures),
+            criterion.verdict(cell[criterion.measure]) if criterion.measure in cell else "",
+        ]
+        for key, cell in cells.items()
+    ]
+    total = sweep.manifest["cells"]
+    which = f"The first {len(cells)} of {total:,}" if total > len(cells) else f"All {total}"
+    headers = [*sweep.varied, "Learner", *measures, str(criterion)]
+    _section(f"{which} cells, at 18 months (mean ± sd over infants)", headers, rows)
+
+
+def _show_filters(search: FilterSearch) -> None:
+    out = console()
+    for key, sets in search.sets.groupby(SEARCH, sort=False):
+        learner, corpus, variant = key
+        wins = (sets.verdict == SUCCEEDS).sum()
+        title = f"{learner} on {corpus}{f', {variant}' if variant else ''}: {wins} of "
+        title += f"{len(sets)} sets reach {search.manifest['success']}"
+        listed = sets[sets.verdict != FAILS].sort_values("minimal", ascending=False, kind="stable")
+        if listed.empty:
+            nearest = (
+                sets["mean"].max() if ">" in search.manifest["success"] else sets["mean"].min()
+            )
+            listed, title = sets[sets["mean"] == nearest][:1], f"{title}; the nearest is"
+        summary = search.summary[(search.summary[SEARCH] == key).all(axis=1)]
+        means = summary.pivot_table("mean", "filter", "measure", sort=False)
+        rows = [
+            [
+                row["filter"].replace(",", ", "),
+                *(f"{mean:.3f}" for mean in means.loc[row["filter"]]),
+                "succeeds, minimal" if row["minimal"] else row["verdict"],
+            ]
+            for row in listed[:SHOWN_SETS].to_dict("records")
+        ]
+        _section(title, ["Lets in", *means.columns, ""], rows)
+        if len(listed) > SHOWN_SETS:
+            out.print(f"and {len(listed) - SHOWN_SETS} more; --out saves them all")
+        types = search.types[(search.types[SEARCH] == key).all(axis=1)]
+        for role, own in types[types.role != NO_SUCCESS].groupby("role"):
+            out.print(f"  {str(role).capitalize()}: {', '.join(own.type)}")
+
+
+def _show_thresholds(search: ThresholdSearch) -> None:
+    manifest, names = search.manifest, population_names(search.manifest)
+    rows = [
+        [names[row["learner"], row["corpus"]], row["finding"], "", ""]
+        if _absent(row["threshold"])
+        else [
+            names[row["learner"], row["corpus"]],
+            row["finding"],
+            f"{row['setting']} {'≥' if row['succeeds'] == 'above' else '≤'} {row['threshold']:.7g}",
+            f"{row['ci_low']:.7g} to {row['ci_high']:.7g}",
+        ]
+        for row in search.thresholds.round(12).to_dict("records")
+    ]
+    title = f"Where {manifest['success']} at {manifest['by_age']:g} months"
+    _section(title, ["Learner", "Finding", "Succeeds at", "95% interval"], rows)
+    scan = manifest["scan"]
+    values = sorted({scan[(len(scan) - 1) * n // (SHOWN_VALUES - 1)] for n in range(SHOWN_VALUES)})
+    ages = search.curve.set_index(["value", "learner", "corpus"]).age
+    rows = [[f"{x:.7g}", *(_number(ages[x, *key], "g", "never") for key in names)] for x in values]
+    title = "The age in months from which it succeeds"
+    _section(title, [manifest["setting"], *names.values()], rows)
+
+
+def _show_looking(looking: Looking) -> None:
+    design, names = looking.manifest, population_names(looking.manifest)
+
+    def name(learner: str, corpus: str) -> str:
+        return names.get((learner, corpus), learner)
+
+    rows = [
+        [
+            name(row["learner"], row["corpus"]),
+            f"{row['preference']:.3f}",
+            f"{row['study_low']:.3f} to {row['study_high']:.3f}",
+            f"{row['above_chance']:.0%}",
+        ]
+        for row in looking.preferences.to_dict("records")
+    ]
+    title = f"Looking at the familiar bottle: {design['cohort']} infants, {design['trials']} trials"
+    _section(title, ["Learner", "Expected", "95% of studies", "Studies above chance"], rows)
+    rows = [
+        [
+            name(row["learner"], row["corpus"]),
+            name(row["other_learner"], row["other_corpus"]),
+            f"{row['difference']:+.3f}",
+            f"{row['power']:.0%}",
+            _number(row["needed"], ",.0f", "too many"),
+            " to ".join(_number(row[end], ",.0f", "∞") for end in ("needed_low", "needed_high")),
+        ]
+        for row in looking.comparisons.to_dict("records")
+    ]
+    headers = ["Learner", "Against", "Difference", "Power", "Needed in each group", "95% interval"]
+    _section("Telling two learners apart", headers, rows)
+
+
+def _section(title: str, headers: list[str], rows: list[list[str]]) -> None:
+    out = console()
+    out.print(f"\n{title}", style="bold")
+    out.print(table(headers, rows))
+
+
+def _number(value: float, style: str, otherwise: str) -> str:
+    return otherwise if _absent(value) else format(value, style)
+
+
+def _absent(value: Any) -> bool:
+    return pd.isna(value) or value == math.inf
