@@ -1,5 +1,6 @@
 """How every picture looks, and how it is saved. matplotlib loads only when one is drawn."""
 
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,8 +15,9 @@ FORMATS = ("pdf", "svg", "png")
 
 def as_label(text: object) -> str:
     """Text that matplotlib shows as it is, where two dollar signs would start a formula."""
+    text = re.sub(r"[\x00-\x09\x0b-\x1f]", " ", str(text))  # these would make an SVG file invalid
     # The font's own prime is so small that N′ would read as N; this twin of it is larger.
-    return str(text).replace("$", r"\$").replace("′", "ʹ")
+    return text.replace("$", r"\$").replace("′", "ʹ")
 
 
 def new_figure(

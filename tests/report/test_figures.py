@@ -130,5 +130,5 @@ def test_the_replication_is_redrawn_from_its_own_numbers(tmp_path):
     table = figures["pearl-mis-table-2"]
     (curve,) = lines(panel(table, "Property is included"), "dir-eo")
     assert list(curve.get_ydata()) == [ours[f"dir-eo/s={s}/p_incl"] for s in (2, 5, 7, 10, 20, 49)]
-    boxed = [line for axes in table.axes for line in lines(axes, "Beyond the tolerance")]
+    boxed = [line for axes in table.axes for line in lines(axes, "indir-pro: beyond the tolerance")]
     assert sum(len(line.get_xdata()) for line in boxed) == (~replication.figures.agrees).sum()

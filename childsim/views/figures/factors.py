@@ -40,7 +40,7 @@ class Factor:
         from scipy.special import betainc
 
         count, spare = len(self.groups), self.groups.infants.sum() - len(self.groups)
-        if not spare or not self.total:
+        if count < 2 or not spare or not self.total:
             return 1.0
         return float(betainc(spare / 2, (count - 1) / 2, min(self.within / self.total, 1)))
 
@@ -74,7 +74,9 @@ def _words(study: Study, population: Population, name: str) -> str:
         return name.removeprefix("drawn_")
     meaning = _meanings(population.theories).get(name)
     if not meaning and name in population.input:
-        meaning = S.meaning if name == S.name else f"{study.type_words(name)} events"
+        if name != S.name or study.declared:
+            return f"the number of “{study.type_words(name)}” events"
+        meaning = S.meaning
     return f"{name} ({meaning})" if meaning else name
 
 
@@ -91,6 +93,10 @@ def _factor(population: Population, name: str, words: str, draws: Any, outcomes:
         keys = draws.to_numpy()
         groups = middle(outcomes.groupby(keys))
         groups["name"] = list(map(shown, groups.index.tolist()))
+        if draws.dtype != float:  # so that family 2 comes before family 10
+            groups = groups.sort_values(
+                "name", key=lambda x: x.str.replace(r"\d+", lambda n: n[0].zfill(9), regex=True)
+            )
     offsets = outcomes - outcomes.iloc[0]  # so that identical infants have no variance at all
     within = ((offsets - offsets.groupby(keys).transform("mean")) ** 2).sum()
     total = ((offsets - offsets.mean()) ** 2).sum()

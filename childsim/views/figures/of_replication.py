@@ -6,7 +6,6 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import StrMethodFormatter
 
-from childsim.corpus.built_in import RECALLED
 from childsim.experiments.replication import INFANTS, Replication
 from childsim.experiments.replication_curves import UNFILTERED, Curves
 from childsim.learning.measures import describe
@@ -23,7 +22,7 @@ FILTERS = {
 }
 RING: marks.Style = {"marker": "o", "markersize": 9, "fillstyle": "none", "linestyle": "none"}
 PUBLISHED: marks.Style = RING | {"color": INK, "markeredgewidth": 0.8, "label": "Published mean"}
-APART: marks.Style = PUBLISHED | {"marker": "s", "markersize": 13, "label": "Beyond the tolerance"}
+BOX: marks.Style = RING | {"marker": "s", "markersize": 13}
 
 
 def replication_charts(replication: Replication, curves: Curves) -> list[Chart]:
@@ -112,12 +111,18 @@ def _table_2(figures: Any) -> Figure:
                 "linewidth": 1,
             }
             axes.plot(own.x, own.value, label=learner, **pen)
+            if len(apart := own[~own.agrees]):
+                label = f"{learner}: beyond the tolerance"
+                axes.plot(apart.x, apart.published, color=pen["color"], label=label, **BOX)
         axes.plot(rows.x, rows.published, **PUBLISHED)
-        if len(apart := rows[~rows.agrees]):
-            axes.plot(apart.x, apart.published, **APART)
         looking = measure == "p_beh"
         marks.adult_lines(axes, [] if looking else [1])
         marks.scale(axes, "y", measure, describe(measure).label, looking=looking)
         axes.set_xticks(range(len(columns)), columns)
         marks.name_axes(axes, x="Salient properties in a scene, s")
-    return marks.legend(figure, f"Filled marks are childsim's means. {RECALLED}", learners)
+    note = (
+        "Filled marks are childsim's means, with looking computed from the mean beliefs. The "
+        "input counts were recalled, not read from the paper, so rule and counts are checked "
+        "together"
+    )
+    return marks.legend(figure, note, learners)

@@ -123,14 +123,16 @@ def _belief(study: Study, each: Population) -> str:
 
 def _intake(study: Study, each: Population) -> str:
     heard, taken = each.intake.heard.sum(), each.intake.set_index("type").taken_in
+    if not heard:
+        return "Nothing was learnt: no informative event was heard."
     if not taken.sum():
         return f"Nothing was learnt: none of the {events(heard)} events heard passed the filter."
     amount = "all" if taken.sum() == heard else f"{events(taken.sum())} of"
     return (
         f"The filter let in {amount} the {events(heard)} events "
         f"{'heard' if study.size == 1 else 'that the average infant heard'}; "
-        f"{percent(taken.max() / taken.sum())} of those were of the type "
-        f"“{study.type_words(str(taken.idxmax()))}”."
+        f"{percent(taken.max() / taken.sum())} of those were "
+        f"“{study.type_words(str(taken.idxmax()))}” events."
     )
 
 

@@ -51,6 +51,10 @@ def choices(study: Study) -> list[str]:
     """Those of childsim's own choices, where the papers give none, that bear on these results."""
     rules, intake = _rules(study), study.results.intake
     found = [text for rule, text in CHOICES.items() if rule in rules]
+    if study.results.manifest["own_rules"] and not study.declared and "p_adult" in study.measures:
+        found.append(
+            "Where a user's rule defines no “Adult reading”, it is the product of its beliefs."
+        )
     rare = {"different_property", "unknown_property"} & {*intake.type[intake.taken_in > 0]}
     if rare and not study.declared:
         found.append(
