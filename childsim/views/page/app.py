@@ -71,7 +71,7 @@ def Controls(tab: Tab, take: int, generation: int, course: Course) -> None:
     stride, set_stride = solara.use_state(tab.stride)
     tab.stride, lineage = stride, course.plans[0].lineage
     with solara.Div(classes=["line", "controls"]):
-        Controller(tab).key(f"take {take}")
+        Controller(tab, take).key(f"take {take}")
         solara.Text("by one")
         toggle(stride, STRIDES, set_stride)
         if lineage.declared:

@@ -35,8 +35,8 @@ class Remote:
 
 
 @solara.component
-def Controller(tab: Tab) -> None:
-    """Give it the tab's `take` as its key, so that each take starts paused."""
+def Controller(tab: Tab, take: int) -> None:
+    """Key it by `take` too, so that each take starts paused. A new key alone goes unnoticed."""
     remote = solara.use_memo(lambda: solara.Reactive(Remote(tab)), [])
     no_wait, one_step, no_threads = (solara.use_reactive(each) for each in (0, 1, False))
     ModelController(

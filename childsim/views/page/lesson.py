@@ -16,7 +16,7 @@ from childsim.views.chain import Chain, chain, events_spoken, step_onto
 from childsim.views.page.choices import Course
 
 STRIDES = {"event": 0.0, "day": 1 / 30, "month": 1.0}  # in months
-MISSED = "missed"
+MISSED = "(missed)"
 # A fast-forward notes the beliefs at these ages: closest at first, when they move fastest.
 STOPS = (FIRST_AGE + MONTHS * np.linspace(0, 1, 21) ** 2).tolist()
 CLOSEST = 0.005  # months between points that are kept

@@ -50,8 +50,10 @@ def population_html(lesson: Lesson, measure: str) -> str:
         plots.append(("plane", whose, f"rings mark number {lesson.number}", plane))
     if plans[0].lineage.declared:
         count = max(plans[0].lineage.count, 2)
-        survival = _curves(lesson.generations, Axis("Generation", 1, count, whole=True), measure)
-        extension = "at 18 months; childsim's extension of the papers"
+        survival = _curves(
+            lesson.generations, Axis("Generation, at 18 months", 1, count, whole=True), measure
+        )
+        extension = "childsim's extension of the papers"
         plots.append(("generations", "Does the grammar survive?", extension, survival))
     shown = [measure]
     if measure != LOOKS and any(LOOKS in each for each in now):
@@ -105,15 +107,18 @@ def _plane(lesson: Lesson) -> Plot | None:
         for minds in lesson.minds(plan):
             beliefs, drawn = minds.measures(), minds.talk.infants < MOST_DOTS
             names = [_first(each, beliefs) for each in wanted]
-            if all(names):
+            if all(names) and drawn.any():
                 clouds.append((plan, [beliefs[name][drawn] for name in names]))
                 for found, name in zip(labels, names, strict=True):
                     found[describe(name).label] = None
+    if not clouds:
+        return None
     x, y = (
         Axis(_either(list(found)), 0, 1).holding(np.concatenate([xy[place] for _, xy in clouds]))
         for place, found in enumerate(labels)
     )
     plot = Plot(x, y)
+    clouds.sort(key=lambda cloud: -sum(each.std() for each in cloud[1]))  # tight ones on top
     for plan, (across, up) in clouds:
         plot.dots(across, up, colour(plan))
     if papers:

@@ -36,7 +36,7 @@ class Tab:
 
     def __init__(self, course: Course) -> None:
         self.stride, self.measure = "event", ""
-        self.take = 0  # changes whenever playing must stop
+        self.take = 0  # changes whenever the controller must start afresh, paused
         self.show: Callable[[Frame], None] = lambda frame: None
         self._lock = threading.RLock()  # playing has a thread of its own
         self._start(course)
@@ -53,7 +53,6 @@ class Tab:
 
     def reset(self) -> None:
         with self._lock:
-            self.stop_playing()
             self.lesson = Lesson(self.lesson.course, self.lesson.number, self.lesson.lead)
             self._publish(self._frame())
 
