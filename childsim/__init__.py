@@ -13,8 +13,8 @@ __version__ = "0.1.0"
 
 _HOMES = {
     "run": "experiments.run",
-    "rerun": "experiments.run",
-    "load": "experiments.results",
+    "rerun": "experiments.sweeps.stored",
+    "load": "experiments.sweeps.stored",
     "Results": "experiments.results",
     "replicate": "experiments.replication",
     "sweep": "experiments.sweeps.sweep",

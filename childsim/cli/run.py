@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from childsim.cli.experiments import show_sweep
 from childsim.cli.options import Code, Json, Out, print_json, run_own_code, with_scenario
 from childsim.errors import InputError
 from childsim.files import refuse_existing
@@ -55,7 +56,7 @@ def rerun(
     stored = childsim.load(folder)
     with progress_bar("Simulating") as progress:
         results = childsim.rerun(stored, out=out, progress=progress)
-    _show(results, out, json)
+    (_show if isinstance(results, childsim.Results) else show_sweep)(results, out, json)
     if not results.summary.equals(stored.summary):
         raise InputError(f"{folder}: these numbers differ from the stored ones; see its manifest")
     if not json:

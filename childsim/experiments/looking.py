@@ -138,7 +138,9 @@ def looking(
         groups.append(Group(*names, preferences, design.studies(preferences, chance)))
     given = {name: np.asarray(value).item() for name, value in asdict(design).items()}
     result = Looking(
-        record.manifest("looking", planner, plans, _assumptions(design, a, b), **given, a=a, b=b),
+        record.manifest(
+            "looking experiment", planner, plans, _assumptions(design, a, b), **given, a=a, b=b
+        ),
         pd.DataFrame([_expected(group, design) for group in groups]),
         pd.DataFrame([_compared(*pair, design) for pair in combinations(groups, 2)]),
     )

@@ -106,6 +106,11 @@ def load(folder: str | Path) -> Results:
     text = decode(read_bytes(path, MAX_MANIFEST_MB), path)
     try:
         manifest = json.loads(text)
+        if "kind" in manifest:
+            raise InputError(
+                f"it is from a {manifest['kind']}, not a run; its tables are the CSV files beside "
+                "it, and the command that made it draws its figures in figures/"
+            )
         if manifest["format"] != FORMAT:
             raise InputError(f"its format is {manifest['format']!r}, which needs a newer childsim")
         make_scenario(Manifest.model_validate_json(text, strict=True).scenario)

@@ -88,8 +88,8 @@ def search_threshold(
     rows, notes = [], grid.notes() + _notes(criterion, by_age, scan)
     for number, plan in enumerate(plans):
         curve, brackets = curves.readings[number], found[number]
-        about = {"learner": plan.learner, "corpus": plan.corpus, "setting": setting}
-        about |= {"finding": crossings.finding(curve, brackets), "by_age": float(by_age)}  # type: ignore[dict-item]
+        about: dict[str, Any] = {"learner": plan.learner, "corpus": plan.corpus, "setting": setting}
+        about |= {"finding": crossings.finding(curve, brackets), "by_age": float(by_age)}
         rows += [about | crossings.crossing(curve, each, whole) for each in brackets] or [about]
         if doubts := crossings.doubtful(curve, brackets):
             notes.append(

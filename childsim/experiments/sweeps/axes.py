@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
-from itertools import accumulate, count, islice, repeat, takewhile
-from operator import mul
+from itertools import accumulate, islice, repeat, takewhile
+from operator import add, mul
 from typing import Any
 
 from childsim.errors import InputError
@@ -66,6 +66,6 @@ def _from_text(name: str, text: str) -> Iterable[Any]:
     first, last, step = (Decimal(each) for each in (match[1], match[2], match[4] or 1))
     if not first < (first * step if match[3] else first + step) <= last or (match[3] and first < 0):
         raise usage
-    values = accumulate(repeat(step), mul, initial=first) if match[3] else count(first, step)
+    values = accumulate(repeat(step), mul if match[3] else add, initial=first)
     within = takewhile(lambda each: each <= last, values)
     return (float(each) for each in within)

@@ -20,6 +20,7 @@ import pyarrow.parquet as pq
 from filelock import FileLock, Timeout
 from pydantic import BaseModel, ValidationError
 
+from childsim.corpus.distribution import Distribution
 from childsim.errors import InputError
 from childsim.experiments.results import MAX_MANIFEST_MB, write_csv
 from childsim.files import decode, new_file, new_folder, read_bytes, refuse_existing
@@ -40,6 +41,11 @@ IDENTITY = {
 }
 
 
+class Population(BaseModel, defer_build=True):
+    learner: str
+    corpus: str
+
+
 class Manifest(BaseModel, defer_build=True):
     """The parts that we read back. A change here needs a new format number."""
 
@@ -48,8 +54,8 @@ class Manifest(BaseModel, defer_build=True):
     success: str
     seed: int
     scenario: dict[str, Any]
-    counts: dict[str, Any]
-    populations: list[dict[str, Any]]
+    counts: dict[str, list[Distribution]]
+    populations: list[Population]
     notes: list[str]
 
 
@@ -65,7 +71,7 @@ def read_manifest(folder: Path) -> dict[str, Any] | None:
     if manifest.get("format") != FORMAT:
         raise InputError(f"{path}: its format, {manifest.get('format')!r}, needs a newer childsim")
     try:
-        Manifest.model_validate(manifest, strict=True)
+        Manifest.model_validate_json(json.dumps(manifest), strict=True)
     except ValidationError as error:
         raise InputError(f"{path}: damaged: {one_line(error)}") from None
     return manifest
@@ -78,6 +84,11 @@ def read_rows(path: Path, columns: list[str] | None = None) -> Iterator[pa.Recor
                 yield from file.read_row_group(group, columns, use_threads=False).to_batches()
     except (OSError, ValueError, pa.ArrowException) as error:
         raise InputError(f"{path}: missing or damaged: {str(error).splitlines()[0]}") from None
+
+
+def _canonical(key: str, manifest: dict[str, Any]) -> str:
+    """The order in which settings were given doesn't matter; that of the axes orders the cells."""
+    return json.dumps(manifest.get(key), sort_keys=key != "vary")
 
 
 class Folder:
@@ -150,7 +161,7 @@ class Folder:
             refuse_existing(self.path)
             return False
         for key, difference in IDENTITY.items():
-            if json.dumps(stored.get(key)) != json.dumps(self.manifest[key]):
+            if _canonical(key, stored) != _canonical(key, self.manifest):
                 raise InputError(
                     f"{self.path}: holds a different sweep ({difference}), and is left as it is; "
                     "choose another name"

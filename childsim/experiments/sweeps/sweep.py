@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from pydantic import TypeAdapter
 
 from childsim.errors import InputError
 from childsim.experiments.population import Progress
@@ -20,6 +21,8 @@ from childsim.experiments.sweeps.criterion import ADULT, Criterion
 from childsim.experiments.sweeps.folder import FORMAT, Folder, read_manifest, read_rows
 from childsim.experiments.sweeps.grid import Grid, column
 from childsim.experiments.sweeps.pool import Pool, open_pool
+from childsim.files import refuse_existing
+from childsim.simulation.households import Shelf
 from childsim.simulation.scenario import make_scenario
 
 MAX_CELLS = 100_000_000
@@ -60,8 +63,9 @@ class Sweep:
 
     def batches(self) -> Iterator[pa.RecordBatch]:
         """The summary a little at a time, for one too large to hold."""
-        stored = isinstance(self.source, Path)
-        return read_rows(self.source) if stored else iter(self.source.to_batches())  # type: ignore[union-attr]
+        if isinstance(self.source, Path):
+            return read_rows(self.source)
+        return iter(self.source.to_batches())
 
     def __repr__(self) -> str:
         return "\n".join([repr(self.means.round(3)), *self.notes])
@@ -91,16 +95,33 @@ def sweep(
     scheduler's address. `success`, such as 'p_adult>0.8', is what the figures mark.
     """
     grid = Grid(make_scenario(scenario, **options), vary)
-    return sweep_grid(grid, out, cluster, success, max_hours, progress)
+    return _sweep(grid, out, cluster, success, max_hours, progress)
 
 
-def sweep_grid(
-    grid: Grid,
+def sweep_again(
+    stored: Sweep,
+    *,
     out: str | Path | None = None,
     cluster: Any = None,
-    success: str | None = None,
     max_hours: float = estimate.MAX_HOURS,
     progress: Progress | None = None,
+    **options: Any,
+) -> Sweep:
+    if out is not None:
+        refuse_existing(Path(out).expanduser())  # or stored cells would pass for new ones
+    manifest = stored.manifest
+    scenario = make_scenario(manifest["scenario"], **options)
+    grid = Grid(scenario, manifest["vary"], TypeAdapter(Shelf).validate_python(manifest["counts"]))
+    return _sweep(grid, out, cluster, manifest["success"], max_hours, progress)
+
+
+def _sweep(
+    grid: Grid,
+    out: str | Path | None,
+    cluster: Any,
+    success: str | None,
+    max_hours: float,
+    progress: Progress | None,
 ) -> Sweep:
     if not grid.axes and grid.cells == 1:
         raise InputError("a sweep needs something to vary, as in --vary s=2,5,10")

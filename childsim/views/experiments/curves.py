@@ -59,4 +59,4 @@ def level(axes: Axes, criterion: Criterion) -> None:
 
 def title(axes: Axes, words: str) -> None:
     across = axes.get_gridspec().ncols  # type: ignore[union-attr]
-    axes.set_title(wrapped(words, 72 // across), fontsize=TEXT)
+    axes.set_title(wrapped(words, 60 // across), fontsize=TEXT + 1)

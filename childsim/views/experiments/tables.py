@@ -14,6 +14,7 @@ from childsim.experiments.searches.threshold import ThresholdSearch
 from childsim.experiments.sweeps.criterion import FAILS, SUCCEEDS
 from childsim.experiments.sweeps.sweep import Sweep
 from childsim.learning.settings import shown
+from childsim.simulation.scenario import make_scenario
 from childsim.views.experiments.labels import population_names
 from childsim.views.terminal import console, table
 
@@ -40,8 +41,9 @@ def json_text(result: Sweep | Findings) -> Iterator[str]:
 
 
 def show(result: Sweep | Findings) -> None:
-    scenario = result.manifest["scenario"]
-    console().print(f"{scenario['infants']:,} infants for each learner (seed {scenario['seed']})")
+    scenario = make_scenario(result.manifest["scenario"])
+    seed = "" if "seed" in result.manifest.get("vary", ()) else f" (seed {scenario.seed})"
+    console().print(f"{scenario.population:,} infants for each learner{seed}")
     if isinstance(result, Sweep):
         _show_sweep(result)
     elif isinstance(result, FilterSearch):

@@ -5,24 +5,32 @@ from typing import TYPE_CHECKING
 
 from matplotlib.figure import Figure
 
-from childsim.experiments.results import Results, load
+from childsim.experiments.results import Results
+from childsim.experiments.sweeps.stored import load
 from childsim.views.figures.of_results import results_charts
 from childsim.views.figures.study import Study
 
 if TYPE_CHECKING:
     from childsim.experiments.replication import Replication
+    from childsim.experiments.searches.findings import Findings
+    from childsim.experiments.sweeps.sweep import Sweep
 
 
-def figures(source: "Results | Replication | str | Path") -> dict[str, Figure]:
-    """matplotlib figures by name, for results, a results folder or `childsim.replicate()`."""
+def figures(source: "Results | Replication | Sweep | Findings | str | Path") -> dict[str, Figure]:
+    """matplotlib figures by name: of a run, a sweep or their folder, a search or a replication."""
     if isinstance(source, str | Path):
         source = load(source)
     if isinstance(source, Results):
         charts = results_charts(Study(source))
     else:
-        # Only this needs the simulator, which is slow to import.
+        # Only these need the simulator, which is slow to import.
+        from childsim.experiments.replication import Replication
         from childsim.experiments.replication_curves import trace
+        from childsim.views.experiments.charts import experiment_charts
         from childsim.views.figures.of_replication import replication_charts
 
-        charts = replication_charts(source, trace(source))
+        if isinstance(source, Replication):
+            charts = replication_charts(source, trace(source))
+        else:
+            charts = experiment_charts(source)
     return {chart.name: chart.figure for chart in charts}

@@ -4,6 +4,7 @@ import os
 from itertools import count
 from pathlib import Path
 
+from childsim.errors import InputError
 from childsim.experiments.results import Results, load
 from childsim.files import new_file, new_folder, refuse_existing
 from childsim.views.figures.chart import save_charts
@@ -23,6 +24,8 @@ def report(results: Results | str | Path, out: str | Path | None = None) -> Path
         file = results.infants_file
         folder = file.parent if isinstance(file, Path) else Path()
         shown = folder.name  # the rest of its path is no business of the report's readers
+    elif not isinstance(results, str | os.PathLike):
+        raise InputError("a report is of a run; for a sweep or a search, use childsim.figures")
     else:
         folder, shown, results = Path(results), str(results), load(results)
     html, pictures = _places(Path(folder if out is None else out).expanduser())
