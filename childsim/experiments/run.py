@@ -11,7 +11,7 @@ from childsim.experiments.population import Outcome, Progress, simulate
 from childsim.experiments.results import Results, load
 from childsim.files import refuse_existing
 from childsim.learning.measures import describe
-from childsim.simulation.plan import Planner
+from childsim.simulation.plan import Plan, Planner
 from childsim.simulation.scenario import make_scenario
 
 
@@ -86,16 +86,20 @@ def _names(outcome: Outcome) -> dict[str, Any]:
 
 
 def _measure_rows(outcome: Outcome) -> list[dict[str, Any]]:
-    # Under the DP representation, an adult's *one* is NP rather than N′.
-    adult = {"p_nbar": 0.0} if {"p_np", "p_n0"} <= outcome.measures.keys() else {}
     return [
         _names(outcome)
         | {"generation": generation, "measure": name}
         | row
-        | {"adult": adult.get(name, describe(name).adult)}
+        | {"adult": _adult(outcome.plan, name)}
         for generation, measures in enumerate(outcome.generations, start=1)
         for name, row in measures.items()
     ]
+
+
+def _adult(plan: Plan, measure: str) -> float | None:
+    """None where no value is known, or where the learners in a mix aim at different ones."""
+    targets = {each.rule.adult.get(measure, describe(measure).adult) for each in plan.theories}
+    return targets.pop() if len(targets) == 1 and not plan.environment.phenomenon.declared else None
 
 
 def _intake_rows(outcome: Outcome) -> list[dict[str, Any]]:

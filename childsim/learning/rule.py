@@ -6,7 +6,7 @@ returns the new state. A last constant named `luck` is a fresh uniform random nu
 
 import inspect
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from math import prod
 from types import FunctionType
@@ -43,6 +43,7 @@ class Rule:
     readings: Callable[[str, State, Settings], list[Reading]] | None = None
     # How often the grown-up speaker's *one* includes a mentioned property; p_adult if None.
     speaks: Callable[[State, Settings], Numbers] | None = None
+    adult: Mapping[str, float] = field(default_factory=dict)  # where not as in MEASURES
     # For a number of hypotheses that varies: `update` is a `Step`, and gets the type's number.
     packed: bool = False
 

@@ -69,6 +69,18 @@ def test_loading_never_runs_the_code_that_made_the_results(tmp_path, command):
     assert "are the same" in command("rerun", "out", "--code", "mine.py").stdout
 
 
+def test_an_adults_value_is_given_only_where_it_is_known():
+    mixed = {"name": "mixed", "mix": {"indir-pro": 0.5, "indir-pro-dp": 0.5}}
+    summary = childsim.run(learners=["indir-pro", "indir-pro-dp", mixed], infants=9).summary
+    assert summary.query("measure == 'p_nbar'").adult.fillna(-1).tolist() == [1, 0, -1]
+    phenomenon = {"likelihoods": {"beh": {"x": 1}, "nbar": {"x": 1}}}
+    assert (
+        childsim.run(phenomenon=phenomenon, corpus={"x": 1}, learner="bayes")
+        .summary.adult.isna()
+        .all()
+    )
+
+
 def test_names_stay_text_in_a_spreadsheet_and_a_notebook(tmp_path):
     name = "=1+<b>"
     run = childsim.run(learner={"name": name, "rule": "dir-eo"}, infants=2, out=tmp_path / "out")

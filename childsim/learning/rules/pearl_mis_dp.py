@@ -84,4 +84,5 @@ PEARL_MIS_DP = Rule(
     measures,
     readings=readings,
     speaks=includes_property,
+    adult={"p_nbar": 0},  # an adult's *one* is NP
 )

@@ -117,10 +117,6 @@ class Study:
             return frame[(frame.learner == learner) & (frame.corpus == corpus)]
 
         summary = own(results.summary).set_index("measure")
-        if self.declared:
-            summary["adult"] = np.nan
-        elif "p_np" in summary.index and summary.infants.p_np < summary.infants.get("p_nbar", 0):
-            summary.loc["p_nbar", "adult"] = np.nan  # a mix of grammars whose targets differ
         lead = "p_adult" if "p_adult" in summary.index and not self.declared else summary.index[0]
         tables = map(own, (results.intake, results.generations, results.trajectories, infants))
         label = results.label(learner, corpus)

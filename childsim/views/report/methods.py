@@ -121,8 +121,7 @@ def _input(study: Study) -> Iterator[str]:
     corpora = {each.name: each for found in study.results.shelf.values() for each in found}
     described = []
     for name, each in corpora.items():  # any other source is a path, and stays private
-        source = each.source.replace("the same", "an infant's whole input at 14-18 months")
-        described.append(f"{name}, {source}" if each.source in BUILT_IN.values() else name)
+        described.append(f"{name}, {each.source}" if each.source in BUILT_IN.values() else name)
     yield f"The input came from {'; '.join(described)}."
     yield SAMPLINGS[scenario.sampling]
     if scenario.resample:
