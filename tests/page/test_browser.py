@@ -206,6 +206,8 @@ def test_the_pictures_are_really_on_the_screen(open_tab, url):
         assert pixels_of(page, ".mentioned .scene", paint) > 100
         assert pixels_of(page, ".tree", "#222222", 0.3) > 20
         assert pixels_of(page, ".beliefs", "#222222", 0.3) > 200
+        for table in page.locator(".now, .tally").all():
+            assert table.evaluate("e => e.scrollWidth <= e.clientWidth"), "numbers are cut off"
     # The mean's curve ends at the height of the number in the table.
     plot = page.locator(".belief .axes").evaluate("e => [e.getBBox().y, e.getBBox().height]")
     end = page.locator(".belief .ends").first.evaluate("e => e.getPointAtLength(0).y")

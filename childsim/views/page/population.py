@@ -47,7 +47,7 @@ def population_html(lesson: Lesson, measure: str) -> str:
     plots = [("belief", "Belief over age", "", _curves(lesson.history, AGES, measure))]
     if plane := _plane(lesson):
         whose = f"The first {MOST_DOTS:,}" if plans[0].infants > MOST_DOTS else "Each infant"
-        plots.append(("plane", whose, f"rings mark number {lesson.number}", plane))
+        plots.append(("plane", whose, f"(number {lesson.number} is ringed)", plane))
     if plans[0].lineage.declared:
         count = max(plans[0].lineage.count, 2)
         survival = _curves(
