@@ -20,7 +20,7 @@ INNER = OPTIONS | {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 inline = numba.njit(forceinline=True, **INNER)
 inline_early = numba.njit(inline="always", **INNER)  # before any optimising, so constants fold
 
-_DRIVER = ("jit", "lanes", "streams", "urn", "kernel", "compiler")
+_DRIVER = ("jit", "intrinsics", "lanes", "streams", "urn", "kernel", "compiler")
 _DRIVER_CODE = b"".join((Path(__file__).parent / f"{name}.py").read_bytes() for name in _DRIVER)
 _kernels: dict[str, Callable[..., None]] = {}
 _lock = threading.Lock()

@@ -10,18 +10,16 @@ from types import FunctionType
 from typing import Any
 
 import numba
-from llvmlite import ir
 from numba import types
 from numba.cpython.unsafe.numbers import trailing_zeros
-from numba.extending import intrinsic
 from numpy import int64, uint8, uint64
 
 from childsim.simulation import streams
+from childsim.simulation.intrinsics import SPAN, column, matching, ones, start, store
 from childsim.simulation.jit import INNER, inline, inline_early, kernel
 from childsim.simulation.lanes import LANES
 from childsim.simulation.urn import OUTCOMES, later
 
-WIDTH = LANES + 8  # of a row of numbers; a power of two would make the rows collide in the cache
 SKIP, RARE, COMMON = range(3)
 RARE_BELOW = 1 / 8  # of the events
 
@@ -54,9 +52,9 @@ def _learn(
 ) -> None:
     """`ways` has a row for each type: how to sweep it, and its label in `dealt`."""
     for block in range(len(dealt)):
-        table, streams = _start(tables[block]), _start(lucks[block])
+        table, streams = start(tables[block]), start(lucks[block])
         for event in range(lengths[block]):
-            row = (_start(dealt[block, event]), table, streams, event, _start(found), _start(masks))
+            row = (start(dealt[block, event]), table, streams, event, start(found), start(masks))
             sweep_types(ways, row)  # noqa: F821
 
 
@@ -78,9 +76,9 @@ def _then(earlier: Any, kind: int, sweep: Any) -> Any:
 def _sweep(step: Any, kind: int, states: int, constants: int, digest: str) -> Any:
     @inline_early
     def update(table: Any, lucks: Any, event: int, lane: int, mask: int) -> None:
-        state, fixed = _column(table, lane, 0, states), _column(table, lane, states, constants)
+        state, fixed = column(table, lane, 0, states), column(table, lane, states, constants)
         chance = luck(later(lucks[lane], event), lucks[LANES + lane])
-        _store(table, lane, state, step(kind, state, fixed, chance), mask)
+        store(table, lane, state, step(kind, state, fixed, chance), mask)
 
     def sweep(way: int, label: int, row: Any) -> None:
         labels, table, lucks, event, found, masks = row
@@ -108,9 +106,9 @@ def _sweep(step: Any, kind: int, states: int, constants: int, digest: str) -> An
 def _find(labels: Any, label: int, found: Any) -> int:
     """Lists the lanes that hold a label, six at a go so that the branches are predictable."""
     count = 0
-    for first in range(0, LANES, 64):
-        matches, place = _matches(labels, first, label), count
-        count += _ones(matches)
+    for first in range(0, LANES, SPAN):
+        matches, place = matching(labels, first, label), count
+        count += ones(matches)
         while True:
             for offset in range(6):
                 found[place + offset] = first + int64(trailing_zeros(matches))
@@ -119,67 +117,3 @@ def _find(labels: Any, label: int, found: Any) -> int:
             if not matches:
                 break
     return count
-
-
-def _address(builder: Any, start: Any, lane: Any, row: int = 0) -> Any:
-    return builder.gep(start, [builder.add(lane, lane.type(row * WIDTH))], inbounds=True)
-
-
-@intrinsic
-def _start(typing: Any, array: Any) -> Any:
-    """An array as a bare pointer, which is one word to pass rather than seven."""
-
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return context.make_array(array)(context, builder, args[0]).data
-
-    return types.CPointer(array.dtype)(array), generate
-
-
-@intrinsic
-def _ones(typing: Any, word: Any) -> Any:
-    return types.int64(types.uint64), lambda context, builder, _, args: builder.ctpop(args[0])
-
-
-@intrinsic
-def _matches(typing: Any, labels: Any, first: Any, label: Any) -> Any:
-    """A bit for each of 64 lanes, set where it holds the label."""
-
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        vector = ir.VectorType(ir.IntType(8), 64)
-        address = builder.bitcast(_address(builder, args[0], args[1]), vector.as_pointer())
-        held = builder.load(address, align=1)
-        wanted = builder.insert_element(vector(None), args[2], ir.IntType(32)(0))
-        wanted = builder.shuffle_vector(wanted, wanted, ir.VectorType(ir.IntType(32), 64)(None))
-        return builder.bitcast(builder.icmp_unsigned("==", held, wanted), ir.IntType(64))
-
-    return types.uint64(labels, types.int64, types.uint8), generate
-
-
-@intrinsic(prefer_literal=True)
-def _column(typing: Any, table: Any, lane: Any, first: Any, count: Any) -> Any:
-    """A tuple of one lane's numbers, from `count` rows."""
-    rows = range(first.literal_value, first.literal_value + count.literal_value)
-    result = types.Tuple([types.float64] * len(rows))
-
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        values = [builder.load(_address(builder, args[0], args[1], row)) for row in rows]
-        return context.make_tuple(builder, result, values)
-
-    return result(table, types.int64, first, count), generate
-
-
-@intrinsic
-def _store(typing: Any, table: Any, lane: Any, old: Any, new: Any, mask: Any) -> Any:
-    """Writes a lane's new state where the mask is all ones, and its old state where it is zero."""
-
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        for row in range(len(old)):
-            before, after = (
-                builder.bitcast(builder.extract_value(state, row), ir.IntType(64))
-                for state in args[2:4]
-            )
-            chosen = builder.xor(before, builder.and_(args[4], builder.xor(before, after)))
-            address = _address(builder, args[0], args[1], row)
-            builder.store(builder.bitcast(chosen, ir.DoubleType()), address)
-
-    return types.none(table, types.int64, old, old, types.int64), generate

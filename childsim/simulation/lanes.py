@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 LANES = 512
+WIDTH = LANES + 8  # of a row of beliefs; a power of two would make the rows collide in the cache
 
 
 def table(rows: int, infants: int, dtype: Any, width: int = LANES) -> np.ndarray:

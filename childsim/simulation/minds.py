@@ -12,7 +12,7 @@ from childsim.learning.rule import Rule, State
 from childsim.learning.theory import Theory
 from childsim.simulation import lanes, streams
 from childsim.simulation.compiler import compile_rule
-from childsim.simulation.kernel import COMMON, RARE, RARE_BELOW, SKIP, WIDTH
+from childsim.simulation.kernel import COMMON, RARE, RARE_BELOW, SKIP
 from childsim.simulation.talk import Dealt, Talk
 
 # Each run has its own copy of a rule, so the rule's code is read afresh once for every run.
@@ -28,7 +28,7 @@ class Minds:
         self.settings.intake = talk.expected_intake(theory.passes)
         first, self.constants = theory.rule.prepare(self.settings)
         self.states = len(first)
-        self.table = lanes.table(self.states + len(self.constants), self.size, float, WIDTH)
+        self.table = lanes.table(self.states + len(self.constants), self.size, float, lanes.WIDTH)
         for row, values in enumerate((*first, *self.constants)):
             lanes.put(self.table, row, values)
 

@@ -10,6 +10,7 @@ from numba import types
 from numpy import int32, uint8, uint32, uint64
 
 from childsim.simulation import lanes, streams
+from childsim.simulation.intrinsics import SPAN, lower_where_below, start
 from childsim.simulation.jit import inline, kernel
 from childsim.simulation.lanes import LANES
 
@@ -29,6 +30,8 @@ DEALING = {
     )
     for edge in (types.int16, types.int32)
 }
+RELABELLING = (*OUTCOMES, BYTES, types.uint8[:, ::1], BYTES)
+TALLYING = (*OUTCOMES, types.int32[:, :, ::1], types.uint8[:, ::1])
 bits, later = inline(streams.bits), inline(streams.later)
 
 
@@ -140,8 +143,8 @@ def _step_down(picks: np.ndarray, edges: np.ndarray, outcomes: np.ndarray, repla
     """A pick below an edge is an earlier outcome, and unless replaced, leaves one ball fewer."""
     i = 0
     while i < LANES and replace:
-        outcomes[i] -= picks[i] < edges[i]
-        i += 1
+        lower_where_below(start(outcomes), start(picks), start(edges), i)
+        i += SPAN
     while i < LANES:
         below = picks[i] < edges[i]
         edges[i] -= below
@@ -154,8 +157,7 @@ def relabel(dealt: Outcomes, causes: Outcomes, changes: np.ndarray, out: np.ndar
 
     The change from NOTHING to NOTHING loses the event, whatever its label.
     """
-    signature = (*OUTCOMES, BYTES, types.uint8[:, ::1], BYTES)
-    kernel(_relabel, signature)(*dealt, causes.labels, changes, out)
+    kernel(_relabel, RELABELLING)(*dealt, causes.labels, changes, out)
     return Outcomes(out, dealt.lengths)
 
 
@@ -183,9 +185,7 @@ def _relabel(
 
 def add_to_tally(dealt: Outcomes, tally: np.ndarray) -> None:
     """Counts each infant's outcomes into a table with a row for each."""
-    kernel(_tally, (*OUTCOMES, types.int32[:, :, ::1], types.uint8[:, ::1]))(
-        *dealt, tally, lanes.table(tally.shape[1], LANES, uint8)[0]
-    )
+    kernel(_tally, TALLYING)(*dealt, tally, lanes.table(tally.shape[1], LANES, uint8)[0])
 
 
 def _tally(dealt: np.ndarray, lengths: np.ndarray, tally: np.ndarray, recent: np.ndarray) -> None:
