@@ -3,10 +3,10 @@
 import hashlib
 import pickle
 import sys
-from functools import partial
+from functools import cached_property, partial
 from importlib.metadata import version
 from pathlib import Path
-from types import CodeType, FunctionType, ModuleType
+from types import CodeType, FunctionType, MemberDescriptorType, ModuleType
 from typing import Any
 
 import childsim
@@ -15,6 +15,7 @@ from childsim.learning.rule import Rule
 from childsim.simulation.plan import Planner
 
 LIBRARIES = sys.stdlib_module_names | {"childsim", "numba", "numpy", "pandas", "scipy"}
+LOOKUPS = ("LOAD_ATTR", "LOAD_METHOD", "IMPORT_FROM")
 
 
 def _code_digest() -> str:
@@ -79,8 +80,9 @@ class OwnCode:
             return value.__name__, tuple((name, own[name]) for name in attributes if name in own)
         kind = value if isinstance(value, type) else type(value)
         if self._is_own(kind.__module__):
-            found = {name: getattr(value, name, None) for name in attributes}
-            return kind.__name__, found
+            return _members(value, kind)
+        if isinstance(value, property | cached_property):
+            return value.fget if isinstance(value, property) else value.func
         if hasattr(value, "__func__") or hasattr(value, "__wrapped__"):  # a method, or cached
             inner = getattr(value, "__func__", None) or value.__wrapped__
             return inner, getattr(getattr(value, "__self__", None), "__dict__", None)
@@ -93,10 +95,12 @@ class OwnCode:
         if not self._is_own(function.__module__):
             cells = tuple(cell.cell_contents for cell in function.__closure__ or ())
             return repr((function.__qualname__, self._parts(cells, ())))
-        steps = instructions(function.__code__)
-        names = tuple(each.argval for each in steps if each.opname in ("LOAD_ATTR", "LOAD_METHOD"))
+        steps = list(instructions(function.__code__))
+        names = tuple(each.argval for each in steps if each.opname in LOOKUPS)
+        imports = [sys.modules.get(each.argval) for each in steps if each.opname == "IMPORT_NAME"]
         defaults = function.__defaults__, function.__kwdefaults__
-        return repr(self._parts((function.__code__, defaults, outside_values(function)), names))
+        reads = function.__code__, defaults, imports, outside_values(function)
+        return repr(self._parts(reads, names))
 
     def _is_own(self, name: str | None) -> bool:
         if str(name).partition(".")[0] in LIBRARIES:
@@ -104,3 +108,13 @@ class OwnCode:
         if name in sys.modules:
             self.modules.add(sys.modules[name])
         return True
+
+
+def _members(value: Any, kind: type) -> dict[str, Any]:
+    """Of an object or a class of the user's own, without what Python adds, such as line numbers."""
+    return {
+        name: getattr(value, name, None) if isinstance(member, MemberDescriptorType) else member
+        for owner in (*reversed(kind.__mro__[:-1]), value)
+        for name, member in getattr(owner, "__dict__", {}).items()
+        if not name.startswith("__") or isinstance(member, FunctionType)
+    }
