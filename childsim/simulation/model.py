@@ -64,7 +64,7 @@ class Model(mesa.Model):
         self._collect()
 
     def step(self) -> None:
-        self._converse(self.age_after(1))
+        self._converse(self.age_after(1), even_in_silence=True)
         self._collect()
 
     def step_until(self, age: float) -> None:
@@ -145,18 +145,26 @@ class Model(mesa.Model):
             grammars.append(plan.lineage.inherited(learnt, self.generation + 1))
         return Model(plans=self.plans, generation=self.generation + 1, grammars=grammars)
 
-    def _converse(self, age: float) -> None:
+    def _converse(self, age: float, *, even_in_silence: bool = False) -> None:
         deals = [cohort.talk.deal(age, at_once=1) for cohort in self.cohorts]
-        while any(dealt := [next(deal, None) for deal in deals]):
+        first_round = True
+        while any(dealt := [next(deal, None) for deal in deals]) or (
+            first_round and even_in_silence
+        ):
             for script, learnings, events in zip(self.scripts, self.learnings, dealt, strict=True):
                 script.cue(events) if events else script.clear()
                 for learning in learnings:
                     if events and learning.theory.rule.uses_luck:
                         learning.lucks = chance(learning.minds.luck, events).tolist()
-            self.caregivers.do("speak")
-            self.infants.do("classify")
-            self.infants.do("filter")
-            self.infants.do("update")
+            caregivers, infants = self.caregivers, self.infants
+            if not first_round:  # a step that spans two periods: keep what the first one's heard
+                caregivers = caregivers.select(lambda each: each.script.events[each.row])
+                infants = infants.select(lambda each: each.learning.script.events[each.row])
+            caregivers.do("speak")
+            infants.do("classify")
+            infants.do("filter")
+            infants.do("update")
+            first_round = False
         self._reach(age)
 
     def _reach(self, age: float) -> None:

@@ -84,6 +84,11 @@ class Planner:
             for learner, mix, corpora in zip(self.learners, self.mixes, self.corpora, strict=True)
             for plan in self._plans_for(learner, mix, corpora, shared)
         ]
+        for name in shared:
+            if not any(
+                self._takes(*each, name) for each in zip(self.learners, self.mixes, strict=True)
+            ):
+                raise InputError(f"setting {name} has no effect, since each learner has its own")
         samples = [each.utterances for plan in plans for each in plan.environment.distributions]
         if not any(samples) and (self.scenario.resample or "exposure" in shared):
             option = "resample" if self.scenario.resample else "exposure"
@@ -92,6 +97,14 @@ class Planner:
                 "input, with no number of utterances (set talk or events to scale it)"
             )
         return plans
+
+    def _takes(self, learner: Learner, mix: Mix, name: str) -> bool:
+        """Whether a setting given for all learners reaches this one."""
+        return name not in learner.settings and any(
+            name not in own
+            and name in [each.name for each in (*theory.rule.settings, *self.inputs)]
+            for theory, _, own in mix
+        )
 
     def _plans_for(
         self, learner: Learner, mix: Mix, corpora: dict[str, Any], shared: dict[str, Any]

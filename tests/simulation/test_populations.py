@@ -87,6 +87,20 @@ def test_input_changes_on_a_schedule():
     ]
 
 
+def test_every_event_shows_after_its_step_where_schedules_differ():
+    corpus = {"dir_unamb": 7}
+    schedules = [[{"from_age": 14}, {"from_age": age}] for age in (14.3, 15.7, 17.1)]
+    families = [
+        {"schedule": each, "talk": talk} for each, talk in zip(schedules, (1, 2, 3), strict=True)
+    ]
+    model = childsim.Model(learner="dir-eo", corpus=corpus, infants=30, families=families)
+    seen = np.zeros(30, int)
+    while model.running:
+        model.step()
+        seen += model.infants.get("passed")
+    assert seen.tolist() == model.infants.get("taken_in")
+
+
 def test_input_follows_a_corpuss_age_bands(tmp_path):
     head = "@Begin\n@Participants:\tCHI Target_Child, MOT Mother\n"
     head += "@ID:\teng|x|CHI|{}||||Target_Child|||\n"
@@ -204,6 +218,7 @@ def test_in_a_graph_infants_hear_their_neighbours():
         ({"learner": {"name": "x", "mix": {"dir-eo": 0.5}}}, "add up to 0.5"),
         ({"settings": {"s": "uniform(0, 5)"}}, "values that fit 1 to"),
         ({"settings": {"s": "gaussian(1, 5)"}}, "unknown distribution"),
+        ({"learner": {"name": "dir-eo", "settings": {"s": 2}}, "settings": {"s": 5}}, "no effect"),
         ({"resample": True}, "applies to a sample"),
     ],
 )
