@@ -129,6 +129,8 @@ def test_an_unreachable_scheduler(tmp_path, monkeypatch):
         address = f"tcp://127.0.0.1:{closed.getsockname()[1]}"
         with pytest.raises(InputError, match=f"{address}: cannot reach a Dask scheduler"):
             childsim.sweep(GRID, cluster=address, out=tmp_path / "out")
+        with pytest.raises(InputError, match="unknown address scheme"):
+            childsim.sweep(GRID, cluster=address.replace("tcp", "http"))
     assert list(tmp_path.iterdir()) == []
 
 

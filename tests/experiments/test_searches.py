@@ -40,6 +40,7 @@ def test_the_filter_search_agrees_with_brute_force(rule, variant, settings):
     runs = runs[runs.measure == "p_adult"]
     sets = search.sets[search.sets.variant == variant]
     assert sets["filter"].tolist() == runs.learner.tolist()
+    assert sets.lets_in_dir_unamb.tolist() == ["dir_unamb" in own for own in SUBSETS]
     assert sets["mean"].tolist() == runs["mean"].tolist()
 
     wins = [set(own) for own, low in zip(SUBSETS, runs.ci_low, strict=True) if low > 0.4]

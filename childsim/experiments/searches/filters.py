@@ -27,7 +27,7 @@ from childsim.simulation.talk import Talk
 MAX_TYPES = 12
 DEFAULT_RULES = ["pearl-lidz", "pearl-mis"]
 SEARCH = ["learner", "corpus", "variant"]  # the columns that tell one search from another
-NOTHING = "nothing"
+NOTHING, LETS_IN = "nothing", "lets_in_"
 LET_IN, KEPT_OUT, EITHER = "must be let in", "must be kept out", "either"
 NO_SUCCESS, NOT_HEARD = "no set succeeds", "not in the input"
 
@@ -140,6 +140,8 @@ def _run(trials: list[Trial], cells: range, simulate: Simulate) -> list[dict[str
 def _sets(summary: pd.DataFrame, criterion: Criterion) -> pd.DataFrame:
     sets = summary[summary.measure == criterion.measure].reset_index(drop=True)
     sets["verdict"] = criterion.verdict(sets)
+    for kind in dict.fromkeys(kind for members in sets.members for kind in members):
+        sets[LETS_IN + kind] = [kind in members for members in sets.members]
     sets["minimal"] = False  # it succeeds, and every part of it fails
     for _, own in sets[sets.verdict != FAILS].groupby(SEARCH):
         members = list(map(set, own.members))

@@ -61,6 +61,7 @@ def search_threshold(
     criterion, setting = Criterion.read(success), plain_name(setting)
     if by_age not in TRACKED_AGES:
         raise InputError(f"by_age must be from {FIRST_AGE:g} to {LAST_AGE:g} months, in eighths")
+    by_age = float(by_age)
     made = scenario_for("a threshold search", scenario, out, MAX_INFANTS, **options)
     grid = Grid(made, {setting: between})
     whole = setting in ("events", *map(plain_name, grid.planner.phenomenon.types))
@@ -89,7 +90,7 @@ def search_threshold(
     for number, plan in enumerate(plans):
         curve, brackets = curves.readings[number], found[number]
         about: dict[str, Any] = {"learner": plan.learner, "corpus": plan.corpus, "setting": setting}
-        about |= {"finding": crossings.finding(curve, brackets), "by_age": float(by_age)}
+        about |= {"finding": crossings.finding(curve, brackets), "by_age": by_age}
         rows += [about | crossings.crossing(curve, each, whole) for each in brackets] or [about]
         if doubts := crossings.doubtful(curve, brackets):
             notes.append(

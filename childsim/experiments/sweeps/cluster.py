@@ -40,19 +40,24 @@ def connected(cluster: Any) -> Iterator[Any]:
             raise InputError("cluster: this Dask client is closed")
         yield cluster
         return
-    address = getattr(cluster, "scheduler_address", cluster)
-    if not isinstance(address, str) or not address.strip():
+    if not isinstance(address := cluster, str) or not address.strip():
         raise InputError("cluster must be a Dask client, or an address such as tcp://HOST:8786")
     try:
-        client = distributed.Client(cluster, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError, TypeError, RuntimeError, AssertionError) as error:
+        distributed.comm.get_address_host_port(address)  # a client given a bad one can't be closed
+        client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, TypeError, RuntimeError) as error:
         cause = "no answer" if isinstance(error, OSError) else error
         raise InputError(f"{address}: cannot reach a Dask scheduler there: {cause}") from None
+    # It logs a traceback for a lost scheduler, which we explain in a line.
+    dask_log = logging.getLogger("distributed.client")
+    level = dask_log.level
+    dask_log.setLevel(logging.CRITICAL + 1)
     try:
         yield client
     finally:
         with suppress(OSError):
             client.close()
+        dask_log.setLevel(level)
 
 
 class Cluster:

@@ -14,7 +14,7 @@ from childsim.experiments.population import Outcome
 from childsim.experiments.sweeps.axes import COMPARED, read_axes
 from childsim.experiments.sweeps.pool import Simulate
 from childsim.learning.rules.pearl_lidz import T
-from childsim.learning.settings import Drawn, shown
+from childsim.learning.settings import Drawn, Setting, shown
 from childsim.simulation.households import Shelf
 from childsim.simulation.lineage import Lineage
 from childsim.simulation.plan import Plan, Planner
@@ -34,7 +34,7 @@ Point = dict[str, Any]  # one value of everything that is varied
 class Grid:
     def __init__(self, scenario: Scenario, vary: Any, shelf: Shelf | None = None) -> None:
         """`vary` is laid over the scenario's own [vary] table."""
-        axes = read_axes(scenario.vary or {}) | read_axes({} if vary is None else vary)
+        axes = read_axes(scenario.vary or {}) | read_axes(vary)
         compared = {key: axes.pop(name) for name, key in COMPARED.items() if name in axes}
         for key in compared:
             if getattr(scenario, key):
@@ -112,11 +112,15 @@ class Grid:
             for name in self.axes:
                 if name not in (*OPTIONS, *map(plain_name, known)):
                     found.append(f"{name} has no effect on {plan.learner}.")
-            if amounts and any(T in t.rule.settings and not t.settings["t"] for t in plan.theories):
+            periods = [each.settings["t"] for each in plan.theories if T in each.rule.settings]
+            if amounts and None in periods:
                 found.append(
                     f"t follows the intake, so {amounts[0]} can also change the size of each step "
                     "in Pearl & Lidz's update. Set t to hold it."
                 )
+            samples = [each.utterances for each in plan.environment.distributions]
+            if "exposure" in self.axes and not any(samples):
+                found.append(f"exposure has no effect on {plan.corpus}, which is a whole input.")
             settings, households = plan.environment.settings, plan.environment.households
             talk = {settings["talk"], *(each.talk for each in households)}
             if counts and (settings["events"] is not None or talk != {1}):
@@ -127,25 +131,29 @@ class Grid:
         """The values as the table will hold them, all of one type."""
         if name in OPTIONS:
             values = [getattr(make_scenario({name: each}), name) for each in given]
-        elif name in Scenario.model_fields:
+        elif name in Scenario.model_fields.keys() - self.planner.known_settings().keys():
             raise InputError(
                 f"vary: {name} can't be varied; settings, learner, corpus, seed and sampling can"
             )
         else:
             self._refuse_pinned(name)
-            values = [self._value(name, each) for each in given]
+            self.planner.plans({name: given[0]})  # refuses a name that no learner has
+            rules = [theory.rule for mix in self.planner.mixes for theory, _, _ in mix]
+            known = (*self.planner.inputs, *(each for rule in rules for each in rule.settings))
+            settings = list(dict.fromkeys(each for each in known if plain_name(each.name) == name))
+            values = [self._value(settings, each) for each in given]
         if len(set(map(type, values))) > 1:
             values = [each if isinstance(each, str) else str(each) for each in values]
         if len(set(values)) < len(values):
             raise InputError(f"vary {name}: a value is given twice (write decimals with a point)")
         return values
 
-    def _value(self, name: str, given: Any) -> Any:
-        self.planner.plans({name: given})  # every learner must allow it
-        if str(given).strip().lower() == "corpus":
+    def _value(self, settings: list[Setting], given: Any) -> Any:
+        """Two rules may each have a setting of this name, and both must allow the value."""
+        if isinstance(given, str) and given.strip().lower() == "corpus":
+            self.planner.plans({plain_name(settings[0].name): given})
             return "corpus"
-        known = {plain_name(key): each for key, each in self.planner.known_settings().items()}
-        value = known[name].read(given)
+        value, *_ = (setting.read(given) for setting in settings)
         return str(value) if isinstance(value, Drawn) else value
 
     def _refuse_pinned(self, name: str) -> None:

@@ -1,5 +1,6 @@
 """What every experiment checks before it starts, and records about itself."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -22,7 +23,9 @@ def manifest(
     found: dict[str, Any] = {"kind": kind} | provenance.manifest(planner, plans)
     for key in ("engine", "workers", "tracked"):  # these never change a number
         found["scenario"].pop(key, None)
-    found["notes"] += [*notes, *_cautions(planner)]
+    # A varied ratio can't be said to be, or not to be, the corpus's own.
+    kept = [note for note in found["notes"] if not re.search("m : n is [^,]*varied", note)]
+    found["notes"] = [*kept, *notes, *_cautions(planner)]
     return found | {"installed": INSTALLED, "rule_digests": OwnCode(planner).digests} | details
 
 

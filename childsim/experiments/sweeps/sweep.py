@@ -17,6 +17,7 @@ from pydantic import TypeAdapter
 from childsim.errors import InputError
 from childsim.experiments.population import Progress
 from childsim.experiments.sweeps import estimate, record
+from childsim.experiments.sweeps.axes import read_axes
 from childsim.experiments.sweeps.criterion import ADULT, Criterion
 from childsim.experiments.sweeps.folder import FORMAT, Folder, read_manifest, read_rows
 from childsim.experiments.sweeps.grid import Grid, column
@@ -94,8 +95,11 @@ def sweep(
     come, and the same call carries on after an interruption. `cluster` is a Dask client or a
     scheduler's address. `success`, such as 'p_adult>0.8', is what the figures mark.
     """
-    grid = Grid(make_scenario(scenario, **options), vary)
-    return _sweep(grid, out, cluster, success, max_hours, progress)
+    made = make_scenario(scenario, **options)
+    axes = read_axes({} if vary is None else vary)
+    if not axes and not made.vary:
+        raise InputError("a sweep needs something to vary, as in --vary s=2,5,10")
+    return _sweep(Grid(made, axes), out, cluster, success, max_hours, progress)
 
 
 def sweep_again(
@@ -123,8 +127,6 @@ def _sweep(
     max_hours: float,
     progress: Progress | None,
 ) -> Sweep:
-    if not grid.axes and grid.cells == 1:
-        raise InputError("a sweep needs something to vary, as in --vary s=2,5,10")
     details = {"format": FORMAT, "cells": grid.cells, "vary": grid.axes}
     details["success"] = _criterion(grid, success)
     manifest = record.manifest("sweep", grid.planner, grid.described(), grid.notes(), **details)

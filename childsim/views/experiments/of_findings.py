@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from childsim.experiments.looking import Looking
-from childsim.experiments.searches.filters import SEARCH, FilterSearch
+from childsim.experiments.searches.filters import LETS_IN, SEARCH, FilterSearch
 from childsim.experiments.searches.threshold import ThresholdSearch
 from childsim.experiments.sweeps.criterion import FAILS, SUCCEEDS, UNCLEAR, Criterion
 from childsim.views.experiments.curves import INTERVALS, curve, in_groups, level, title, x_axis
@@ -31,17 +31,16 @@ def filter_charts(search: FilterSearch) -> Iterator[Chart]:
     """For each search: the best sets, over a grid of the types that each lets in."""
     criterion = Criterion.read(search.manifest["success"])
     for ending, ((key, sets),) in in_groups(list(search.sets.groupby(SEARCH, sort=False)), 1):
-        types = sets["filter"].iloc[-1].split(",")
+        types = [name for name in sets if name.startswith(LETS_IN) and sets[name].any()]
         best = sets.sort_values("mean", ascending=criterion.sign == "<", kind="stable")[:DRAWN_SETS]
         heights = [2.2, 0.2 * len(types) + 0.2]
         figure = new_figure(2, size=(WIDTH, sum(heights) + 0.5), height_ratios=heights, sharex=True)
         above, below = figure.axes
         for place, row in enumerate(best.to_dict("records")):
-            ink, inside = PENS[row["verdict"]], row["filter"].split(",")
-            label = row["verdict"].capitalize()
+            ink, label = PENS[row["verdict"]], row["verdict"].capitalize()
             above.plot(place, row["mean"], linestyle="none", label=label, **pen(ink))
             above.vlines(place, row["ci_low"], row["ci_high"], color=COLOURS[ink])
-            shades = [INK if kind in inside else FAINT for kind in types]
+            shades = [INK if row[kind] else FAINT for kind in types]
             below.scatter([place] * len(types), range(len(types)), c=shades)
         level(above, criterion)
         heading = f"{key[0]} on {key[1]}, {key[2]}".removesuffix(", ")
@@ -49,7 +48,8 @@ def filter_charts(search: FilterSearch) -> Iterator[Chart]:
         name_axes(above, y=criterion.measure)
         above.tick_params(axis="x", length=0)
         below.set(xticks=[], ylim=(len(types) - 0.5, -0.5))
-        below.set_yticks(range(len(types)), map(as_label, types), fontsize=TEXT)
+        names = [as_label(kind.removeprefix(LETS_IN)) for kind in types]
+        below.set_yticks(range(len(types)), names, fontsize=TEXT)
         below.tick_params(length=0)
         below.spines[:].set_visible(False)
         note = "Each column is a filter, which lets in the dark types. Bars are 95% intervals."
