@@ -86,7 +86,7 @@ def _part(plan: Plan, groups: list[Minds], snapshots: list[Columns], batch: Batc
         about.append(
             {"infant": minds.talk.infants}
             | differences(plan, minds)
-            | {"heard": np.sum(list(counts.values()), axis=0), "taken_in": minds.taken_in()}
+            | {"heard": np.sum(list(counts.values()), axis=0), "taken_in": minds.taken_in(counts)}
         )
     order = np.argsort(np.concatenate([each["infant"] for each in about]), kind="stable")
     trajectories = _stacked(snapshots)

@@ -15,6 +15,7 @@ from childsim.errors import InputError
 from childsim.experiments.batch import Batch, Columns, Part, run_batch
 from childsim.experiments.statistics import Summary
 from childsim.simulation.households import Progress
+from childsim.simulation.input_settings import MAX_EVENTS
 from childsim.simulation.plan import Plan
 from childsim.simulation.talk import Talk
 
@@ -52,7 +53,7 @@ def simulate(
 ) -> list[Outcome]:
     """The plans share a population size and a lineage. `keep` is handed each infant's results."""
     size, lineage = plans[0].infants, plans[0].lineage
-    if size * len(plans) * lineage.count > 1000:
+    if size * len(plans) * lineage.count * MAX_EVENTS > MAX_WORK[engine]:
         _refuse_absurd(plans, engine)
     workers = 1 if engine == "agents" else workers or available_cores()
     outcomes = [Outcome(plan) for plan in plans]

@@ -144,7 +144,7 @@ class Learning:
         """Copies them back. No one event stands for the stretch that was fast-forwarded."""
         states = zip(*(row.tolist() for row in self.minds.state), strict=True)
         for infant, state, taken in zip(
-            self.infants, states, self.minds.taken_in().tolist(), strict=True
+            self.infants, states, self.minds.taken_in(self.minds.talk.heard()).tolist(), strict=True
         ):
             infant.state = infant.before = state
             infant.event = infant.kind = infant.home.event = None

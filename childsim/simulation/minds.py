@@ -52,9 +52,9 @@ class Minds:
                 )
         return {name: np.zeros(self.size) + values for name, values in found.items()}
 
-    def taken_in(self) -> np.ndarray:
+    def taken_in(self, heard: dict[str, np.ndarray]) -> np.ndarray:
         """How many events have passed each infant's filter."""
-        passed = (count for kind, count in self.talk.heard().items() if kind in self.theory.passes)
+        passed = (count for kind, count in heard.items() if kind in self.theory.passes)
         return sum(passed, np.zeros(self.size, np.int64))
 
     def learn(self, dealt: Dealt) -> None:

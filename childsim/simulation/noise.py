@@ -14,6 +14,10 @@ class Outcome(NamedTuple):
     changes: dict[str, str]  # type: the type that it becomes
     lost: bool = False
 
+    @property
+    def possible(self) -> bool:
+        return bool(self.chance.any() if isinstance(self.chance, np.ndarray) else self.chance)
+
 
 def speaking(slip_rate: Any, includes: Any = 1.0, salient: Any = 1.0) -> list[Outcome]:
     """A speaker whose *one* includes the mentioned property with the chance `includes`.
@@ -48,10 +52,10 @@ def listening(phenomenon: Phenomenon, miss_rate: Any, mistake_rate: Any) -> list
 def expected_after(expected: dict[str, Any], outcomes: list[Outcome]) -> dict[str, Any]:
     """Expected counts by type, once the outcomes have had their effect."""
     after = dict(expected)
-    for kind, count in expected.items():
-        for chance, changes, lost in outcomes:
+    for chance, changes, lost in (each for each in outcomes if each.possible):
+        for kind, count in expected.items():
             new = changes.get(kind, kind)
-            if (lost or new != kind) and np.any(chance):
+            if lost or new != kind:
                 after[kind] = np.maximum(after[kind] - count * chance, 0)
                 if not lost:
                     after[new] = after.get(new, 0.0) + count * chance

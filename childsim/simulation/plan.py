@@ -43,6 +43,8 @@ class Planner:
 
         `progress` follows the reading of any others.
         """
+        if scenario.vary:
+            raise InputError("this scenario has a [vary] table; run it with childsim sweep")
         self.scenario, self.shelf = scenario, {} if shelf is None else shelf
         own = scenario.phenomenon
         self.phenomenon = declare(own.name, own.likelihoods, own.priors) if own else anaphoric_one()

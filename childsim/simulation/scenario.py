@@ -177,8 +177,6 @@ class Scenario(Coding, WithSettings):
 
     @property
     def population(self) -> int:
-        if self.vary:  # every run asks for this, and none may ignore the table
-            raise InputError("this scenario has a [vary] table; run it with childsim sweep")
         graph = self.generations and self.generations.network == "graph"
         return self.infants or (self.generations.size if self.generations and graph else 1000)
 

@@ -1,6 +1,6 @@
 """Deals some infants their events, in order of age. Both drivers get their events from here."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +10,7 @@ from childsim.simulation.environment import Environment, in_order, whole_counts
 from childsim.simulation.urn import NOTHING, Outcomes, Urn, add_to_tally, relabel
 
 SLACK = 1e-7  # of an event, so that one due at exactly this age isn't lost to rounding
-EVENTS_AT_ONCE = 512
+EVENTS_AT_ONCE = 2**22  # over all infants: a byte each, so that they stay in the cache
 
 
 class Dealt(NamedTuple):
@@ -27,10 +27,10 @@ class Twist:
     """Deals one of `noise`'s outcomes for each event, and changes its label to match."""
 
     def __init__(
-        self, outcomes: list[noise.Outcome], stream: np.ndarray, labels: list[str]
+        self, outcomes: list[noise.Outcome], stream: Callable[[], np.ndarray], labels: list[str]
     ) -> None:
         """Adds to `labels` any type that the outcomes can lead to."""
-        self.possible = [number for number, each in enumerate(outcomes) if np.any(each.chance)]
+        self.possible = [number for number, each in enumerate(outcomes) if each.possible]
         changes, before = [], list(labels)
         for cause, number in enumerate(self.possible):
             if outcomes[number].lost:
@@ -41,7 +41,7 @@ class Twist:
                     changes.append((cause, labels.index(old), labels.index(new)))
         self.changes, self.changed = np.array(changes, np.uint8), np.empty(0, np.uint8)
         if changes:
-            self.urn = Urn(stream, replace=True)
+            self.urn = Urn(stream(), replace=True)
             chances = (np.atleast_1d(outcomes[number].chance) for number in self.possible)
             self.urn.fill(np.array(np.broadcast_arrays(*chances)))
 
@@ -99,8 +99,8 @@ class Talk:
         self._weights = counts[:, present]
         self._urn = Urn(self.stream("events"), replace=self.replace)
         self._urn.fill(self._weights[0])
-        self._slips = Twist(speaking, self.stream("speaking"), self.labels)
-        self.lapses = Twist(listening, self.stream("listening"), self.labels)
+        self._slips = Twist(speaking, lambda: self.stream("speaking"), self.labels)
+        self.lapses = Twist(listening, lambda: self.stream("listening"), self.labels)
         self._tally = lanes.table(len(self.labels), len(infants), np.int32)
         self._tally[:] = 0
         self._period = 0
@@ -125,9 +125,10 @@ class Talk:
         rows = enumerate(self.labels)
         return {kind: lanes.get(self._tally, row, len(self.infants)) for row, kind in rows}
 
-    def deal(self, age: float, at_once: int = EVENTS_AT_ONCE) -> Iterator[Dealt]:
+    def deal(self, age: float, at_once: int | None = None) -> Iterator[Dealt]:
         """Every event up to this age. Those of a period come evenly, the last at its end."""
         ages = self.environment.ages
+        at_once = at_once or max(EVENTS_AT_ONCE // (len(self.infants) + lanes.LANES), 1)
         while True:
             period = self._period
             elapsed = min((age - ages[period]) / (ages[period + 1] - ages[period]), 1)
