@@ -1,6 +1,7 @@
 """Tables and progress for a terminal. Users' text is never read as markup."""
 
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -39,18 +40,23 @@ def progress_bar(doing: str) -> Iterator[Callable[[float], None]]:
     errors, shown = Console(stderr=True), time.monotonic()
     bar = Progress(console=errors, transient=True)
     task = bar.add_task(doing, total=1)
+    # By the clock, since the first run compiles for some seconds before it has anything to report.
+    appear = threading.Timer(QUIET_SECONDS, bar.start)
 
     def update(share: float) -> None:
         nonlocal shown
         bar.update(task, completed=share)
-        if errors.is_terminal and time.monotonic() - shown > QUIET_SECONDS:
-            bar.start()
-        elif time.monotonic() - shown > LINE_SECONDS:
+        if not errors.is_terminal and time.monotonic() - shown > LINE_SECONDS and share < 1:
             shown = time.monotonic()
             print(f"{doing}: {share:.0%}", file=sys.stderr)
 
+    if errors.is_terminal:
+        appear.start()
     try:
         yield update
     finally:
+        if errors.is_terminal:
+            appear.cancel()
+            appear.join()
         if bar.live.is_started:
             bar.stop()
