@@ -13,8 +13,8 @@ __version__ = "0.1.0"
 
 _HOMES = {
     "run": "experiments.run",
-    "rerun": "experiments.sweeps.stored",
-    "load": "experiments.sweeps.stored",
+    "rerun": "experiments.stored",
+    "load": "experiments.stored",
     "Results": "experiments.results",
     "replicate": "experiments.replication",
     "sweep": "experiments.sweeps.sweep",

@@ -37,7 +37,7 @@ class Strict(BaseModel):
             if name not in cls.model_fields and f"{name}s" in cls.model_fields:
                 name += "s"
             if name not in cls.model_fields:
-                raise unknown("key", key, cls.model_fields)
+                raise unknown("key", key, [k for k, v in cls.model_fields.items() if not v.exclude])
             if name in fields:
                 raise InputError(f"{name} is given twice")
             annotation = str(cls.model_fields[name].annotation)

@@ -32,7 +32,7 @@ def run(
     with progress_bar("Simulating") as progress:
         results = run_planned(planner, out=out, progress=progress, keep_infants=bool(out))
     if trace:
-        from childsim.views.chain_text import trace_json, trace_text
+        from childsim.views.chain.text import trace_json, trace_text
 
         plans = {results.label(plan.learner, plan.corpus): plan for plan in planner.plans()}
         if json:

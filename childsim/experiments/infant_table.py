@@ -2,16 +2,14 @@
 
 import tempfile
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import IO
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from childsim.errors import InputError
 from childsim.experiments.batch import Part
-from childsim.simulation.cohort import differences, make_cohorts
+from childsim.simulation.cohort import differences, one_of_each
 from childsim.simulation.plan import Plan
 
 IN_MEMORY = 64 * 2**20  # bytes
@@ -62,9 +60,7 @@ def _schema(plans: Sequence[Plan]) -> pa.Schema:
     draws: dict[str, pa.DataType] = {}
     measures: dict[str, pa.DataType] = {}
     for plan in plans:
-        for theory in plan.theories:
-            alone = replace(plan, theories=(theory,), shares=(1.0,))
-            minds = make_cohorts([alone], np.arange(1))[0].groups[0].minds
+        for minds in one_of_each(plan):
             draws |= {k: pa.array(v).type for k, v in differences(plan, minds).items()}
             measures |= dict.fromkeys(minds.measures(), pa.float64())
     names = {"learner": pa.string(), "corpus": pa.string(), "infant": pa.int64()}

@@ -10,9 +10,8 @@ from typing import IO, Any
 
 import pandas as pd
 import pyarrow as pa
-from pydantic import ValidationError
+from pydantic import TypeAdapter, ValidationError
 
-from childsim.corpus.distribution import Distribution
 from childsim.errors import InputError
 from childsim.experiments.manifest import FORMAT, Manifest
 from childsim.files import decode, new_folder, read_bytes
@@ -49,10 +48,7 @@ class Results:
 
     @property
     def shelf(self) -> Shelf:
-        return {
-            key: [Distribution(**each | {"notes": tuple(each["notes"])}) for each in found]
-            for key, found in self.manifest["counts"].items()
-        }
+        return stored_shelf(self.manifest)
 
     @property
     def notes(self) -> list[str]:
@@ -73,7 +69,7 @@ class Results:
         # The manifest holds the small tables too, since a spreadsheet may alter a CSV file.
         tables = {"summary": self.summary, "intake": self.intake}
         records = {name: _records(frame) for name, frame in tables.items()}
-        with new_folder(Path(folder)) as draft:
+        with new_folder(Path(folder).expanduser()) as draft:
             (draft / "manifest.json").write_text(json.dumps(self.manifest | records, indent=1))
             for name, frame in tables.items():
                 write_csv(frame, draft / f"{name}.csv")
@@ -128,10 +124,14 @@ def load(folder: str | Path) -> Results:
     )
 
 
-def write_csv(frame: pd.DataFrame, path: Path) -> None:
+def stored_shelf(manifest: dict[str, Any]) -> Shelf:
+    return TypeAdapter(Shelf).validate_python(manifest["counts"])
+
+
+def write_csv(frame: pd.DataFrame, file: Path | IO[bytes], *, header: bool = True) -> None:
     """With users' names kept as text in a spreadsheet."""
     safe = frame.map(lambda cell: as_text(cell) if isinstance(cell, str) else cell)
-    safe.rename(columns=as_text).to_csv(path, index=False)
+    safe.rename(columns=as_text).to_csv(file, index=False, header=header)
 
 
 def _records(frame: pd.DataFrame) -> Any:

@@ -5,6 +5,7 @@ from typing import Any
 
 from childsim.errors import InputError
 from childsim.learning.events import Event
+from childsim.learning.inspection import name_of
 from childsim.learning.phenomenon import Phenomenon
 
 Filter = Callable[[Any], bool]
@@ -46,7 +47,7 @@ def any_pronoun(event: Event) -> bool:
 
 
 FILTERS: dict[str, Filter] = {
-    function.__name__.replace("_", "-"): function
+    name_of(function): function
     for function in (
         everything,
         any_one,
@@ -62,7 +63,7 @@ BUILT_IN_FILTERS = frozenset(FILTERS)
 
 def intake_filter(function: Filter) -> Filter:
     """Makes a filter of your own known by its name, to scenarios and the command line."""
-    name = function.__name__.lower().replace("_", "-")
+    name = name_of(function)
     if name in BUILT_IN_FILTERS:
         raise InputError(f"'{name}' is a built-in filter; give yours another name")
     FILTERS[name] = function
@@ -71,7 +72,7 @@ def intake_filter(function: Filter) -> Filter:
 
 def types_passing(function: Filter, phenomenon: Phenomenon) -> tuple[str, ...]:
     """Runs the filter on every event that can be said or mistakenly seen."""
-    name = getattr(function, "__name__", "filter")
+    name = name_of(function)
     answers: dict[str, set[bool]] = {kind: set() for kind in phenomenon.types}
     for kind, event in phenomenon.perceivable:
         try:

@@ -12,6 +12,11 @@ from typing import Any
 from childsim.errors import InputError, unknown
 
 
+def name_of(function: Callable[..., Any]) -> str:
+    """What scenarios and the command line call a function."""
+    return getattr(function, "__name__", "own").strip("<>").lower().replace("_", "-")
+
+
 def outside_values(function: Callable[..., Any]) -> dict[str, Any]:
     """The globals and enclosing variables that a function reads, by name."""
     names = [

@@ -13,6 +13,7 @@ from types import FunctionType
 from typing import Any, NamedTuple
 
 from childsim.errors import InputError
+from childsim.learning.inspection import name_of
 from childsim.learning.settings import HUGE, Setting
 
 # Settings by attribute, each one value or an array with a value for each infant. `intake` is how
@@ -98,7 +99,9 @@ def rule(
     """
     if function is None:
         return lambda function: rule(function, measures=measures)
-    name = function.__name__.lower().replace("_", "-")
+    if not isinstance(function, FunctionType):
+        raise InputError(f"a rule must be a plain function, not a {type(function).__name__}")
+    name = name_of(function)
     state, constants = _parameters(function)
     beliefs = [each for each in state if each.startswith("p_")]
     if not beliefs and not measures:

@@ -1,6 +1,6 @@
 """A learner made ready to run: its filter, its rule and its settings, found by their names."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any
@@ -26,24 +26,30 @@ class Theory:
 class Catalogue:
     """The learners, filters and rules that one run can name."""
 
-    def __init__(self, phenomenon: Phenomenon) -> None:
-        self.phenomenon = phenomenon
+    def __init__(self, phenomenon: Phenomenon, passed: Sequence[Any] = ()) -> None:
+        """`passed` are the rules given as objects, rather than by name."""
+        self.phenomenon, self.own = phenomenon, OWN_RULES | {rule.name: rule for rule in passed}
+        for rule in passed:
+            if self.own[rule.name].update is not rule.update:
+                raise InputError(f"two rules are called '{rule.name}'; give each its own __name__")
         self.learners = {} if phenomenon.declared else LEARNERS
         self.built_in = tabular_rules(phenomenon) if phenomenon.declared else RULES
-        self.rules = {name: replace(rule) for name, rule in (OWN_RULES | self.built_in).items()}
+        self.rules = {name: replace(rule) for name, rule in (self.own | self.built_in).items()}
         self.filters = {
             name: function
             for name, function in FILTERS.items()
             if not phenomenon.declared or name == "everything" or name not in BUILT_IN_FILTERS
         }
 
-    def theory(self, name: str, passes: str | list[str] | None, rule: str | None) -> Theory:
+    def theory(
+        self, name: str, passes: Filter | str | list[str] | None, rule: str | None
+    ) -> Theory:
         """Whatever is not given comes from the name: a learner, a rule, or FILTER+RULE."""
         if rule is None:
             before, _, rule = name.rpartition("+")
             passes = (before or None) if passes is None else passes
         key = _key(rule)
-        if key in OWN_RULES and key in self.learners | self.built_in:
+        if key in self.own and key in self.learners | self.built_in:
             raise InputError(f"'{key}' is a built-in name; give your rule another")
         named = self.learners.get(key)
         if not named and key not in self.rules:
@@ -56,7 +62,9 @@ class Catalogue:
             passes = named.filter if named else "everything"
         return Theory(name, *self._filter(passes), found, named.settings if named else {})
 
-    def _filter(self, given: str | list[str]) -> tuple[Filter | None, tuple[str, ...]]:
+    def _filter(self, given: Filter | str | list[str]) -> tuple[Filter | None, tuple[str, ...]]:
+        if callable(given):
+            return given, types_passing(given, self.phenomenon)
         if isinstance(given, str):
             key = _key(given)
             function = self.filters.get(self.learners[key].filter if key in self.learners else key)

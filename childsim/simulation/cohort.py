@@ -1,6 +1,7 @@
 """Infants who are advanced together, since every learner among them hears the same events."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -59,6 +60,12 @@ def make_cohorts(
                 shared += [] if alone else [cohort]
             cohort.groups.append(Group(number, Minds(theory, cohort.talk)))
     return cohorts
+
+
+def one_of_each(plan: Plan) -> list[Minds]:
+    """A newborn of each of the plan's learners, to ask what it measures and what it draws."""
+    alone = [replace(plan, theories=(theory,), shares=(1.0,)) for theory in plan.theories]
+    return [group.minds for cohort in make_cohorts(alone, np.arange(1)) for group in cohort.groups]
 
 
 def differences(plan: Plan, minds: Minds) -> dict[str, np.ndarray]:

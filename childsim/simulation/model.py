@@ -2,7 +2,7 @@
 
 import copy
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 import mesa
@@ -16,7 +16,7 @@ from childsim.simulation.cohort import Cohort, grammar, make_cohorts
 from childsim.simulation.plan import Plan, Planner
 from childsim.simulation.scenario import FIRST_AGE, LAST_AGE, make_scenario
 from childsim.simulation.script import Script, chance
-from childsim.simulation.talk import SLACK
+from childsim.simulation.talk import SLACK, own
 
 MAX_AGENTS = 200_000
 MONTHS = LAST_AGE - FIRST_AGE
@@ -73,15 +73,28 @@ class Model(mesa.Model):
             self.step()
         self._converse(min(max(age, self.age), LAST_AGE))
 
-    def fast_forward(self, steps: int | None = None, *, age: float | None = None) -> None:
-        """Advances the same agents with compiled code: by some steps, to an age, or to the end."""
+    def fast_forward(
+        self,
+        steps: int | None = None,
+        *,
+        age: float | None = None,
+        stops: Sequence[float] = (),
+        at_stop: Callable[[float], None] = lambda age: None,
+    ) -> None:
+        """Advances the same agents with compiled code: by some steps, to an age, or to the end.
+
+        At each of the ages in `stops`, `at_stop` can read the cohorts' `Minds`.
+        """
         age = self.age_after(steps) if steps is not None else LAST_AGE if age is None else age
         age = min(max(age, self.age), LAST_AGE)
         self.gather()
-        for cohort, learnings in zip(self.cohorts, self.learnings, strict=True):
-            cohort.fast_forward(age)
-            for learning in learnings:
-                learning.scatter()
+        for stop in (*stops, age):
+            for cohort in self.cohorts:
+                cohort.fast_forward(stop)
+            if stop < age:
+                at_stop(stop)
+        for learning in (each for learnings in self.learnings for each in learnings):
+            learning.scatter()
         self._reach(age)
         self._collect()
 
@@ -92,17 +105,15 @@ class Model(mesa.Model):
     def age_of_next(self, infant: Infant, kinds: Collection[str] | None = None) -> float | None:
         """When the infant will next be spoken to, or next perceive one of these types."""
         talk, row = infant.learning.minds.talk, infant.row
-        spoken, total = (
-            np.resize(each, row + 1)[row] for each in (talk.spoken, talk.events.sum(0))
-        )
+        spoken, total = talk.spoken_to(row), talk.total_for(row)
         if kinds is None:
             return talk.age_at(row, spoken + 1) if spoken < total else None
         labels = [label for label, kind in enumerate(talk.labels) if kind in kinds]
         for dealt in copy.deepcopy(talk, {id(talk.environment): talk.environment}).deal(LAST_AGE):
             block, lane = divmod(row, lanes.LANES)
-            own = dealt.perceived.labels[block, : dealt.perceived.lengths[block], lane]
-            if len(found := np.flatnonzero(np.isin(own, labels))):
-                return talk.age_at(row, np.resize(dealt.first, row + 1)[row] + found[0] + 1)
+            coming = dealt.perceived.labels[block, : dealt.perceived.lengths[block], lane]
+            if len(found := np.flatnonzero(np.isin(coming, labels))):
+                return talk.age_at(row, own(dealt.first, row) + found[0] + 1)
         return None
 
     def infant(self, learner: str, number: int = 0, corpus: str | None = None) -> Infant:

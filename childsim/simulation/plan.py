@@ -48,7 +48,9 @@ class Planner:
         self.scenario, self.shelf = scenario, {} if shelf is None else shelf
         own = scenario.phenomenon
         self.phenomenon = declare(own.name, own.likelihoods, own.priors) if own else anaphoric_one()
-        self.catalogue = Catalogue(self.phenomenon)
+        self.catalogue = Catalogue(
+            self.phenomenon, [each.own_rule for each in scenario.learners if each.own_rule]
+        )
         self.lineage = Lineage(scenario.generations, scenario.population, scenario.seed)
         self.inputs = input_settings(self.phenomenon)
         if scenario.generations and not own:
@@ -148,16 +150,20 @@ class Planner:
             learner, corpus, tuple(theories), shares, environment, scenario.population, self.lineage
         )
 
+    def _theory(self, learner: Learner) -> Theory:
+        passes = learner.own_filters.get(str(learner.filter), learner.filter)
+        return self.catalogue.theory(learner.name, passes, learner.rule)
+
     def _mix(self, learner: Learner) -> Mix:
         if not learner.mix:
-            return [(self.catalogue.theory(learner.name, learner.filter, learner.rule), 1.0, {})]
+            return [(self._theory(learner), 1.0, {})]
         if learner.filter is not None or learner.rule:
             raise InputError(f"learner '{learner.name}': a mix has no filter or rule of its own")
         declared = {each.name: each for each in self.learners if not each.mix}
         mix = []
         for name, share in as_probabilities(learner.mix, f"the shares in '{learner.name}'").items():
             part = declared.get(name, Learner(name=name))
-            theory = self.catalogue.theory(name, part.filter, part.rule)
+            theory = self._theory(part)
             known = {setting.name: setting for setting in theory.rule.settings}
             mix.append((theory, share, self._checked(part.settings, known, f"{name} in a mix")))
         return mix

@@ -1,6 +1,7 @@
 """A scenario: everything that defines a run, as plain data. Reading one never runs code."""
 
 import tomllib
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Literal
 
@@ -10,8 +11,8 @@ from childsim.corpus.built_in import BUILT_IN
 from childsim.corpus.sources import Coding, Source
 from childsim.errors import InputError
 from childsim.files import decode, read_bytes
-from childsim.learning.filters import FILTERS, intake_filter
-from childsim.learning.rule import OWN_RULES, Rule
+from childsim.learning.inspection import name_of
+from childsim.learning.rule import Rule
 from childsim.learning.rule import rule as make_rule
 from childsim.schema import Listed, Strict, one_line
 from childsim.tables import plain_name
@@ -42,6 +43,9 @@ class Learner(WithSettings):
     filter: list[str] | str | None = None
     rule: str | None = None
     mix: dict[str, float] = {}
+    # Functions that were passed stay with their learner, since two can share a name, as lambdas do.
+    own_filters: dict[str, Callable[..., Any]] = Field({}, exclude=True, repr=False)
+    own_rule: Callable[..., Any] | None = Field(None, exclude=True, repr=False)
 
     @classmethod
     def from_shorthand(cls, given: Any) -> Any:
@@ -51,12 +55,10 @@ class Learner(WithSettings):
             return {"name": given} if isinstance(given, str) else given
         given = dict(given)
         if callable(own := given.get("filter")):
-            if own not in FILTERS.values():
-                intake_filter(own)
-            given["filter"] = next(name for name, known in FILTERS.items() if known is own)
+            given["filter"] = name_of(own)
+            given["own_filters"] = {given["filter"]: own}
         if callable(own := given.get("rule")):
-            own = own if isinstance(own, Rule) else make_rule(own)
-            OWN_RULES[own.name] = own
+            given["own_rule"] = own = own if isinstance(own, Rule) else make_rule(own)
             given["rule"] = own.name
         if "name" not in map(plain_name, given) and isinstance(given.get("rule"), str):
             passes = given.get("filter") or []

@@ -147,6 +147,12 @@ class Talk:
             self._period += 1
             self._urn.fill(self._weights[self._period])
 
+    def spoken_to(self, row: int) -> int:
+        return own(self.spoken, row)
+
+    def total_for(self, row: int) -> int:
+        return own(self.events.sum(axis=0), row)
+
     def age_at(self, row: int, event: int) -> float:
         """When an infant hears the event with this number, from 1."""
         ends = np.cumsum(self.events[:, min(row, self.events.shape[1] - 1)])
@@ -155,3 +161,8 @@ class Talk:
         return float(
             np.interp(event, [start, ends[period]], self.environment.ages[period : period + 2])
         )
+
+
+def own(counts: np.ndarray, row: int) -> int:
+    """One infant's count, from an array with one for each infant or one for all."""
+    return int(counts[min(row, len(counts) - 1)])

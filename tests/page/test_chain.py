@@ -10,8 +10,8 @@ from childsim.cli import app
 from childsim.learning.learners import LEARNERS
 from childsim.learning.types import TYPES
 from childsim.views.chain import first_steps
-from childsim.views.chain_html import chain_html
-from childsim.views.chain_text import chain_text
+from childsim.views.chain.html import chain_html
+from childsim.views.chain.text import chain_text
 
 EVERY_TYPE = dict.fromkeys(TYPES, 4)
 

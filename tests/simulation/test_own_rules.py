@@ -44,6 +44,26 @@ def test_a_plain_function_gets_both_drivers_with_the_same_bits():
     assert set(compiled.infants.taken_in) == {56}
 
 
+def test_functions_that_share_a_name_are_never_mixed_up():
+    filters = {"negated": lambda event: event.negated, "others": lambda event: not event.negated}
+    learners = [childsim.Learner(name=k, filter=v, rule="pearl-mis") for k, v in filters.items()]
+    assert childsim.run(learners=learners, corpus=SMALL, infants=1).infants.taken_in.tolist() == [
+        8,
+        56,
+    ]
+
+    def steady(value):
+        return lambda kind, p_nbar=0.5: value
+
+    first, second = (
+        childsim.Learner(name=str(value), rule=steady(value)) for value in (0.25, 0.75)
+    )
+    options = {"corpus": SMALL, "infants": 1, "engine": "agents"}
+    assert childsim.run(learner=first, **options).means.p_nbar.item() == 0.25
+    with pytest.raises(childsim.InputError, match="two rules are called 'lambda'"):
+        childsim.run(learners=[first, second], **options)
+
+
 def test_own_measures():
     @childsim.rule(measures=lambda hits, seen: {"share": hits / seen})
     def tally(kind, hits=0, seen=1):

@@ -21,6 +21,7 @@ from childsim.experiments.sweeps.identity import INSTALLED, OwnCode
 from childsim.experiments.sweeps.pool import Work
 from childsim.learning.theory import Catalogue, Theory
 from childsim.simulation.plan import Planner
+from childsim.simulation.scenario import Learner
 
 try:
     import distributed
@@ -189,6 +190,8 @@ class _Packer(cloudpickle.Pickler):
     def reducer_override(self, value: Any) -> Any:
         if isinstance(value, Theory):
             return partial(Theory, **vars(replace(value, filter=None))), ()
+        if isinstance(value, Learner):
+            return Learner.model_validate, (value.model_dump(),)
         if isinstance(value, Catalogue):
             return Catalogue, (value.phenomenon,)
         return super().reducer_override(value)

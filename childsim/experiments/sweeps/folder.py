@@ -6,7 +6,6 @@ summary.csv
 summary.parquet    written last, so it marks the sweep as finished
 """
 
-import io
 import json
 import shutil
 import time
@@ -149,9 +148,7 @@ class Folder:
         if not (self.path / "summary.csv").exists():
             with new_file(self.path / "summary.csv") as draft, draft.open("wb") as file:
                 for number, rows in enumerate(read_rows(self.table)):
-                    text: Any = io.BytesIO()
-                    write_csv(rows.to_pandas(), text)
-                    file.write(text.getvalue().partition(b"\n")[2] if number else text.getvalue())
+                    write_csv(rows.to_pandas(), file, header=not number)
         shutil.rmtree(self.parts, ignore_errors=True)
 
     def _refuse_other(self) -> bool:

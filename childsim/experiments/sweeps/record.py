@@ -2,16 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
-
-import numpy as np
 
 from childsim.errors import InputError, unknown
 from childsim.experiments import provenance
 from childsim.experiments.sweeps.criterion import Criterion
 from childsim.experiments.sweeps.identity import INSTALLED, OwnCode
-from childsim.simulation.cohort import make_cohorts
+from childsim.simulation.cohort import one_of_each
 from childsim.simulation.plan import Plan, Planner
 
 FEW_INFANTS = 30  # below this, the normal interval for a mean is too narrow
@@ -30,10 +27,7 @@ def manifest(
 
 
 def measures_of(plan: Plan) -> list[str]:
-    """Asks one infant of each kind."""
-    alone = [replace(plan, theories=(theory,), shares=(1.0,)) for theory in plan.theories]
-    groups = [group for cohort in make_cohorts(alone, np.arange(1)) for group in cohort.groups]
-    return list(dict.fromkeys(name for group in groups for name in group.minds.measures()))
+    return list(dict.fromkeys(name for minds in one_of_each(plan) for name in minds.measures()))
 
 
 def require_measure(criterion: Criterion, known: Sequence[str], whose: str) -> None:

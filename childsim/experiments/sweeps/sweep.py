@@ -12,10 +12,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-from pydantic import TypeAdapter
 
 from childsim.errors import InputError
 from childsim.experiments.population import Progress
+from childsim.experiments.results import stored_shelf
 from childsim.experiments.sweeps import estimate, record
 from childsim.experiments.sweeps.axes import read_axes
 from childsim.experiments.sweeps.criterion import ADULT, Criterion
@@ -23,7 +23,6 @@ from childsim.experiments.sweeps.folder import FORMAT, Folder, read_manifest, re
 from childsim.experiments.sweeps.grid import Grid, column
 from childsim.experiments.sweeps.pool import Pool, open_pool
 from childsim.files import refuse_existing
-from childsim.simulation.households import Shelf
 from childsim.simulation.scenario import make_scenario
 
 MAX_CELLS = 100_000_000
@@ -115,7 +114,7 @@ def sweep_again(
         refuse_existing(Path(out).expanduser())  # or stored cells would pass for new ones
     manifest = stored.manifest
     scenario = make_scenario(manifest["scenario"], **options)
-    grid = Grid(scenario, manifest["vary"], TypeAdapter(Shelf).validate_python(manifest["counts"]))
+    grid = Grid(scenario, manifest["vary"], stored_shelf(manifest))
     return _sweep(grid, out, cluster, manifest["success"], max_hours, progress)
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from matplotlib.figure import Figure
 
 from childsim.experiments.results import Results
-from childsim.experiments.sweeps.stored import load
+from childsim.experiments.stored import load
 from childsim.views.figures.of_results import results_charts
 from childsim.views.figures.study import Study
 

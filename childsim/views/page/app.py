@@ -9,7 +9,7 @@ import solara
 
 from childsim.simulation.model import MONTHS
 from childsim.simulation.scenario import FIRST_AGE
-from childsim.views.chain_html import CHAIN_CSS
+from childsim.views.chain.html import CHAIN_CSS
 from childsim.views.page.choices import Course
 from childsim.views.page.controller import Controller
 from childsim.views.page.fields import select, text_field, toggle

@@ -99,8 +99,7 @@ class Lesson:
         age = LAST_AGE if age > LAST_AGE - ROUNDING else age
         infant = self.infant(self.lead)
         talk, row = infant.learning.minds.talk, infant.row
-        total = np.resize(talk.events.sum(axis=0), row + 1)[row]
-        coming = range(events_spoken(infant) + 1, total + 1)
+        coming = range(talk.spoken_to(row) + 1, talk.total_for(row) + 1)
         due = bisect_right(coming, age + ROUNDING, key=lambda event: talk.age_at(row, event))
         self._go(talk.age_at(row, coming[due - 1]) if due else None, age)
 
@@ -124,15 +123,7 @@ class Lesson:
         if age <= model.age_after(FEW_STEPS):
             model.step_until(age)
         elif self.course.compiled:
-            # The agents are brought up to date once, rather than at every stop.
-            model.gather()
-            for stop in stops:
-                for cohort in model.cohorts:
-                    cohort.fast_forward(stop)
-                self._record(stop)
-            for learning in (each for group in model.learnings for each in group if stops):
-                learning.scatter()
-            model.fast_forward(age=age)
+            model.fast_forward(age=age, stops=stops, at_stop=self._record)
         else:
             for stop in stops:
                 model.step_until(stop)

@@ -10,10 +10,10 @@ from childsim.learning.measures import BASELINE_LOOK, TODDLERS_LOOK, describe
 from childsim.simulation.plan import Plan
 from childsim.simulation.scenario import FIRST_AGE, LAST_AGE
 from childsim.views.chain import type_label
-from childsim.views.chain_html import template
 from childsim.views.page.lesson import Lesson, Point
 from childsim.views.page.plot import Axis, Plot
 from childsim.views.style import COLOURS
+from childsim.views.templates import template
 
 MOST_DOTS = 1000  # for each learner
 LOOKS = "p_beh"

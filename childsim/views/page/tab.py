@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from childsim.errors import InputError
 from childsim.learning.measures import describe
-from childsim.views.chain_html import chain_html
+from childsim.views.chain.html import chain_html
 from childsim.views.page import population
 from childsim.views.page.choices import Course
 from childsim.views.page.lesson import Lesson

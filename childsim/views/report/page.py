@@ -4,29 +4,22 @@ from base64 import b64encode
 from collections.abc import Sequence
 from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
-
 from childsim.learning.measures import MEASURES
-from childsim.views.chain_html import CHAIN_CSS
+from childsim.views.chain.html import CHAIN_CSS
 from childsim.views.figures.chart import Chart
 from childsim.views.figures.study import Study
 from childsim.views.report import commands, methods, references, words
 from childsim.views.report.findings import findings
 from childsim.views.report.replay import replay
+from childsim.views.templates import template
 
-_TEMPLATES = Environment(
-    loader=FileSystemLoader(Path(__file__).parent),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
+_TEMPLATE = template(Path(__file__).with_name("report.html"))
 
 
 def page(study: Study, charts: Sequence[Chart], pictures: Path, folder: str) -> str:
     """`pictures` holds the saved charts. `folder` names the results, or is "" if they have none."""
     paragraphs, choices = methods.paragraphs(study), methods.choices(study)
-    return _TEMPLATES.get_template("report.html").render(
+    return _TEMPLATE.render(
         study=study,
         manifest=study.results.manifest,
         findings=findings(study),

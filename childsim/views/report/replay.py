@@ -10,7 +10,7 @@ from childsim.learning.rule import OWN_RULES
 from childsim.simulation.model import Model
 from childsim.simulation.plan import Plan, Planner
 from childsim.views.chain import Chain, first_steps
-from childsim.views.chain_html import chain_html
+from childsim.views.chain.html import chain_html
 from childsim.views.figures.study import Population, Study
 from childsim.views.report.words import listed
 from childsim.views.style import COLOURS

@@ -1,6 +1,6 @@
 """One step's whole chain as plain data: from what was said to what the infant now believes.
 
-`chain_html` and `chain_text` show it.
+`html.py` and `text.py` show it.
 """
 
 import inspect
@@ -16,7 +16,7 @@ from childsim.learning.types import TYPES, UNINFORMATIVE
 from childsim.simulation.agents import Infant
 from childsim.simulation.model import MONTHS, Model
 from childsim.simulation.plan import Plan
-from childsim.views.chain_trees import Antecedent, antecedents
+from childsim.views.chain.trees import Antecedent, antecedents
 
 _REASONS = {
     "dir_unamb": "a {noun} is in view but no {modifier} one, so ‘one’ must include ‘{modifier}’",
@@ -117,7 +117,7 @@ def type_label(kind: str) -> str:
 
 
 def events_spoken(infant: Infant) -> int:
-    return int(np.resize(infant.learning.minds.talk.spoken, infant.row + 1)[infant.row])
+    return infant.learning.minds.talk.spoken_to(infant.row)
 
 
 def _heard(infant: Infant) -> Heard | None:

@@ -2,21 +2,11 @@
 
 from pathlib import Path
 
-from jinja2 import Environment, StrictUndefined, Template
-
 from childsim.learning.measures import describe
 from childsim.views.chain import Chain
-from childsim.views.chain_scene import scene_svg
-from childsim.views.chain_trees import tree_svg
-
-
-def template(path: Path) -> Template:
-    """One that escapes whatever it is given, so that users' text stays text."""
-    environment = Environment(
-        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
-    )
-    return environment.from_string(path.read_text(encoding="utf-8"))
-
+from childsim.views.chain.scene import scene_svg
+from childsim.views.chain.trees import tree_svg
+from childsim.views.templates import template
 
 CHAIN_CSS = Path(__file__).with_name("chain.css").read_text(encoding="utf-8")
 _TEMPLATE = template(Path(__file__).with_name("chain.html"))

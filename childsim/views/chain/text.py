@@ -5,7 +5,7 @@ from typing import Any
 from childsim.learning.measures import describe
 from childsim.simulation.plan import Plan
 from childsim.views.chain import Chain, first_steps
-from childsim.views.chain_scene import scene_words
+from childsim.views.chain.scene import scene_words
 
 
 def trace_text(plan: Plan, n: int) -> str:
