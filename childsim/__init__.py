@@ -16,7 +16,7 @@ _HOMES = {
     "rerun": "experiments.stored",
     "load": "experiments.stored",
     "Results": "experiments.results",
-    "replicate": "experiments.replication",
+    "replicate": "views.replication_tables",
     "sweep": "experiments.sweeps.sweep",
     "Sweep": "experiments.sweeps.sweep",
     "search_filters": "experiments.searches.filters",
@@ -41,6 +41,8 @@ __all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> Any:
+    if name == "list":  # kept out of __all__, where it would hide Python's own
+        return import_module("childsim.views.listing").frames
     if name not in _HOMES:
         raise AttributeError(f"module 'childsim' has no attribute '{name}'")
     return getattr(import_module(f"childsim.{_HOMES[name]}"), name)

@@ -65,14 +65,9 @@ def rerun(
 
 def replicate(out: Out = None, json: Json = False, seed: int = 1) -> None:
     """Recompute both papers' figures, and print them beside the published ones."""
-    if out:
-        refuse_existing(out)
-    import childsim
     from childsim.views import replication_tables
 
-    replication = childsim.replicate(seed=seed)
-    if out:
-        replication_tables.save(replication, out)
+    replication = replication_tables.replicate(seed=seed, out=out)
     if json:
         print_json(replication_tables.as_json(replication))
     else:

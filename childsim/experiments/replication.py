@@ -89,7 +89,7 @@ class Replication:
         return f"<p>{self.verdict}</p>{shown.to_html(index=False, float_format='{:.3f}'.format)}"
 
 
-def replicate(*, seed: int = 1, workers: int | None = None) -> Replication:
+def recompute(*, seed: int = 1, workers: int | None = None) -> Replication:
     """Pearl & Lidz (2009) and Pearl & Mis (2016), recomputed."""
     with PUBLISHED.open(encoding="utf-8") as file:
         published = list(csv.DictReader(file))

@@ -4,11 +4,24 @@ import json
 from pathlib import Path
 from typing import Any
 
-from childsim.experiments.replication import Replication
+from childsim.experiments.replication import Replication, recompute
 from childsim.experiments.replication_curves import trace
 from childsim.experiments.results import write_csv
-from childsim.files import new_folder
+from childsim.files import new_folder, refuse_existing
 from childsim.views.terminal import console, table
+
+
+def replicate(
+    *, seed: int = 1, workers: int | None = None, out: str | Path | None = None
+) -> Replication:
+    """Recomputes both papers. With `out`, their tables and figures are saved in that new folder."""
+    folder = None if out is None else Path(out).expanduser()
+    if folder:
+        refuse_existing(folder)
+    replication = recompute(seed=seed, workers=workers)
+    if folder:
+        save(replication, folder)
+    return replication
 
 
 def as_json(replication: Replication) -> dict[str, Any]:
