@@ -5,8 +5,9 @@ import os
 import shutil
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from childsim.errors import InputError
 
@@ -15,6 +16,12 @@ _PACKAGE = Path(__file__).parent
 CORPORA = _PACKAGE / "corpora" if (_PACKAGE / "corpora").is_dir() else _PACKAGE.parent / "corpora"
 ENCODINGS = ["utf-8", "windows-1252", "latin-1"]  # in order, unless a byte order mark names one
 logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # it warns about an empty file
+
+
+class Version(NamedTuple):
+    inode: int
+    saved: int
+    size: int
 
 
 def decode(data: bytes, name: object) -> str:
@@ -27,66 +34,115 @@ def decode(data: bytes, name: object) -> str:
     return text
 
 
+def located(path: Path) -> Path:
+    """Where a path leads, past `~` and links. Messages and records keep it as it was typed."""
+    return Path(os.path.realpath(os.path.expanduser(path)))  # noqa: PTH111 (Path's can raise)
+
+
 def read_bytes(path: Path, limit_mb: int) -> bytes:
+    limit = limit_mb * 10**6
     try:
-        with path.open("rb") as file:
-            too_large = os.fstat(file.fileno()).st_size > limit_mb * 10**6
-            data = b"" if too_large else file.read(limit_mb * 10**6)
+        with open(os.path.expanduser(path), "rb") as file:  # noqa: PTH111, PTH123
+            too_large = os.fstat(file.fileno()).st_size > limit
+            data = b"" if too_large else file.read(limit + 1)  # a pipe has no size
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}") from None
-    if too_large:
+    if too_large or len(data) > limit:
         raise InputError(f"{path}: larger than the limit of {limit_mb} MB")
     return data
 
 
+def version_of(path: Path) -> Version | None:
+    """Changes whenever the file is saved. None where there is no file."""
+    if not os.path.isfile(real := located(path)):  # noqa: PTH113 (Path's can raise)
+        return None
+    status = real.stat()
+    return Version(status.st_ino, status.st_mtime_ns, status.st_size)
+
+
 def refuse_existing(path: Path) -> None:
     """Called before long work too, so that nobody waits for a result that can't be saved."""
-    if path.exists() and not (path.is_dir() and not any(path.iterdir())):
-        raise InputError(f"{path}: already exists and is left as it is; choose another name")
+    with _writing(path):
+        real = located(path)
+        if real.exists() and not (real.is_dir() and not any(real.iterdir())):
+            raise InputError(f"{path}: already exists and is left as it is; choose another name")
+        # An empty folder is replaced in one step, which these two cannot be.
+        if real.exists() and (real.samefile(os.curdir) or os.path.ismount(real)):
+            raise InputError(f"{path}: is in use; name a new folder in it, such as {path / 'out'}")
+    _refuse_unwritable(path)
+
+
+def refuse_unless_replaceable(path: Path, over: Version | None) -> None:
+    """What `new_file` checks first, for calling before long work."""
+    if os.path.isdir(located(path)):  # noqa: PTH112
+        raise InputError(f"{path}: is a folder; name a file")
+    (_refuse_unwritable if over else refuse_existing)(path)
+
+
+def _refuse_unwritable(path: Path) -> None:
+    with _writing(path):
+        real = located(path)
+        folder = next(each for each in real.parents if each.exists())
+        if not folder.is_dir():
+            raise InputError(f"{path}: cannot be written: {folder.name} is not a folder")
+        if not all(os.access(each, os.W_OK) for each in (folder, real) if each.exists()):
+            raise InputError(f"{path}: cannot be written: it or its folder is read-only")
 
 
 @contextmanager
 def new_folder(path: Path) -> Iterator[Path]:
     """A draft folder that becomes `path` on success. Nothing is ever overwritten."""
     refuse_existing(path)
-    with _draft(path) as draft:
+    with _draft(path) as (draft, real):
         draft.mkdir()
+        if real.exists():
+            shutil.copymode(real, draft)
         yield draft
         for file in draft.rglob("*"):
             _flush(file)
         refuse_existing(path)
-        if path.exists():
-            path.rmdir()
-        draft.rename(path)
+        if real.exists():
+            real.rmdir()
+        draft.rename(real)
 
 
 @contextmanager
-def new_file(path: Path, *, replace: bool = False) -> Iterator[Path]:
-    """A draft file that becomes `path` on success."""
-    if not replace:
-        refuse_existing(path)
-    with _draft(path) as draft:
+def new_file(path: Path, *, over: Version | None = None) -> Iterator[Path]:
+    """A draft file that becomes `path` on success. Only the version `over` is ever replaced."""
+    refuse_unless_replaceable(path, over)
+    with _draft(path) as (draft, real):
+        if over:
+            draft.touch()
+            shutil.copymode(real, draft)  # a private sheet stays private
         yield draft
         _flush(draft)
-        if not replace:
-            refuse_existing(path)
-        draft.replace(path)
+        if version_of(path) != over:
+            raise InputError(f"{path}: was saved by something else meanwhile; run this again")
+        draft.replace(real)
 
 
 @contextmanager
-def _draft(path: Path) -> Iterator[Path]:
-    draft = path.absolute().parent / f".draft-{uuid.uuid4().hex[:8]}-{path.name}"
+def _draft(path: Path) -> Iterator[tuple[Path, Path]]:
+    """A hidden place beside where `path` leads, and where it leads."""
+    real = located(path)
+    draft = real.with_name(f".draft-{uuid.uuid4().hex[:8]}-{real.name[-50:]}")
     try:
-        draft.parent.mkdir(parents=True, exist_ok=True)
-        yield draft
+        with _writing(path):
+            draft.parent.mkdir(parents=True, exist_ok=True)
+            yield draft, real
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+        with suppress(OSError):
+            draft.unlink()
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno else error
         raise InputError(f"{path}: cannot be written: {cause}") from None
-    finally:
-        if draft.is_dir():
-            shutil.rmtree(draft, ignore_errors=True)
-        elif draft.exists():
-            draft.unlink()
 
 
 def _flush(path: Path) -> None:

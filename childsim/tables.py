@@ -5,8 +5,9 @@ import io
 import re
 import zipfile
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 from childsim.errors import InputError
@@ -14,33 +15,38 @@ from childsim.files import decode, read_bytes
 
 MAX_TABLE_MB = 200
 HEADER_WITHIN = 50  # rows of title and notes allowed above the header
-MISSING = ("", "NA", "N/A", "#N/A", "NULL", "None", "NaN", "nan", "na", "null", "none")
+MISSING = ("", "NA", "N/A", "n/a", "#N/A", "NULL", "NaN")  # "none" and "nan" can be words
+MAX_NUMBER = 1e12
 _NAME_GAP = re.compile(r"[\s_-]+")
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+# Digits in threes, then perhaps decimals after the other mark.
+_GROUPED = re.compile(r"[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d*)?")
+_END = "\0"  # follows the last line, and ends up in a cell whose quote is not closed
 
 Row = dict[str, str]
-
-
-def read_table(path: Path, columns: Collection[str]) -> Iterator[tuple[int, Row]]:
-    """The line number and cells of each non-empty row under the header that has `columns`."""
-    found = find_table(path, columns)
-    if found is None:
-        raise InputError(f"{path}: found no header row with the columns {', '.join(columns)}")
-    return found
+_Lines = Iterator[tuple[int, list[str]]]
 
 
 def find_table(
     path: Path, columns: Collection[str], data: bytes | None = None
 ) -> Iterator[tuple[int, Row]] | None:
-    """As `read_table`, but None where the file (or its `data`) holds some other table."""
-    for rows in _readings(path, read_bytes(path, MAX_TABLE_MB) if data is None else data):
-        for line, cells in islice(rows, HEADER_WITHIN):
-            header = [plain_name(cell) for cell in cells]
-            if set(columns) <= set(header):
-                if twice := [name for name in columns if header.count(name) > 1]:
-                    raise InputError(f"{path}, line {line}: two columns are named '{twice[0]}'")
-                return _body(path, header, rows)
-    return None
+    """The line number and cells of each non-empty row under the header that has `columns`.
+
+    None where the file (or its `data`) holds some other table.
+    """
+    data = read_bytes(path, MAX_TABLE_MB) if data is None else data
+    if path.suffix.lower() == ".xlsx":
+        readings = _worksheets(path, data)
+    else:
+        text = decode(data, path)
+        readings = [_csv_rows(text, separator) for separator in ",;\t|"]
+    found = [(header, rows) for rows in readings if (header := _header(path, rows, columns))]
+    if len(found) > 1:
+        raise InputError(
+            f"{path}: holds {len(found)} tables with the same columns, perhaps on several "
+            "worksheets; keep one in each file"
+        )
+    return _body(path, *found[0]) if found else None
 
 
 def filled_worksheets(path: Path) -> int:
@@ -54,16 +60,41 @@ def plain_name(text: str) -> str:
 
 
 @lru_cache(4096)
-def number(text: str) -> float | None:
-    """A number that isn't negative, with a decimal point or comma; None for a missing value."""
-    if text in MISSING:
-        return None
-    if re.fullmatch(r"[1-9][.,]\d{3}", text):
-        raise ValueError(f"'{text}' could be thousands or a decimal; save it without separators")
-    text = re.sub(r"(?<=\d)(?:[\s'](?=\d{3})|,(?=\d{3}\.)|\.(?=\d{3},))", "", text)
-    if not re.fullmatch(r"\d{1,15}([.,]\d*)?([eE][+]?\d{1,2})?", text):
-        raise ValueError(f"{text[:40]!r} is not a number")
-    return float(text.replace(",", "."))
+def number(text: str, marks: str = ".,", most: float = MAX_NUMBER) -> float:
+    """From 0 to `most`, with any thousands separator. `marks` are the possible decimal marks.
+
+    Raises a ValueError whose message follows the name of the cell.
+    """
+    digits = re.sub(r"(?<=\d)[\s'’_](?=\d{3})", "", text)
+    if found := _GROUPED.fullmatch(digits):
+        ungrouped = digits.replace(found[1], "")
+        if found[1] not in marks or not _reads_two_ways(digits):
+            digits = ungrouped
+        elif len(marks) > 1 and int(ungrouped) <= most:
+            raise ValueError(
+                f"is {text}, which could be thousands or a decimal; write {ungrouped} or {digits}0"
+            )
+    try:
+        value = float(digits.replace(",", "."))
+    except ValueError:
+        raise ValueError(f"must be a number, not {text[:40]!r}") from None
+    if not 0 <= value <= most:
+        raise ValueError(f"must be from 0 to {most:g}, not {text[:40]}")
+    return value
+
+
+def decimal_marks(cells: Iterable[str], whole: Iterable[str]) -> str:
+    """The decimal marks that a table's numbers show it to use. Those in `whole` have none."""
+    other, marks = {".": ",", ",": "."}, set()
+    for cell in cells:
+        if (found := re.fullmatch(r"[\d.,\s]*([.,])\d+", cell)) and not _reads_two_ways(cell):
+            marks.add(other[found[1]] if cell.count(found[1]) > 1 else found[1])
+    marks |= {other[cell[-4]] for cell in whole if _reads_two_ways(cell)}
+    return "".join(sorted(marks))
+
+
+def _reads_two_ways(text: str) -> bool:
+    return bool(re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", text))
 
 
 def as_text(cell: str) -> str:
@@ -71,19 +102,33 @@ def as_text(cell: str) -> str:
     return "'" + cell if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
 
 
-def _body(
-    path: Path, header: list[str], rows: Iterable[tuple[int, list[str]]]
-) -> Iterator[tuple[int, Row]]:
+def _header(path: Path, rows: _Lines, columns: Collection[str]) -> list[str] | None:
+    with suppress(csv.Error):  # the wrong separator can make nonsense of the quotes
+        for line, cells in islice(rows, HEADER_WITHIN):
+            header = [plain_name(cell) for cell in cells]
+            if set(columns) <= set(header):
+                if twice := [name for name in columns if header.count(name) > 1]:
+                    raise InputError(f"{path}, line {line}: two columns are named '{twice[0]}'")
+                return header
+    return None
+
+
+def _body(path: Path, header: list[str], rows: _Lines) -> Iterator[tuple[int, Row]]:
     names = _distinct(header)
-    for line, cells in rows:
-        cells = [cell.strip() for cell in cells]
-        if any(cells[len(header) :]):
-            raise InputError(
-                f"{path}, line {line}: more cells than the header has; "
-                "put quotes around a value that holds a comma"
-            )
-        if any(cells) and [plain_name(cell) for cell in cells[:2]] != header[:2]:
-            yield line, dict(zip(names, cells + [""] * len(header), strict=False))
+    # Joined files repeat their header, and its first two names are enough to know it by.
+    signs = [(place, name) for place, name in enumerate(header) if name][:2]
+    try:
+        for line, cells in rows:
+            cells = [cell.strip() for cell in cells] + [""] * (len(header) - len(cells))
+            if any(cells[len(header) :]):
+                raise InputError(
+                    f"{path}, line {line}: more cells than the header has; "
+                    "name every column, and put quotes around a value that holds a comma"
+                )
+            if any(cells) and any(plain_name(cells[place]) != name for place, name in signs):
+                yield line, dict(zip(names, cells, strict=False))
+    except csv.Error as error:
+        raise InputError(f"{path}, {error}") from None
 
 
 def _distinct(header: list[str]) -> list[str]:
@@ -97,29 +142,23 @@ def _distinct(header: list[str]) -> list[str]:
     return list(names)
 
 
-def _readings(path: Path, data: bytes) -> Iterator[Iterator[tuple[int, list[str]]]]:
-    """Each way to read the file as rows: every worksheet, or every usual separator."""
-    if path.suffix.lower() == ".xlsx":
-        yield from _worksheets(path, data)
-        return
-    text = decode(data, path)
-    for separator in ",;\t|":
-        yield _csv_rows(path, text, separator)
-
-
-def _csv_rows(path: Path, text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+def _csv_rows(text: str, separator: str) -> _Lines:
     lines = (match[0] for match in _LINE.finditer(text))  # StringIO would take four bytes a letter
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    reader = csv.reader(chain(lines, [_END]), delimiter=separator, skipinitialspace=True)
     line = 1
     try:
         for cells in reader:
+            if cells == [_END]:
+                return
+            if cells and cells[-1].endswith(_END):
+                raise csv.Error("a quote is never closed")
             yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:
-        raise InputError(f"{path}, line {line}: not readable as CSV: {error}") from None
+        raise csv.Error(f"line {line}: not readable as CSV: {error}") from None
 
 
-def _worksheets(path: Path, data: bytes) -> list[Iterator[tuple[int, list[str]]]]:
+def _worksheets(path: Path, data: bytes) -> list[_Lines]:
     import openpyxl
 
     try:
@@ -127,6 +166,8 @@ def _worksheets(path: Path, data: bytes) -> list[Iterator[tuple[int, list[str]]]
         if unpacked > MAX_TABLE_MB * 10**6:
             raise ValueError(f"it unpacks to more than the limit of {MAX_TABLE_MB} MB")
         book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+        for sheet in book.worksheets:
+            sheet.reset_dimensions()  # some programs state too small a size, which would lose rows
         sheets = [
             [["" if cell is None else str(cell) for cell in row] for row in sheet.values]
             for sheet in book.worksheets

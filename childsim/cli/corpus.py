@@ -9,6 +9,9 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Option
 
+from childsim.errors import InputError
+from childsim.files import located
+
 app = typer.Typer(no_args_is_help=True, help="Code transcripts, and check the coding.")
 
 _PROBLEMS_SHOWN = 20
@@ -63,6 +66,8 @@ def count(
     keys = breakdown_keys(by or [])
     if out:
         check_counts_path(out, overwrite)
+    if out and sheet and located(out) == located(sheet):
+        raise InputError(f"{out}: give --out and --sheet different names")
     stderr = Console(stderr=True)
     with Progress(console=stderr, transient=True, disable=not stderr.is_terminal) as bar:
         task = bar.add_task("Coding", total=None)

@@ -1,6 +1,5 @@
 """From transcripts and coding sheets to counts."""
 
-import os
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
@@ -9,6 +8,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, get_args
 
+from childsim.corpus.bookkeeping import stamp_rows
 from childsim.corpus.coder import Choices
 from childsim.corpus.coder.records import Modifiers, Scheme
 from childsim.corpus.coding import Job, Progress, code_sources
@@ -25,18 +25,13 @@ from childsim.corpus.notes import refuse_empty, selection_notes
 from childsim.corpus.readers import TABLES
 from childsim.corpus.result import CorpusCount
 from childsim.corpus.selection import Selection
-from childsim.corpus.sheet import (
-    SheetRow,
-    read_sheet,
-    rows_to_keep,
-    stamp_rows,
-    version_of,
-    write_sheet,
-)
+from childsim.corpus.sheet import SheetRow, read_sheet
 from childsim.corpus.sheet_input import refuse_overlap, tally_sheets
+from childsim.corpus.sheet_output import rows_to_keep, write_sheet
 from childsim.corpus.tagger import usable_mode
 from childsim.corpus.tally import Row, Tally
 from childsim.errors import InputError
+from childsim.files import version_of
 
 Paths = str | PathLike[str] | Iterable[str | PathLike[str]]
 
@@ -73,8 +68,8 @@ def count_corpus(
     if audit < 0 or (audit and sheet is None):
         raise InputError("--audit takes a number of rows, and needs --sheet to mark them in")
     target = None if sheet is None else Path(sheet)
-    version = target and version_of(target)
-    old_rows = rows_to_keep(target) if target else []
+    version = version_of(target) if target else None
+    old_rows = rows_to_keep(target, version) if target else []
     sheets, transcripts = _sort_out(files)
     from_sheets, choices = tally_sheets(sheets, selection, choices, window)
     complete = all(each.utterances for each in from_sheets.values())
@@ -150,7 +145,7 @@ def _as_paths(paths: Paths) -> list[Path]:
     listed = [paths] if isinstance(paths, str | PathLike) else list(paths)
     if not listed or "" in listed:
         raise InputError("name at least one transcript, folder, zip or coding sheet")
-    return list(dict.fromkeys(Path(os.path.expanduser(path)) for path in listed))  # noqa: PTH111
+    return list(dict.fromkeys(map(Path, listed)))
 
 
 def _choices(scheme: str, window: int | None, modifiers: str) -> Choices:
@@ -160,7 +155,7 @@ def _choices(scheme: str, window: int | None, modifiers: str) -> Choices:
 
 def _sort_out(files: list[Path]) -> tuple[dict[Path, list[SheetRow]], list[Path]]:
     """The coding sheets, and everything else."""
-    tables = [path for path in files if path.suffix.lower() in TABLES and os.path.isfile(path)]  # noqa: PTH113
+    tables = [path for path in files if path.suffix.lower() in TABLES and version_of(path)]
     sheets = {path: rows for path in tables if (rows := read_sheet(path)) is not None}
     return sheets, [path for path in files if path not in sheets]
 

@@ -1,6 +1,5 @@
 """A counts file: a table with the columns type and count."""
 
-import re
 from collections.abc import Callable
 from pathlib import Path
 
@@ -8,9 +7,8 @@ from childsim.corpus.distribution import Distribution
 from childsim.errors import InputError
 from childsim.files import read_bytes
 from childsim.learning.types import UNINFORMATIVE, type_named
-from childsim.tables import MAX_TABLE_MB, Row, find_table, plain_name
+from childsim.tables import MAX_TABLE_MB, Row, decimal_marks, find_table, number, plain_name
 
-MAX_COUNT = 1e12
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
 _ABOUT_THE_SAMPLE = ("utterances", "bare_per_modified")
 
@@ -22,10 +20,11 @@ def read_counts(path: Path, name_type: Callable[[str], str] = type_named) -> Dis
     if rows is None:
         return None
     placed = [(f"{path}, line {line}", row) for line, row in rows]
-    if path.suffix.lower() == ".xlsx":
-        return from_rows(path.stem, placed, name_type, path, ".")
+    cells = [row.get(name, "") for _, row in placed for name in ("count", "standard_error")]
+    whole = [row["count"] for _, row in placed if plain_name(row["type"]) == "utterances"]
     # Where decimals have commas, spreadsheets put semicolons or tabs between the cells.
-    marks = _decimal_marks(placed, ".," if b";" in data or b"\t" in data else ".")
+    usual = ".," if b";" in data or b"\t" in data else "."
+    marks = "." if path.suffix.lower() == ".xlsx" else decimal_marks(cells, whole) or usual
     return from_rows(path.stem, placed, name_type, path, marks)
 
 
@@ -63,42 +62,13 @@ def from_rows(
     return Distribution(name, counts, utterances, str(source), errors, ratio)
 
 
-def _grouped(text: str, separator: str) -> bool:
-    return bool(re.fullmatch(rf"[1-9]\d{{0,2}}([{separator}]\d{{3}})+", text))
-
-
-def _decimal_marks(rows: list[tuple[str, Row]], otherwise: str) -> str:
-    """The decimal mark, where some number in the file shows which it is."""
-    for _, row in rows:
-        for cell in row["count"], row.get("standard_error", ""):
-            if found := re.fullmatch(r"[\d.,\s]*([.,])\d+", cell):
-                mark, whole = found[1], plain_name(row["type"]) == "utterances"
-                if not _grouped(cell, mark):
-                    return mark
-                if whole or cell.count(mark) > 1:
-                    return "." if mark == "," else ","
-    return otherwise
-
-
 def _number(cell: str, marks: str, what: str) -> float:
     if not cell:
         raise InputError(f"{what} is missing; write 0 if there are none")
-    text = re.sub(r"(?<=\d)[\s'’_](?=\d{3})", "", cell)
-    if len(marks) > 1 and _grouped(text, marks):
-        whole = re.sub(r"[.,]", "", text)
-        raise InputError(
-            f"{what}, {cell}, could be thousands or a decimal; write {whole} or {text}0"
-        )
-    whole, point, fraction = text.partition(marks[0])
-    if _grouped(whole, ".,"):
-        whole = re.sub(r"[.,]", "", whole)
     try:
-        number = float(f"{whole}.{fraction}" if point else whole)
-    except ValueError:
-        raise InputError(f"{what} must be a number, not {cell!r}") from None
-    if not 0 <= number <= MAX_COUNT:
-        raise InputError(f"{what} must be from 0 to {MAX_COUNT:g}, not {cell}")
-    return number
+        return number(cell, marks)
+    except ValueError as error:
+        raise InputError(f"{what} {error}") from None
 
 
 def _is_sum(cell: str, marks: str, counts: dict[str, float]) -> bool:

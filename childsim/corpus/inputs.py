@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from childsim.corpus.readers import SUFFIXES, TABLES, Problem
 from childsim.errors import InputError
-from childsim.files import read_bytes
+from childsim.files import located, read_bytes, version_of
 from childsim.tables import MAX_TABLE_MB
 
 MAX_TRANSCRIPT_MB = 50
@@ -30,20 +30,20 @@ def open_sources(paths: Iterable[Path]) -> Iterator[tuple[list[Source], list[Pro
     """Each file once, in a fixed order, and the folders and zips that could not be opened."""
     sources: list[Source] = []
     problems: list[Problem] = []
-    visited: set[str] = set()
+    visited: set[Path] = set()
     with ExitStack() as archives:
         for path in paths:
-            if not os.path.lexists(path):
+            if not os.path.exists(located(path)):  # noqa: PTH110 (Path's can raise)
                 raise InputError(f"{path}: no such file or folder")
             for file in _files(path, visited, problems):
                 try:
-                    if not os.path.isfile(file):  # noqa: PTH113 (Path's raises where access is denied)
+                    if not (version := version_of(file)):
                         raise InputError(f"{file}: not an ordinary file that can be read")
                     if file.suffix.lower() == ".zip":
                         sources += _members(file, archives, problems)
                     else:
                         read = partial(read_bytes, file, _limit_mb(file.name))
-                        sources.append(Source(_name(file), file.stat().st_size, read, file == path))
+                        sources.append(Source(_name(file), version.size, read, file == path))
                 except InputError as error:
                     problems.append(unread(str(file), error))
         yield sources, problems
@@ -67,11 +67,11 @@ def _wanted(name: str) -> bool:
 
 
 def _hidden(name: str) -> bool:
-    return name.startswith((".", "~$", "__MACOSX")) and name != ".."
+    return name.startswith((".", "~", "__MACOSX")) and name != ".."
 
 
-def _files(path: Path, visited: set[str], problems: list[Problem]) -> Iterator[Path]:
-    real = os.path.realpath(path)
+def _files(path: Path, visited: set[Path], problems: list[Problem]) -> Iterator[Path]:
+    real = located(path)
     if real in visited:
         return
     visited.add(real)
@@ -79,22 +79,22 @@ def _files(path: Path, visited: set[str], problems: list[Problem]) -> Iterator[P
         yield path
         return
     try:
-        for entry in sorted(path.iterdir()):
+        for entry in sorted(real.iterdir()):
             if not _hidden(entry.name) and (_wanted(entry.name) or entry.is_dir()):
-                yield from _files(entry, visited, problems)
+                yield from _files(path / entry.name, visited, problems)
     except OSError as error:
         problems.append(Problem(str(path), None, f"cannot be read: {error.strerror}"))
 
 
 def _members(path: Path, archives: ExitStack, problems: list[Problem]) -> Iterator[Source]:
     try:
-        with path.open("rb") as file:
+        with located(path).open("rb") as file:
             if file.read(200).lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<"):
                 raise InputError(
                     "this is a web page, not a zip: TalkBank downloads need a sign-in, "
                     "so sign in and download it again"
                 )
-        archive = archives.enter_context(zipfile.ZipFile(path))
+        archive = archives.enter_context(zipfile.ZipFile(located(path)))
     except (OSError, zipfile.BadZipFile, NotImplementedError, UnicodeError) as error:
         raise InputError(f"not readable as a zip ({error}); download it again") from None
     members = archive.infolist()

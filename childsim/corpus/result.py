@@ -15,10 +15,10 @@ from childsim.corpus.distribution import Distribution
 from childsim.corpus.estimates import Estimate, audit_progress, estimate, unshared
 from childsim.corpus.notes import notes, why_uncoded
 from childsim.corpus.readers.transcript import Problem
-from childsim.corpus.sheet import as_table
+from childsim.corpus.sheet_output import as_table
 from childsim.corpus.tally import Coded, Group, Row, Tally
 from childsim.errors import InputError, unknown
-from childsim.files import new_file, refuse_existing
+from childsim.files import Version, new_file, refuse_unless_replaceable, version_of
 from childsim.learning.types import TYPES, UNINFORMATIVE
 from childsim.tables import find_table
 
@@ -49,7 +49,8 @@ class CorpusCount:
     @property
     def name(self) -> str:
         more = len(self.paths) - 1
-        return Path(os.path.realpath(self.paths[0])).stem + (f" and {more} more" if more else "")
+        first = Path(os.path.abspath(self.paths[0]))  # noqa: PTH100 (".." has no name of its own)
+        return first.stem + (f" and {more} more" if more else "")
 
     @property
     def source(self) -> str:
@@ -143,9 +144,8 @@ class CorpusCount:
         rows.append(("utterances", str(sample.utterances), ""))
         if sample.bare_per_modified:
             rows.append(("bare_per_modified", _short(sample.bare_per_modified), ""))
-        check_counts_path(Path(path), overwrite)
         with (
-            new_file(Path(path), replace=overwrite) as draft,
+            new_file(Path(path), over=check_counts_path(Path(path), overwrite)) as draft,
             draft.open("w", encoding="utf-8", newline="") as file,
         ):
             csv.writer(file, lineterminator="\n").writerows(rows)
@@ -233,12 +233,15 @@ def breakdown_keys(keys: Sequence[str]) -> list[str]:
     return names
 
 
-def check_counts_path(path: Path, overwrite: bool) -> None:
-    """Even when asked to overwrite, only a counts file goes: never a sheet or a transcript."""
+def check_counts_path(path: Path, overwrite: bool) -> Version | None:
+    """The version to replace. Only a counts file goes, never a sheet or a transcript."""
     if path.suffix.lower() == ".xlsx":
         raise InputError(f"{path}: a counts file is written as CSV; end its name in .csv")
-    if not (overwrite and path.is_file() and find_table(path, ("type", "count")) is not None):
-        refuse_existing(path)
+    over = version_of(path) if overwrite else None
+    if over and find_table(path, ("type", "count")) is None:
+        over = None
+    refuse_unless_replaceable(path, over)
+    return over
 
 
 def _short(value: float) -> str:

@@ -4,12 +4,15 @@ from collections import Counter
 from dataclasses import asdict
 from pathlib import Path
 
+from childsim.corpus.bookkeeping import RESTORE, restored
 from childsim.corpus.coder import Choices
 from childsim.corpus.corrections import count_rows
 from childsim.corpus.notes import refuse_empty
+from childsim.corpus.readers.people import age_in
+from childsim.corpus.readers.transcript import UNKNOWN
 from childsim.corpus.selection import Selection
-from childsim.corpus.sheet import SheetRow, sheet_tally
-from childsim.corpus.tally import Tally
+from childsim.corpus.sheet import RETIRED, SheetRow
+from childsim.corpus.tally import Group, Row, Tally
 from childsim.errors import InputError
 
 
@@ -21,7 +24,7 @@ def tally_sheets(
     fixed = {name for name, value in asdict(asked).items() if value != getattr(Choices(), name)}
     fixed |= set() if window is None else {"window"}
     for path, rows in sheets.items():
-        tally, own = sheet_tally(rows)
+        tally, own = _tally(path, rows)
         if not tally.rows:
             raise InputError(f"{path}: the sheet has no rows to count")
         if own:
@@ -37,6 +40,32 @@ def tally_sheets(
     if len(tallies) > 1 and not all(tally.transcripts for tally in tallies.values()):
         raise InputError("a sheet without its bookkeeping column can only be counted by itself")
     return tallies, choices
+
+
+def _tally(path: Path, rows: list[SheetRow]) -> tuple[Tally, Choices | None]:
+    """The rows and totals of a whole sheet. One made by hand has no totals and no choices."""
+    rows = [row for row in rows if row.cells["type"] != RETIRED]
+    stamps = [row.stamp for row in rows if row.stamp]
+    if not stamps:
+        return Tally(rows=[Row(_visible_group(row), row.cells) for row in rows]), None
+    seen: set[int] = set()
+    for place, _, stamp in rows:
+        if stamp is None:
+            raise InputError(f"{place}: no bookkeeping; remove an added row, or {RESTORE}")
+        if stamp.sheet != stamps[0].sheet:
+            raise InputError(f"{place}: a row from another sheet; keep sheets in separate files")
+        if stamp.row in seen:
+            raise InputError(f"{place}: this row is in the sheet twice; remove one")
+        seen.add(stamp.row)
+    return restored([(row.stamp, row.cells) for row in rows if row.stamp], str(path))
+
+
+def _visible_group(row: SheetRow) -> Group:
+    child, speaker, role = (row.cells[name] or UNKNOWN for name in ("child", "speaker", "role"))
+    try:
+        return Group(row.cells["file"], child, speaker, role, age_in(row.cells["age_months"]))
+    except ValueError as error:
+        raise InputError(f"{row.place}: age_months {error}") from None
 
 
 def _narrowed(path: Path, tally: Tally, selection: Selection) -> Tally:

@@ -11,7 +11,7 @@ from childsim.corpus import counts_file
 from childsim.corpus.built_in import BUILT_IN, RECALLED
 from childsim.corpus.distribution import Distribution
 from childsim.errors import InputError, unknown
-from childsim.files import CORPORA
+from childsim.files import CORPORA, located, version_of
 from childsim.learning.phenomenon import Phenomenon
 from childsim.schema import Listed, Strict, Text
 
@@ -84,15 +84,15 @@ def load(
 
     from childsim.corpus import counting  # slow to import, and only transcripts need it
 
-    path = Path(str(source.source)).expanduser()
-    name = source.name or path.absolute().stem
+    path = str(source.source)
     coding["workers"] = workers
     if progress:
         coding["progress"] = lambda done, files: progress(done / files)
     if not every_coding:
-        return [replace(counting.count_corpus([path], **coding).distribution, name=name)]
-    choices = counting.count_under_choices([path], **coding)
-    return [replace(each, name=f"{name}, {label}") for label, each in choices.items()]
+        found = counting.count_corpus(path, **coding).distribution
+        return [replace(found, name=source.name or found.name)]
+    choices = counting.count_under_choices(path, **coding).items()
+    return [replace(each, name=f"{source.name or each.name}, {label}") for label, each in choices]
 
 
 def _counts(source: Source, phenomenon: Phenomenon) -> Distribution | None:
@@ -105,16 +105,16 @@ def _counts(source: Source, phenomenon: Phenomenon) -> Distribution | None:
         details = {key: getattr(source, key) for key in ("standard_errors", "notes")}
         return replace(found, bare_per_modified=source.bare_per_modified, **details)
     text = str(source.source)
-    path = Path(text).expanduser()
+    path = Path(text)
     if (name := text.strip().lower()) in BUILT_IN:
         built_in = counts_file.read_counts(CORPORA / f"{name}.csv", phenomenon.type_named)
         assert built_in
         notes = (RECALLED,) if name == "pearl-mis-2016" else ()
         return replace(built_in, source=BUILT_IN[name], notes=notes)
-    if not path.exists():
+    if not located(path).exists():
         if len(path.parts) > 1 or path.suffix:
             raise InputError(f"{text}: no such file or folder")
         raise unknown("corpus, file or folder", text, BUILT_IN)
-    if path.is_file() and path.suffix.lower() in counts_file.SUFFIXES:
+    if version_of(path) and path.suffix.lower() in counts_file.SUFFIXES:
         return counts_file.read_counts(path, phenomenon.type_named)
     return None

@@ -7,6 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from childsim.corpus.readers.people import age_in
 from childsim.corpus.readers.transcript import UNKNOWN, Transcript
 from childsim.corpus.readers.words import CACHED, spelling, split_clitics, words_of
 from childsim.corpus.utterance import Utterance, Word
@@ -65,13 +66,18 @@ def _cell(row: Row, column: str) -> str:
 def _turn(transcript: Transcript, line: int, row: Row) -> _Turn:
     if "\n" in "".join(row.values()):
         raise ValueError("a quote that is not closed joins the next lines to it")
-    order = number(row["utterance_order"])
-    if order is None or not order.is_integer():
+    if not (row["speaker_role"] or row["gloss"]):
+        raise ValueError("it has neither a speaker_role nor a gloss")
+    try:
+        order = number(row["utterance_order"], marks="")
+    except ValueError as error:
+        raise ValueError(f"utterance_order {error}") from None
+    if not order.is_integer():
         raise ValueError(f"utterance_order {row['utterance_order']!r} is not a whole number")
     try:
-        age = number(row.get("target_child_age", ""))
+        age = age_in(row.get("target_child_age", ""))
     except ValueError as error:
-        transcript.report(line, f"target_child_age left out: {error}")
+        transcript.report(line, f"target_child_age left out: it {error}")
         age = None
     gloss, role = _cell(row, "gloss"), _cell(row, "speaker_role") or UNKNOWN
     tokens = list(filter(spelling, gloss.split()))

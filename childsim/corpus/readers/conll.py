@@ -9,11 +9,11 @@ from typing import NamedTuple
 from conllu.exceptions import ParseException
 from conllu.parser import DEFAULT_FIELDS, parse_comment_line, parse_line
 
+from childsim.corpus.readers.people import age_in
 from childsim.corpus.readers.transcript import REPEATED, UNKNOWN, Transcript
 from childsim.corpus.readers.words import CACHED, UD_TAGS, split_clitics
 from childsim.corpus.utterance import Utterance, Word
 from childsim.errors import InputError
-from childsim.tables import number
 
 _USED_FIELDS = 6  # up to FEATS; the trees are not used
 
@@ -95,9 +95,9 @@ def _sentences(transcript: Transcript, text: str) -> Iterator[_Sentence]:
         while words and not any(map(str.isalnum, words[-1].text)):
             words.pop()
         try:
-            age = number(comments.get("speaker_age", ""))
+            age = age_in(comments.get("speaker_age", ""))
         except ValueError as error:
-            transcript.report(line, f"speaker_age left out: {error}")
+            transcript.report(line, f"speaker_age left out: it {error}")
             age = None
         role = comments.get("speaker_role") or UNKNOWN
         speaker = comments.get("speaker_code") or comments.get("speaker") or role

@@ -1,16 +1,25 @@
-"""The participants that head a transcript, in CHAT and in XML."""
+"""The participants of a transcript, and their ages."""
 
 import re
 from pathlib import PurePath
 from typing import NamedTuple
 
 from childsim.corpus.readers.transcript import UNKNOWN, Transcript
+from childsim.tables import MISSING, number
+
+_OLDEST = 9999  # in days or months, so that 486.875 can only be a decimal
 
 
 class Person(NamedTuple):
     role: str
     name: str = ""
     age_months: float | None = None
+
+
+def age_in(cell: str) -> float | None:
+    """None where it is missing, and a ValueError where it is no age."""
+    missing = cell in MISSING or cell.lower() in ("na", "nan", "none", "null")
+    return None if missing else number(cell, most=_OLDEST)
 
 
 def in_months(age: re.Match[str] | None) -> float | None:
