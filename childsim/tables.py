@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import warnings
 import zipfile
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
@@ -161,6 +162,7 @@ def _csv_rows(text: str, separator: str) -> _Lines:
 def _worksheets(path: Path, data: bytes) -> list[_Lines]:
     import openpyxl
 
+    warnings.filterwarnings("ignore", module="openpyxl")  # about styles and the like, not values
     try:
         unpacked = sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(data)).infolist())
         if unpacked > MAX_TABLE_MB * 10**6:

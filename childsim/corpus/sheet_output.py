@@ -69,11 +69,13 @@ def _write_workbook(path: Path, header: list[str], lines: Iterable[list[str]]) -
         for line in lines:
             page.append(list(_typed(ILLEGAL_CHARACTERS_RE.sub("", cell) for cell in line)))
         page.close()
-    except OSError:
-        with suppress(OSError):  # left open on a full disk, it prints a traceback at exit
-            page._writer.close()
+    except BaseException:
+        # Left open by a full disk or by Ctrl-C, these print a traceback at exit.
+        for stream in (page._rows, page._writer):
+            with suppress(Exception):
+                stream.close()
         raise
-    book.save(saved := io.BytesIO())  # as does a zip that is left open
+    book.save(saved := io.BytesIO())  # so would its zip
     path.write_bytes(saved.getbuffer())
 
 

@@ -97,7 +97,7 @@ def _tiers(
         if breaks != block.count("\n%"):
             block = _WRAP.sub(" ", block)
         match = _MAIN_TIER.match(block)
-        if match is None or match.end(2) > MAX_UTTERANCE_CHARACTERS:
+        if match is None or len(match[2].strip()) > MAX_UTTERANCE_CHARACTERS:
             fault = f"over {MAX_UTTERANCE_CHARACTERS:,} characters" if match else "no *SPEAKER:"
             transcript.report(line, f"utterance left out: it has {fault}")
             link = "gap"

@@ -49,10 +49,11 @@ def read_childes_db(file: str, data: bytes) -> list[Transcript] | None:
     real = next(transcripts[name] for name in transcripts if turns[name])
     for name in [name for name in transcripts if not turns[name]]:  # rows of notes or totals
         real.problems += transcripts.pop(name).problems
-    in_days = max(ages) > _OLDEST_MONTHS
+    oldest = max(ages)
+    in_days = oldest > _OLDEST_MONTHS
     unit = f"Ages in {Path(file).name} were read as {'days' if in_days else 'months'}."
     for name, transcript in transcripts.items():
-        transcript.notes += [unit] if max(ages) else []
+        transcript.notes += [unit] if oldest else []
         transcript.utterances += _in_order(transcript, turns.pop(name), in_days)
         transcript.age_months = transcript.utterances[0].age_months
     return [transcripts[name] for name in sorted(transcripts)]
