@@ -33,7 +33,7 @@ _HOMES = {
     "Caregiver": "simulation.agents",
     "Infant": "simulation.agents",
     "Event": "learning.events",
-    "rule": "learning.rule",
+    "rule": "learning.own_rule",
     "intake_filter": "learning.filters",
     "InputError": "errors",
 }

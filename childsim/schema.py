@@ -20,6 +20,14 @@ Text = Annotated[
 class Strict(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
 
+    def __init__(self, **fields: Any) -> None:
+        try:
+            super().__init__(**fields)
+        except ValidationError as error:
+            raise InputError(one_line(error)) from None
+
+    __init__.__pydantic_base_init__ = True  # type: ignore[attr-defined]  # only for direct calls
+
     @classmethod
     def from_shorthand(cls, given: Any) -> Any:
         """Turns a short form, such as a bare name, into a dict of fields."""

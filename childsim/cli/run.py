@@ -50,15 +50,16 @@ def rerun(
 ) -> None:
     """Run stored results again from their own scenario and counts, and check that they match."""
     import childsim
+    from childsim.experiments.stored import difference
     from childsim.views.terminal import console, progress_bar
 
     run_own_code(code)
     stored = childsim.load(folder)
     with progress_bar("Simulating") as progress:
-        results = childsim.rerun(stored, out=out, progress=progress)
+        results = childsim.rerun(stored, check=False, out=out, progress=progress)
     (_show if isinstance(results, childsim.Results) else show_sweep)(results, out, json)
-    if not results.summary.equals(stored.summary):
-        raise InputError(f"{folder}: these numbers differ from the stored ones; see its manifest")
+    if why := difference(stored, results):
+        raise InputError(f"{folder}: {why}")
     if not json:
         console().print(f"These numbers are the same as those in {folder}.")
 

@@ -93,8 +93,8 @@ def simulate(
                     if keep:
                         keep(plans[number], part)
         for outcome, summary in zip(outcomes, summaries, strict=True):
-            resampled = outcome.plan.environment.resample
-            outcome.generations.append({k: v.row(resampled=resampled) for k, v in summary.items()})
+            entangled = outcome.plan.entangled
+            outcome.generations.append({k: v.row(entangled=entangled) for k, v in summary.items()})
         if generation < lineage.count:
             grammars = [lineage.inherited(np.hstack(each), generation + 1) for each in learnt]
     return outcomes

@@ -1,6 +1,5 @@
 """What a result records about how it was made."""
 
-import contextlib
 import inspect
 import platform
 from collections.abc import Iterator, Sequence
@@ -12,11 +11,14 @@ from childsim import __version__
 from childsim.corpus.distribution import Distribution
 from childsim.experiments.manifest import FORMAT
 from childsim.learning.filters import BUILT_IN_FILTERS, FILTERS
+from childsim.learning.inspection import source
 from childsim.learning.settings import Drawn, shown
 from childsim.learning.theory import Theory
 from childsim.simulation.environment import Environment
 from childsim.simulation.plan import Plan, Planner
+from childsim.tables import plain_name
 
+FEW_INFANTS = 30  # below this, the normal interval for a mean is too narrow
 PACKAGES = ("mesa", "numba", "numpy", "pandas", "pyarrow", "scipy")
 
 
@@ -30,7 +32,7 @@ def manifest(planner: Planner, plans: Sequence[Plan]) -> dict[str, Any]:
         "counts": {key: list(map(asdict, found)) for key, found in planner.shelf.items()},
         "populations": [_population(plan) for plan in plans],
         "own_rules": own_rules(planner),
-        "notes": notes(plans),
+        "notes": [*notes(plans), *_cautions(planner)],
     }
 
 
@@ -49,13 +51,23 @@ def stored_scenario(planner: Planner) -> dict[str, Any]:
 
 def own_rules(planner: Planner) -> dict[str, str]:
     """Their source, for the record only: it is never run."""
-    sources = {}
-    for rule in (theory.rule for mix in planner.mixes for theory, _, _ in mix):
-        if rule.name not in planner.catalogue.built_in:
-            sources[rule.name] = ""
-            with contextlib.suppress(OSError):  # typed at a prompt
-                sources[rule.name] = inspect.getsource(rule.update)
-    return sources
+    rules = (theory.rule for mix in planner.mixes for theory, _, _ in mix)
+    return {each.name: source(each.update) for each in rules if each.name in planner.catalogue.own}
+
+
+def _cautions(planner: Planner) -> Iterator[str]:
+    for name in planner.known_settings():
+        if plain_name(name) in planner.scenario.settings and (others := planner.unreached_by(name)):
+            yield f"The setting {name} has no effect on {', '.join(others)}."
+    rules = {theory.rule.name: theory.rule for mix in planner.mixes for theory, _, _ in mix}
+    yield from (f"Under {name}, {rule.note}" for name, rule in rules.items() if rule.note)
+    if planner.scenario.population < FEW_INFANTS:
+        yield f"With fewer than {FEW_INFANTS} infants, deviations and intervals are unreliable."
+    if planner.lineage.branches:
+        yield (
+            "Infants who share forebears are not independent, so the mean's interval is that of "
+            "95% of the infants. Vary the seed to see how much whole communities differ."
+        )
 
 
 def notes(plans: Sequence[Plan]) -> list[str]:

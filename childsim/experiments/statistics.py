@@ -24,7 +24,7 @@ class Summary:
         self.total += float(offsets.sum())
         self.squares += float((offsets * offsets).sum())
 
-    def row(self, *, resampled: bool = False) -> dict[str, float]:
+    def row(self, *, entangled: bool = False) -> dict[str, float]:
         """low and high hold the middle 95% of infants; ci_low and ci_high are for the mean."""
         mean = self.origin + self.total / self.count
         sd = (max(self.squares - self.total**2 / self.count, 0) / max(self.count - 1, 1)) ** 0.5
@@ -32,7 +32,7 @@ class Summary:
         places = (len(ordered) - 1) * np.array([0.025, 0.975])
         low, high = np.interp(places, np.arange(len(ordered)), ordered).tolist()
         margin = Z_95 * sd / self.count**0.5
-        # More infants don't make the corpus any larger, so its uncertainty must not shrink.
-        ci_low, ci_high = (low, high) if resampled else (mean - margin, mean + margin)
+        # More infants don't average out what they share, so then the interval must not shrink.
+        ci_low, ci_high = (low, high) if entangled else (mean - margin, mean + margin)
         spread = {"sd": sd, "low": low, "high": high, "ci_low": ci_low, "ci_high": ci_high}
         return {"mean": mean} | spread | {"infants": self.count}

@@ -8,6 +8,7 @@ from childsim.learning.types import UNINFORMATIVE
 
 NOUNS = ("bottle", "ball", "cup", "block", "hat", "car")
 COLOURS = ("red", "purple", "blue", "green", "yellow")
+FORMS = ("small", "whole", "unparsable")
 WORDINGS = 4  # ways to say each event
 
 

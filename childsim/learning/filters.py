@@ -1,11 +1,12 @@
 """Intake filters. Each is one function of what an event shows."""
 
 from collections.abc import Callable
+from types import FunctionType
 from typing import Any
 
 from childsim.errors import InputError
-from childsim.learning.events import Event
-from childsim.learning.inspection import name_of
+from childsim.learning.events import FORMS, Event
+from childsim.learning.inspection import compared_texts, name_of, place
 from childsim.learning.phenomenon import Phenomenon
 
 Filter = Callable[[Any], bool]
@@ -73,16 +74,36 @@ def intake_filter(function: Filter) -> Filter:
 def types_passing(function: Filter, phenomenon: Phenomenon) -> tuple[str, ...]:
     """Runs the filter on every event that can be said or mistakenly seen."""
     name = name_of(function)
-    answers: dict[str, set[bool]] = {kind: set() for kind in phenomenon.types}
+    if isinstance(function, FunctionType) and function.__module__ != __name__:
+        _check_comparisons(function, phenomenon)
+    answers: dict[str, dict[bool, Any]] = {kind: {} for kind in phenomenon.types}
     for kind, event in phenomenon.perceivable:
         try:
-            answers[kind].add(bool(function(event)))
+            answers[kind].setdefault(bool(function(event)), event)
         except Exception as error:
             raise InputError(f"filter '{name}' fails on a {kind} event: {error}") from error
     for kind, given in answers.items():
         if len(given) > 1:
+            passed, stopped = vars(given[True]), vars(given[False])
+            field = next(key for key in passed if passed[key] != stopped[key])
             raise InputError(
-                f"filter '{name}' lets in some {kind} events and not others; "
-                "a filter must give one answer for each type"
+                f"filter '{name}' lets in a {kind} event with {field} {passed[field]!r}, but not "
+                f"one with {stopped[field]!r}; a filter must give one answer for each type, "
+                "so go by form, negated, whether there is a modifier, and what is in view"
             )
-    return tuple(kind for kind, given in answers.items() if given == {True})
+    if not any(True in given for given in answers.values()):
+        raise InputError(f"filter '{name}' lets nothing in; return True for events that pass")
+    return tuple(kind for kind, given in answers.items() if True in given)
+
+
+def _check_comparisons(function: FunctionType, phenomenon: Phenomenon) -> None:
+    """Such a comparison is always false, so the filter would be wrong in silence."""
+    finds_types = {"classify", "utterance"} & set(function.__code__.co_names)
+    for step, text in compared_texts(function):
+        if text in phenomenon.types and not finds_types:
+            raise InputError(
+                f"{place(function, step)}: a filter is given the event, not its type; "
+                "to go by type, give a list of the types as the filter"
+            )
+        if text not in FORMS and text.lower() in FORMS:
+            raise InputError(f"{place(function, step)}: write '{text.lower()}' in lower case")

@@ -1,7 +1,9 @@
 """Reads a rule's code for slips that would otherwise give wrong numbers in silence."""
 
+import contextlib
 import dis
 import inspect
+import textwrap
 import traceback
 from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import pairwise
@@ -39,6 +41,29 @@ def place(function: Callable[..., Any], step: dis.Instruction) -> str:
     return f"{Path(function.__code__.co_filename).name}, line {line}"
 
 
+def source(function: Callable[..., Any]) -> str:
+    """A function's text, after that of the constants and helpers that it reads."""
+    parts: dict[str, str] = {}
+
+    def add(name: str, value: Any) -> None:
+        if name in parts:
+            return
+        if isinstance(value, FunctionType) and value.__globals__ is function.__globals__:
+            parts[name] = ""  # in case it calls itself
+            for each in outside_values(value).items():
+                add(*each)
+            del parts[name]
+            with contextlib.suppress(OSError):  # typed at a prompt
+                parts[name] = textwrap.dedent(inspect.getsource(value))
+        elif isinstance(value, set | frozenset):
+            parts[name] = f"{name} = set({sorted(value, key=repr)})\n"
+        elif isinstance(value, int | float | str | tuple | list | dict):
+            parts[name] = f"{name} = {value!r}\n"
+
+    add(function.__name__, function)
+    return "\n".join(parts.values())
+
+
 def failure(rule: str, error: Exception) -> InputError:
     """An error raised inside a rule, with the line that raised it."""
     frame = traceback.extract_tb(error.__traceback__)[-1]
@@ -49,13 +74,10 @@ def failure(rule: str, error: Exception) -> InputError:
 def check_code(function: Callable[..., Any], types: Collection[str], depth: int = 0) -> None:
     """A misspelt type would never match, and outside randomness would ignore the seed."""
     outside = outside_values(function)
-    for step, following in pairwise(instructions(function.__code__)):
-        if following.opname in ("COMPARE_OP", "CONTAINS_OP"):
-            for text in _compared(step, following, outside):
-                if isinstance(text, str) and text not in types:
-                    raise InputError(
-                        f"{place(function, step)}: {unknown('event type', text, types)}"
-                    )
+    for step, text in compared_texts(function):
+        if text not in types:
+            raise InputError(f"{place(function, step)}: {unknown('event type', text, types)}")
+    for step in instructions(function.__code__):
         if step.opname.startswith("LOAD_") and _is_random(step, outside):
             raise InputError(
                 f"{place(function, step)}: these random numbers would ignore the seed; "
@@ -64,6 +86,14 @@ def check_code(function: Callable[..., Any], types: Collection[str], depth: int 
     for helper in outside.values():
         if isinstance(helper, FunctionType) and helper is not function and depth < 5:
             check_code(helper, types, depth + 1)
+
+
+def compared_texts(function: Callable[..., Any]) -> Iterator[tuple[dis.Instruction, str]]:
+    outside = outside_values(function)
+    for step, following in pairwise(instructions(function.__code__)):
+        if following.opname in ("COMPARE_OP", "CONTAINS_OP"):
+            values = _compared(step, following, outside)
+            yield from ((step, text) for text in values if isinstance(text, str))
 
 
 def _compared(

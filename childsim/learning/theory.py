@@ -1,16 +1,15 @@
 """A learner made ready to run: its filter, its rule and its settings, found by their names."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from numbers import Real
 from typing import Any
 
 from childsim.errors import InputError, unknown
 from childsim.learning.filters import BUILT_IN_FILTERS, FILTERS, Filter, types_passing
-from childsim.learning.inspection import check_code, failure
 from childsim.learning.learners import LEARNERS, RULES
+from childsim.learning.own_rule import OWN_RULES, try_out
 from childsim.learning.phenomenon import Phenomenon
-from childsim.learning.rule import OWN_RULES, Rule
+from childsim.learning.rule import Rule
 from childsim.learning.rules.tabular import tabular_rules
 
 
@@ -48,16 +47,19 @@ class Catalogue:
         if rule is None:
             before, _, rule = name.rpartition("+")
             passes = (before or None) if passes is None else passes
+        elif passes is None and _key(name) in self.learners:
+            passes = _key(name)  # a named learner with another rule keeps its filter
         key = _key(rule)
-        if key in self.own and key in self.learners | self.built_in:
-            raise InputError(f"'{key}' is a built-in name; give your rule another")
         named = self.learners.get(key)
         if not named and key not in self.rules:
-            what = "learner" if rule == name else "rule"
-            raise InputError(f"{unknown(what, rule, self.learners | self.rules)}{_HINT}")
+            if key in self.filters:
+                raise InputError(f"'{rule}' is a filter; pair it with a rule: {rule}+pearl-mis")
+            if "," in rule:
+                raise InputError(f"'{rule}' names several learners; give each by itself")
+            raise _unknown("learner" if rule == name else "rule", rule, self.learners | self.rules)
         found = self.rules[named.rule if named else key]
         if found.name not in self.built_in:
-            _check_own(found, self.phenomenon)
+            try_out(found, self.phenomenon)
         if passes is None:
             passes = named.filter if named else "everything"
         return Theory(name, *self._filter(passes), found, named.settings if named else {})
@@ -76,34 +78,20 @@ class Catalogue:
         except InputError:
             if isinstance(given, str) and "," not in given:
                 known = [*self.filters, *self.learners, *self.phenomenon.types]
-                raise InputError(f"{unknown('filter', given, known)}{_HINT}") from None
+                raise _unknown("filter", given, known) from None
             raise
         return None, tuple(kind for kind in self.phenomenon.types if kind in kinds)
 
 
-_SUPPLIED = {"luck": 0.5, "intake": 1000.0}
-_HINT = " (one of your own needs --code FILE.py)"
+def _unknown(what: str, name: str, known: Iterable[str]) -> InputError:
+    error = unknown(what, name, known)
+    if "did you mean" in str(error):
+        return error
+    return InputError(
+        f"{error}; one of your own needs @childsim.rule or @childsim.intake_filter, and on the "
+        "command line, --code FILE.py"
+    )
 
 
 def _key(name: str) -> str:
     return name.strip().lower().replace("_", "-")
-
-
-def _check_own(rule: Rule, phenomenon: Phenomenon) -> None:
-    """Tries a user's rule once on each type."""
-    check_code(rule.update, phenomenon.types)
-    code = rule.update.__code__
-    state = code.co_varnames[1 : code.co_argcount]
-    constants = code.co_varnames[code.co_argcount :][: code.co_kwonlyargcount]
-    supplied = {name: value for name, value in _SUPPLIED.items() if name in constants}
-    for kind in phenomenon.types:
-        try:
-            new = rule.update(kind, **supplied)
-        except Exception as error:
-            raise failure(rule.name, error) from error
-        values = new if len(state) > 1 and isinstance(new, tuple) else (new,)
-        if len(values) != len(state) or not all(isinstance(value, Real) for value in values):
-            raise InputError(
-                f"rule '{rule.name}' gave {new!r} for a {kind} event; "
-                f"every branch must end with: return {', '.join(state)}"
-            )

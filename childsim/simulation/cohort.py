@@ -96,11 +96,9 @@ def grammar(minds: Minds) -> np.ndarray:
         return np.clip([rule.speaks(minds.state, minds.settings)], 0, 1)
     measures = minds.measures()
     needed = [f"p_{name}" for name in hypotheses] or ["p_adult"]
-    beliefs = np.array([measures.get(name, np.full(minds.size, np.nan)) for name in needed])
-    if not ((beliefs >= 0) & (beliefs <= 1)).all():
-        raise InputError(
-            f"for generations, rule '{rule.name}' must give {', '.join(needed)} in 0 to 1"
-        )
+    if not measures.keys() >= set(needed):
+        raise InputError(f"for generations, rule '{rule.name}' must report {', '.join(needed)}")
+    beliefs = np.clip([measures[name] for name in needed], 0, 1)
     if not hypotheses:
         return beliefs
     chance = streams.uniform(talk.environment.seed, f"grammar {talk.generation}", talk.infants)

@@ -64,7 +64,10 @@ class Households:
 
     def _load(self, source: Source | None, coding: dict[str, Any]) -> list[Distribution]:
         if source is None:
-            raise InputError("a phenomenon of your own needs a corpus: give its counts")
+            raise InputError(
+                "this needs a corpus: a phenomenon of your own has no usual one, and nor has "
+                "a mix of both papers' learners"
+            )
         key = json.dumps(coding | source.model_dump(exclude_defaults=True), sort_keys=True)
         if key not in self.shelf:
             self.shelf[key] = sources.load(

@@ -11,6 +11,7 @@ class Lineage:
     def __init__(self, generations: Generations | None, infants: int, seed: int) -> None:
         self.spec, self.infants, self.seed = generations or Generations(count=1), infants, seed
         self.count, self.declared = self.spec.count, generations is not None
+        self.branches = self.count > 1 and self.spec.network != "chain"
         if self.spec.network == "community" and not self.spec.caregivers:
             raise InputError("generations: with caregivers = 0 an infant would have no caregiver")
         if self.spec.network == "graph":

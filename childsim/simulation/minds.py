@@ -50,6 +50,8 @@ class Minds:
                     f"rule '{rule.name}' made {name} infinite or undefined; "
                     "look for a division by zero or an overflow"
                 )
+            if name.startswith("p_") and not -1e-9 <= np.min(values) <= np.max(values) <= 1 + 1e-9:
+                raise InputError(f"rule '{rule.name}' took the probability {name} outside 0 to 1")
         return {name: np.zeros(self.size) + values for name, values in found.items()}
 
     def taken_in(self, heard: dict[str, np.ndarray]) -> np.ndarray:

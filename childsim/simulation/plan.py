@@ -34,6 +34,12 @@ class Plan:
     infants: int
     lineage: Lineage
 
+    @property
+    def entangled(self) -> bool:
+        """Whether infants share a sample's error or forebears, which more don't average out."""
+        samples = any(each.utterances for each in self.environment.distributions)
+        return (self.environment.resample and samples) or self.lineage.branches
+
 
 class Planner:
     def __init__(
@@ -69,11 +75,11 @@ class Planner:
             for item in households.variants(each).items()
         ]
         _refuse_twins("corpora", [name for name, _ in given])
-        self.corpora = [
-            dict(given)
-            or households.variants(None if own else Source(source=mix[0][0].rule.corpus))
-            for mix in self.mixes
-        ]
+        self.corpora = [dict(given) or households.variants(self._usual(mix)) for mix in self.mixes]
+
+    def _usual(self, mix: Mix) -> Source | None:
+        corpus, *others = {theory.rule.corpus for theory, _, _ in mix}
+        return None if others or self.phenomenon.declared else Source(source=corpus)
 
     def known_settings(self) -> dict[str, Setting]:
         rules = [theory.rule for mix in self.mixes for theory, _, _ in mix]
@@ -89,38 +95,46 @@ class Planner:
             for plan in self._plans_for(learner, mix, corpora, shared)
         ]
         for name in shared:
-            if not any(
-                self._takes(*each, name) for each in zip(self.learners, self.mixes, strict=True)
-            ):
+            if len(self.unreached_by(name)) == len(self.learners):
                 raise InputError(f"setting {name} has no effect, since each learner has its own")
         samples = [each.utterances for plan in plans for each in plan.environment.distributions]
         if not any(samples) and (self.scenario.resample or "exposure" in shared):
-            option = "resample" if self.scenario.resample else "exposure"
+            option, instead = "exposure", "set talk or events to scale it"
+            if self.scenario.resample:
+                option, instead = "resample", "name transcripts, a coding sheet or lwf-2003"
             raise InputError(
                 f"{option} applies to a sample of speech, but this corpus is an infant's whole "
-                "input, with no number of utterances (set talk or events to scale it)"
+                f"input; {instead}"
             )
         return plans
 
-    def _takes(self, learner: Learner, mix: Mix, name: str) -> bool:
-        """Whether a setting given for all learners reaches this one."""
-        return name not in learner.settings and any(
-            name not in own
-            and name in [each.name for each in (*theory.rule.settings, *self.inputs)]
-            for theory, _, own in mix
-        )
+    def unreached_by(self, name: str) -> list[str]:
+        """The learners that lack a setting, or have their own value for it."""
+
+        def takes(theory: Theory, own: Mapping[str, Any]) -> bool:
+            has = any(each.name == name for each in (*theory.rule.settings, *self.inputs))
+            return has and name not in own and name not in theory.settings
+
+        return [
+            learner.name
+            for learner, mix in zip(self.learners, self.mixes, strict=True)
+            if name in learner.settings or not any(takes(theory, own) for theory, _, own in mix)
+        ]
 
     def _plans_for(
         self, learner: Learner, mix: Mix, corpora: dict[str, Any], shared: dict[str, Any]
     ) -> Iterator[Plan]:
         known = {s.name: s for theory, _, _ in mix for s in (*theory.rule.settings, *self.inputs)}
-        given = shared | self._checked(learner.settings, known, learner.name)
+        own = self._checked(learner.settings, known, learner.name)
+        given = shared | own
+        # What defines a named learner, such as hold_nbar, gives way only to settings of its own.
+        mix = [(theory, share, {**theory.settings, **own, **part}) for theory, share, part in mix]
         for name, households in corpora.items():
             yield self._plan(learner.name, name, mix, households, given)
         if self.scenario.coding_choices and "n" in known:
             name, households = next(iter(corpora.items()))
-            own_ratio = given | {"n": "corpus"}
-            yield self._plan(learner.name, f"{name}, own m : n", mix, households, own_ratio)
+            mix = [(theory, share, part | {"n": "corpus"}) for theory, share, part in mix]
+            yield self._plan(learner.name, f"{name}, own m : n", mix, households, given)
 
     def _plan(
         self,
@@ -141,7 +155,7 @@ class Planner:
         )
         theories = []
         for theory, _, own in mix:
-            values = dict(theory.settings) | given | own
+            values = given | own
             if str(values.get("n")).strip().lower() == "corpus":
                 values["n"] = _own_ratio(environment, values)
             theories.append(replace(theory, settings=_values(theory.rule.settings, values)))
@@ -177,6 +191,8 @@ class Planner:
         for name in given:
             if name in elsewhere and name not in names:
                 raise InputError(f"setting {name} has no effect on {who}; see childsim list")
+            if name not in names and {name, f"{name}s"} & Scenario.model_fields.keys():
+                raise InputError(f"{name} is an option of the scenario itself, not a setting")
             if name not in names:
                 raise unknown("setting", name, known)
         return {names[name]: value for name, value in given.items()}

@@ -12,9 +12,11 @@ from childsim.corpus.sources import Coding, Source
 from childsim.errors import InputError
 from childsim.files import decode, read_bytes
 from childsim.learning.inspection import name_of
+from childsim.learning.learners import RULES
+from childsim.learning.own_rule import rule as make_rule
 from childsim.learning.rule import Rule
-from childsim.learning.rule import rule as make_rule
 from childsim.schema import Listed, Strict, one_line
+from childsim.simulation.input_settings import INPUT_SETTINGS
 from childsim.tables import plain_name
 
 MAX_INFANTS, MAX_GENERATIONS, MAX_SCENARIO_MB = 50_000_000, 10_000, 20
@@ -177,6 +179,15 @@ class Scenario(Coding, WithSettings):
                     vary[key] = [{"source": x.strip()} if isinstance(x, str) else x for x in names]
         return vary
 
+    @classmethod
+    def from_shorthand(cls, given: Any) -> Any:
+        settings = [*INPUT_SETTINGS, *(each for rule in RULES.values() for each in rule.settings)]
+        for key in (
+            given.keys() & {each.name for each in settings} if isinstance(given, dict) else ()
+        ):
+            raise InputError(f"{key} is a setting, so it goes in settings")
+        return given
+
     @property
     def population(self) -> int:
         graph = self.generations and self.generations.network == "graph"
@@ -201,6 +212,10 @@ def make_scenario(
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    if path.is_dir() or path.suffix.lower() in (".csv", ".xlsx", ".cha", ".zip", ".conllu", ".xml"):
+        raise InputError(
+            f"{path}: not a scenario file; name a corpus with --corpus, and results with rerun"
+        )
     text = decode(read_bytes(path, MAX_SCENARIO_MB), path)
     try:
         return tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n"))

@@ -7,7 +7,7 @@ from childsim.corpus.built_in import BUILT_IN
 from childsim.learning.filters import FILTERS
 from childsim.learning.learners import DEFAULT_LEARNERS, LEARNERS, RULES
 from childsim.learning.measures import MEASURES
-from childsim.learning.rule import OWN_RULES
+from childsim.learning.own_rule import OWN_RULES
 from childsim.learning.rules import tabular
 from childsim.learning.settings import DISTRIBUTIONS, Setting, shown
 from childsim.learning.types import TYPES

@@ -67,11 +67,15 @@ def _intake(results: Results) -> list[list[str]]:
 
 
 def _inputs(results: Results) -> list[str]:
-    lines = []
-    for (_, corpus), rows in results.intake.groupby(["learner", "corpus"], sort=False):
+    hearers: dict[tuple[str, str], list[str]] = {}
+    for (learner, corpus), rows in results.intake.groupby(["learner", "corpus"], sort=False):
         counts = (f"{_count(n)} {kind}" for kind, n in zip(rows.type, rows.heard, strict=True))
-        lines.append(f"{corpus}: {', '.join(counts)}")
-    return list(dict.fromkeys(lines))
+        hearers.setdefault((str(corpus), ", ".join(counts)), []).append(str(learner))
+    corpora = [corpus for corpus, _ in hearers]
+    return [
+        corpus + f", for {', '.join(names)}" * (corpora.count(corpus) > 1) + f": {counts}"
+        for (corpus, counts), names in hearers.items()
+    ]
 
 
 def _beliefs(results: Results, measures: list[str]) -> list[list[str]]:

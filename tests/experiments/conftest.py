@@ -1,7 +1,7 @@
 import pytest
 
 from childsim.learning.filters import FILTERS
-from childsim.learning.rule import OWN_RULES
+from childsim.learning.own_rule import OWN_RULES
 
 
 @pytest.fixture(autouse=True)

@@ -57,7 +57,9 @@ def test_twins_cannot_be_told_apart(command, tmp_path):
 
 def test_each_infant_in_a_mix_looks_by_its_own_rule():
     mix = {"name": "mix", "mix": {"dir-unamb": 0.5, "no-type-2": 0.5}}
-    found = childsim.looking(learners=["dir-unamb", "no-type-2", mix], infants=2000).preferences
+    found = childsim.looking(
+        learners=["dir-unamb", "no-type-2", mix], infants=2000, corpus="pearl-lidz-2009"
+    ).preferences
     assert found.preference[2] == pytest.approx(found.preference[:2].mean(), abs=0.005)
 
 

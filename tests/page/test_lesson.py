@@ -116,7 +116,7 @@ def test_a_bad_choice_is_refused(change, message):
 
 
 def test_a_step_that_fails_is_never_shown(monkeypatch):
-    from childsim.learning.rule import OWN_RULES
+    from childsim.learning.own_rule import OWN_RULES
 
     def fragile(kind, p_nbar=0.5, seen=0):
         return p_nbar + 0.01 / (3 - seen), seen + 1

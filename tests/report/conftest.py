@@ -1,6 +1,6 @@
 import pytest
 
-from childsim.learning.rule import OWN_RULES
+from childsim.learning.own_rule import OWN_RULES
 
 
 @pytest.fixture(autouse=True)

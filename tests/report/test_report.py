@@ -17,7 +17,7 @@ from typer.testing import CliRunner
 
 import childsim
 from childsim.cli import app
-from childsim.learning.rule import OWN_RULES
+from childsim.learning.own_rule import OWN_RULES
 from childsim.views.figures import chart
 
 MARKUP = "<img src=x onerror=alert(1)> $a^$ </script>"

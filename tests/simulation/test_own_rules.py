@@ -101,7 +101,7 @@ def test_edits_never_run_a_stale_kernel_from_the_disk(tmp_path, command):
 
 def test_kernels_cached_by_different_processes_do_not_mix(tmp_path, command):
     rules = [
-        f"@childsim.rule\ndef r{n}(kind, p=0.0, p_x=0.0):\n    return p, p_x + {n}\n"
+        f"@childsim.rule\ndef r{n}(kind, p=0.0, p_x=0.0):\n    return p, p_x + {n} / 4\n"
         for n in (1, 2)
     ]
     (tmp_path / "mine.py").write_text("import childsim\n" + "".join(rules))
@@ -115,7 +115,7 @@ def test_kernels_cached_by_different_processes_do_not_mix(tmp_path, command):
     run("r1")  # the sampler is now cached, so the next two compile alike
     for cached in (tmp_path / "cache").rglob("*_learn_*"):
         cached.unlink()
-    assert (run("r1"), run("r2"), run("r1", "r2")) == ([1], [2], [1, 2])
+    assert (run("r1"), run("r2"), run("r1", "r2")) == ([0.25], [0.5], [0.25, 0.5])
 
 
 TABLE = {"dir_unamb": 1.0}
@@ -175,8 +175,16 @@ def no_prior(kind, p_nbar):
     return p_nbar
 
 
-def divides_by_zero(kind, p_nbar=0.5, seen=-3.0):
-    return p_nbar / seen, seen + 1
+def overshoots(kind, p_nbar=0.5):
+    return p_nbar + 0.1
+
+
+def bayes(kind, p_nbar=0.5):
+    return p_nbar
+
+
+def divides_by_zero(kind, p_nbar=0.5, seen=0.0):
+    return p_nbar / (seen - 3) ** 2 if seen == 3 else p_nbar, seen + 1
 
 
 @pytest.mark.parametrize("engine", ["compiled", "agents"])
@@ -188,6 +196,8 @@ def divides_by_zero(kind, p_nbar=0.5, seen=-3.0):
         (misspelt_outside, "unknown event type 'dir_synamb'"),
         (unseeded, "would ignore the seed"),
         (forgets_to_return, "every branch must end with: return p_nbar, p_incl"),
+        (overshoots, "probability p_nbar outside 0 to 1"),
+        (bayes, "built-in name"),
         (no_prior, "give p_nbar a number as default"),
         (divides_by_zero, "division by zero"),
     ],
@@ -195,3 +205,32 @@ def divides_by_zero(kind, p_nbar=0.5, seen=-3.0):
 def test_slips_in_a_rule_get_a_clear_error(rule, message, engine):
     with pytest.raises(childsim.InputError, match=message):
         childsim.run(learner=rule, corpus=SMALL, infants=2, engine=engine)
+
+
+@pytest.mark.parametrize(
+    ("slip", "message"),
+    [
+        (lambda kind: kind != "dir_syn_amb", "given the event, not its type"),
+        (lambda kind: kind in ("dir_unamb", "indir_unamb"), "given the event, not its type"),
+        (lambda event: None, "lets nothing in"),
+        (lambda event: event.form != "Whole", "write 'whole' in lower case"),
+        (lambda event: event.pronoun == "one", "with pronoun 'one', but not one with 'it'"),
+    ],
+)
+def test_slips_in_a_filter_get_a_clear_error(slip, message):
+    with pytest.raises(childsim.InputError, match=message):
+        childsim.run(learner=childsim.Learner(filter=slip, rule="pearl-mis"))
+
+
+def test_results_record_what_a_rule_reads_and_a_rerun_notices_an_edit():
+    def settles(kind, p_nbar=0.5, p_incl=0.5):
+        return towards(p_nbar, target), p_incl
+
+    target = 0.25
+    first = childsim.run(learner=settles, corpus=SMALL, infants=1, engine="agents")
+    assert "target = 0.25" in first.manifest["own_rules"]["settles"]
+    assert "def towards" in first.manifest["own_rules"]["settles"]
+    assert "Under settles, p_adult is p_nbar × p_incl." in first.notes
+    target = 0.75
+    with pytest.warns(UserWarning, match="your rule has changed"):
+        childsim.rerun(first)

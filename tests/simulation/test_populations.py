@@ -187,6 +187,24 @@ def test_grown_infants_speak_from_what_they_learnt(learner):
     assert sum(second.values()) == pytest.approx(200)
 
 
+def test_an_interval_is_wide_only_where_infants_are_entangled():
+    def wide(**options):
+        rows = childsim.run(learner="dir-eo", **options).summary.query("measure == 'p_nbar'")
+        return (rows.ci_low == rows.low).tolist()
+
+    assert wide(corpus=["lwf-2003", "pearl-mis-2016"], resample=True) == [True, False]
+    assert wide(generations={"count": 2, "network": "community"}) == [True]
+    assert wide(generations=2) == [False]
+
+
+def test_a_named_learner_keeps_what_defines_it():
+    paired = {"name": "no-type-2", "rule": "pearl-mis"}
+    run = childsim.run(learners=[paired, "dir-unamb-nbar"], settings={"hold_nbar": False})
+    assert run.infants.taken_in[0] == 242
+    assert run.means.p_nbar["dir-unamb-nbar"].item() == 1
+    assert "The setting hold_nbar has no effect on dir-unamb-nbar." in run.notes
+
+
 def test_in_a_graph_infants_hear_their_neighbours():
     # Sure of 1 or of 0, so that the second generation shows whom it heard.
     scenario = {"learner": "regier-gahl", "corpus": {"dir_ref_syn_amb": 50}}
@@ -219,6 +237,11 @@ def test_in_a_graph_infants_hear_their_neighbours():
         ({"settings": {"s": "uniform(0, 5)"}}, "values that fit 1 to"),
         ({"settings": {"s": "gaussian(1, 5)"}}, "unknown distribution"),
         ({"learner": {"name": "dir-eo", "settings": {"s": 2}}, "settings": {"s": 5}}, "no effect"),
+        ({"learner": "dir-unamb-nbar", "settings": {"hold_nbar": False}}, "no effect"),
+        ({"learner": {"name": "x", "mix": {"dir-eo": 0.5, "no-type-2": 0.5}}}, "needs a corpus"),
+        ({"learner": "small-one"}, "is a filter; pair it"),
+        ({"s": 5}, "s is a setting"),
+        ({"settings": {"seed": 5}}, "seed is an option"),
         ({"resample": True}, "applies to a sample"),
     ],
 )

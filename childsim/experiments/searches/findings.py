@@ -10,8 +10,8 @@ from typing import Any
 import pandas as pd
 
 from childsim.errors import InputError
+from childsim.experiments.provenance import FEW_INFANTS
 from childsim.experiments.results import write_csv
-from childsim.experiments.sweeps.record import FEW_INFANTS
 from childsim.files import new_folder, refuse_existing
 from childsim.simulation.scenario import Scenario, make_scenario
 

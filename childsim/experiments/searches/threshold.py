@@ -132,7 +132,7 @@ class _Prober:
                 summary.add(batch[measure][batch["age"] == age])
         if not summaries[LAST_AGE].count:
             raise InputError(f"no infant in '{plan.learner}' has {measure}; use more infants")
-        rows = {age: s.row(resampled=plan.environment.resample) for age, s in summaries.items()}
+        rows = {age: s.row(entangled=plan.entangled) for age, s in summaries.items()}
         verdicts = np.array([self.criterion.verdict(row) for row in rows.values()])
         means = np.array([row["mean"] for row in rows.values()])
         return (

@@ -158,8 +158,8 @@ class Grid:
 
     def _refuse_pinned(self, name: str) -> None:
         """Its rows would be labelled with values that it never used."""
-        for learner in self.planner.learners:
-            if name in learner.settings:
+        for learner, mix in zip(self.planner.learners, self.planner.mixes, strict=True):
+            if name in learner.settings or any(name in theory.settings for theory, _, _ in mix):
                 raise InputError(f"vary {name}: learner '{learner.name}' sets it for itself")
         if name == "n" and self.planner.scenario.coding_choices:
             raise InputError("vary n: coding_choices also runs the corpus's own n; leave one out")

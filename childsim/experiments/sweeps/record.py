@@ -11,8 +11,6 @@ from childsim.experiments.sweeps.identity import INSTALLED, OwnCode
 from childsim.simulation.cohort import one_of_each
 from childsim.simulation.plan import Plan, Planner
 
-FEW_INFANTS = 30  # below this, the normal interval for a mean is too narrow
-
 
 def manifest(
     kind: str, planner: Planner, plans: Sequence[Plan], notes: Sequence[str], **details: Any
@@ -22,6 +20,7 @@ def manifest(
         found["scenario"].pop(key, None)
     # A varied ratio can't be said to be, or not to be, the corpus's own.
     kept = [note for note in found["notes"] if not re.search("m : n is [^,]*varied", note)]
+    kept = [note.replace("scaled to varied", "scaled to each exposure") for note in kept]
     found["notes"] = [*kept, *notes, *_cautions(planner)]
     return found | {"installed": INSTALLED, "rule_digests": OwnCode(planner).digests} | details
 
@@ -37,15 +36,8 @@ def require_measure(criterion: Criterion, known: Sequence[str], whose: str) -> N
 
 def _cautions(planner: Planner) -> list[str]:
     scenario, found = planner.scenario, []
-    if scenario.population < FEW_INFANTS:
-        found.append(f"With fewer than {FEW_INFANTS} infants, the intervals are too narrow.")
     if scenario.resample:
         found.append("Each interval covers the corpus's sampling error: 95% of the infants.")
     if generations := scenario.generations:
         found.append(f"The results are those of generation {generations.count}.")
-        if generations.network != "chain" and generations.count > 1:
-            found.append(
-                "Infants who share forebears are not independent, so the intervals are too "
-                "narrow; vary the seed to see how much whole communities differ."
-            )
     return found

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
-from matplotlib.colors import TwoSlopeNorm
+from matplotlib.colors import CenteredNorm
 
 from childsim.errors import InputError
 from childsim.experiments.sweeps.criterion import SUCCEEDS, UNCLEAR, Criterion
@@ -118,13 +118,10 @@ def _heat_maps(
     (x, y, *_), figure = varied, panels(len(found))
     across, up = (_in_order(varied[name]) for name in (x, y))
     # The colours part at the level of success, and mean the same in every panel.
-    margin = max(np.ptp(means) / 20, 1e-3)
-    low, high = (
-        min(means.min(), criterion.level - margin),
-        max(means.max(), criterion.level + margin),
-    )
+    # The same distance from it is as strong a colour on either side.
+    reach = max((means - criterion.level).abs().max(), 1e-3)
     colours = "RdBu" if criterion.sign == ">" else "RdBu_r"
-    norm = TwoSlopeNorm(criterion.level, low, high)
+    norm = CenteredNorm(criterion.level, reach)
     for axes, (words, rows) in zip(figure.axes, found, strict=True):
         table = rows.assign(Verdict=criterion.verdict(rows)).pivot(index=y, columns=x)
         grid, verdicts = (
@@ -144,8 +141,11 @@ def _heat_maps(
         axes.grid(False)
         name_axes(axes, x=x, y=y)
         title(axes, words)
-    bar = figure.colorbar(image, ax=figure.axes, aspect=30, ticks=[low, criterion.level, high])
-    bar.ax.set_yticklabels([f"{each:.3g}" for each in (low, criterion.level, high)], fontsize=TEXT)
+    bar = figure.colorbar(image, ax=figure.axes, aspect=30)
+    ends = [means.min(), means.max(), criterion.level - reach / 20, criterion.level + reach / 20]
+    bar.ax.set_ylim(min(ends), max(ends))
+    bar.ax.axhline(criterion.level, color=INK)
+    bar.ax.tick_params(labelsize=TEXT)
     bar.set_label(as_label(f"Mean {criterion.measure}"), fontsize=TEXT)
     note = f"Each cell is a mean over infants. The values on each axis are spaced evenly.{cut}"
     return Chart(f"heat-map{ending}", f"Where {criterion}", note, legend(figure, note))

@@ -6,7 +6,7 @@ import numpy as np
 
 from childsim.errors import InputError
 from childsim.experiments.provenance import own_rules
-from childsim.learning.rule import OWN_RULES
+from childsim.learning.own_rule import OWN_RULES
 from childsim.simulation.model import Model
 from childsim.simulation.plan import Plan, Planner
 from childsim.views.chain import Chain, first_steps
