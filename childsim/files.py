@@ -68,7 +68,9 @@ def refuse_existing(path: Path) -> None:
             raise InputError(f"{path}: already exists and is left as it is; choose another name")
         # An empty folder is replaced in one step, which these two cannot be.
         if real.exists() and (real.samefile(os.curdir) or os.path.ismount(real)):
-            raise InputError(f"{path}: is in use; name a new folder in it, such as {path / 'out'}")
+            raise InputError(
+                f"{path}: is the current folder, or a mounted one; name a new folder in it"
+            )
     _refuse_unwritable(path)
 
 

@@ -55,6 +55,11 @@ def filled_worksheets(path: Path) -> int:
     return sum(any(any(cells) for _, cells in rows) for rows in sheets)
 
 
+def unpacked_size(workbook: Path | io.BytesIO) -> int:
+    with zipfile.ZipFile(workbook) as archive:
+        return sum(entry.file_size for entry in archive.infolist())
+
+
 def plain_name(text: str) -> str:
     """'Type II ' and 'type-ii' are the same name."""
     return _NAME_GAP.sub("_", text.strip().lower())
@@ -164,8 +169,7 @@ def _worksheets(path: Path, data: bytes) -> list[_Lines]:
 
     warnings.filterwarnings("ignore", module="openpyxl")  # about styles and the like, not values
     try:
-        unpacked = sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(data)).infolist())
-        if unpacked > MAX_TABLE_MB * 10**6:
+        if unpacked_size(io.BytesIO(data)) > MAX_TABLE_MB * 10**6:
             raise ValueError(f"it unpacks to more than the limit of {MAX_TABLE_MB} MB")
         book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
         for sheet in book.worksheets:

@@ -23,7 +23,7 @@ from childsim import InputError, files
 from childsim.corpus import sheet_output
 from childsim.corpus.counts_file import read_counts
 from childsim.corpus.readers import read_transcripts
-from childsim.tables import find_table, number
+from childsim.tables import find_table, number, unpacked_size
 
 TESTS = Path(__file__).parent
 FIXTURES = TESTS / "corpus" / "fixtures"
@@ -173,6 +173,26 @@ def test_a_manifests_counts_are_checked_like_a_files(key, value):
 def test_the_longest_utterance(length, kept):
     (transcript,) = read_transcripts("t.cha", b"*MOT:\t" + b"a" * length + b"\n@End")
     assert len(transcript.utterances) == kept
+
+
+@pytest.mark.parametrize("name", ["talk.cha", "talk.xml", "talk.conllu", "sheet-format-1.csv"])
+def test_thousands_of_digits_in_place_of_any_number(name):
+    data = (FIXTURES / name).read_bytes()
+    for spot in re.finditer(rb"\d+", data):
+        Path(name).write_bytes(data[: spot.start()] + b"9" * 5000 + data[spot.end() :])
+        try:
+            assert childsim.count_corpus(name, tagger="off").utterances
+        except InputError as error:
+            assert name in str(error)
+
+
+@pytest.mark.parametrize("name", ["s.csv", "s.xlsx"])
+def test_no_sheet_is_written_that_is_too_large_to_read_back(name, monkeypatch):
+    write_sheet(name)
+    size = unpacked_size(Path(name)) if name == "s.xlsx" else Path(name).stat().st_size
+    monkeypatch.setattr(sheet_output, "MAX_TABLE_MB", 0.9 * size / 10**6)
+    with pytest.raises(InputError, match="would pass"):
+        write_sheet(name)
 
 
 def test_a_stream_past_the_limit_is_refused_and_not_cut_short():

@@ -6,6 +6,7 @@ spread over the rows' `bookkeeping` cells, where it survives sorting and where a
 
 import json
 from collections import Counter
+from contextlib import suppress
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
@@ -33,15 +34,15 @@ class Stamp(NamedTuple):
 
 
 def read_stamp(text: str) -> Stamp:
-    try:
+    newer = False
+    with suppress(ValueError, TypeError, LookupError, RecursionError):
         values = json.loads(text)
-        if values[0] > FORMAT:
-            raise InputError("this sheet is from a newer childsim; upgrade to read it")
-        stamp = Stamp(*values)
-        if list(map(type, stamp)) == [int, str, int, int, int, str, str, str, str, list]:
-            return stamp
-    except (json.JSONDecodeError, TypeError, LookupError, RecursionError):
-        pass
+        if not (newer := values[0] > FORMAT):
+            stamp = Stamp(*values)
+            if list(map(type, stamp)) == [int, str, int, int, int, str, str, str, str, list]:
+                return stamp
+    if newer:
+        raise InputError("this sheet is from a newer childsim; upgrade to read it")
     raise InputError("its bookkeeping cell was changed; undo that, or empty it and " + RESTORE)
 
 

@@ -11,9 +11,9 @@ from childsim.corpus.sheet import COLUMNS, SheetRow, read_sheet
 from childsim.corpus.tally import Row
 from childsim.errors import InputError
 from childsim.files import Version, new_file, refuse_unless_replaceable
-from childsim.tables import MAX_TABLE_MB, as_text, filled_worksheets
+from childsim.tables import MAX_TABLE_MB, as_text, filled_worksheets, unpacked_size
 
-MAX_WORKBOOK_ROWS = 100_000  # a longer one would unpack to more than can be read back
+MAX_WORKBOOK_ROWS = 100_000  # a longer one takes minutes to write and to read back
 
 
 def rows_to_keep(path: Path, version: Version | None) -> list[SheetRow]:
@@ -50,7 +50,8 @@ def write_sheet(path: Path, rows: list[Row], version: Version | None) -> None:
         else:
             with draft.open("w", encoding="utf-8", newline="") as file:
                 csv.writer(file).writerows(lines)
-        if draft.stat().st_size > MAX_TABLE_MB * 10**6:
+        size = unpacked_size(draft) if is_workbook else draft.stat().st_size
+        if size > MAX_TABLE_MB * 10**6:
             raise InputError(f"{path}: would pass {MAX_TABLE_MB} MB; make a sheet for each child")
 
 

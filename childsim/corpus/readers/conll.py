@@ -88,7 +88,7 @@ def _sentences(transcript: Transcript, text: str) -> Iterator[_Sentence]:
             continue
         try:
             words = [word for row in rows for word in _words(*row[:_USED_FIELDS])]
-        except ParseException:
+        except (ParseException, ValueError):  # int() refuses thousands of digits
             transcript.report(line, "a word's line is not CoNLL-U; the sentence's tags left out")
             forms = [row[1].lower() for row in rows if len(row) > 1 and row[0].isdigit()]
             words = [Word(form, "") for form in forms]
