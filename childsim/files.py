@@ -30,19 +30,23 @@ def decode(data: bytes, name: object) -> str:
 
     text = UnicodeDammit(data, user_encodings=ENCODINGS).unicode_markup
     if text is None or "\0" in text:
-        raise InputError(f"{name}: this is not text; save it as UTF-8")
+        raise InputError(f"{name}: this is not text; save it as UTF-8, or a table as .xlsx")
     return text
+
+
+def expanded(path: str | Path) -> Path:
+    return Path(os.path.expanduser(path))  # noqa: PTH111 (Path's raises for an unknown user)
 
 
 def located(path: Path) -> Path:
     """Where a path leads, past `~` and links. Messages and records keep it as it was typed."""
-    return Path(os.path.realpath(os.path.expanduser(path)))  # noqa: PTH111 (Path's can raise)
+    return Path(os.path.realpath(expanded(path)))
 
 
 def read_bytes(path: Path, limit_mb: int) -> bytes:
     limit = limit_mb * 10**6
     try:
-        with open(os.path.expanduser(path), "rb") as file:  # noqa: PTH111, PTH123
+        with expanded(path).open("rb") as file:
             too_large = os.fstat(file.fileno()).st_size > limit
             data = b"" if too_large else file.read(limit + 1)  # a pipe has no size
     except OSError as error:

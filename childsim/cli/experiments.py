@@ -8,7 +8,7 @@ from typer import Option
 
 import childsim
 from childsim.cli.options import Json, Out, pairs, with_scenario
-from childsim.files import refuse_existing
+from childsim.files import expanded, refuse_existing
 
 Success = Annotated[
     str | None, Option(metavar="'MEASURE>X'", help="What counts as success ('p_adult>0.8').")
@@ -107,14 +107,14 @@ def show_sweep(result: Any, out: Path | None, json: bool) -> None:
     if out:
         from childsim.views.experiments.charts import save_sweep_figures
 
-        figures = save_sweep_figures(result, out.expanduser())
+        figures = save_sweep_figures(result, expanded(out))
         saved = f"{out}, with figures in {figures}" if figures else f"{out}; too large to draw"
     _show(result, saved, json)
 
 
 def _find(name: str, scenario: Any, out: Path | None, json: bool, **options: Any) -> None:
     if out:
-        refuse_existing(out.expanduser())
+        refuse_existing(out)
     result = _compute(name, scenario, **options)
     if out:
         from childsim.views.experiments.charts import save_figures

@@ -8,7 +8,7 @@ from typer import Argument, Option
 from childsim.cli.experiments import show_sweep
 from childsim.cli.options import Code, Json, Out, print_json, run_own_code, with_scenario
 from childsim.errors import InputError
-from childsim.files import refuse_existing
+from childsim.files import CORPORA, new_folder, refuse_existing
 
 
 @with_scenario
@@ -73,6 +73,16 @@ def replicate(out: Out = None, json: Json = False, seed: int = 1) -> None:
         print_json(replication_tables.as_json(replication))
     else:
         replication_tables.show(replication)
+
+
+def examples() -> None:
+    """Copy the example transcript, counts and scenarios into a new folder here, corpora."""
+    with new_folder(Path("corpora")) as draft:
+        for file in CORPORA.rglob("*.*"):  # without the modes of a read-only installation
+            copy = draft / file.relative_to(CORPORA)
+            copy.parent.mkdir(exist_ok=True)
+            copy.write_bytes(file.read_bytes())
+    print("The examples are in corpora")
 
 
 def list_all(code: Code = None) -> None:

@@ -45,6 +45,14 @@ class Source(Coding):
     def from_shorthand(cls, given: Any) -> Any:
         if hasattr(given, "distribution"):  # what count_corpus returns
             return cls.from_shorthand(given.distribution)
+        if hasattr(given, "columns"):  # a data frame
+            if not {"type", "count"} <= set(given.columns):
+                raise InputError(
+                    "a frame needs the columns type and count; pass count_corpus's result whole"
+                )
+            if given["type"].duplicated().any():
+                raise InputError("the frame gives a type twice")
+            return {"counts": dict(zip(given["type"], given["count"], strict=True))}
         if isinstance(given, Distribution):
             return vars(given) | {"source": None}
         if (

@@ -21,7 +21,9 @@ class InfantTable:
         self.schema, self.waiting = _schema(plans), list[pa.RecordBatch]()
         self.file = tempfile.SpooledTemporaryFile(IN_MEMORY)  # noqa: SIM115 (the results own it)
         repeating = [field.name for field in self.schema if field.type != pa.float64()]
-        self.writer = pq.ParquetWriter(self.file, self.schema, use_dictionary=repeating)
+        self.writer = pq.ParquetWriter(
+            self.file, self.schema, use_dictionary=repeating, write_page_checksum=True
+        )
 
     def add(self, plan: Plan, part: Part) -> None:
         columns, size = part.about | part.measures, len(part.about["infant"])

@@ -1,12 +1,13 @@
 """The format of a results folder's manifest.json. A change here needs a new format number."""
 
-from typing import Any
+from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from childsim.corpus.distribution import Distribution
 
 FORMAT = 1
+Counts = dict[str, Annotated[list[Distribution], Field(min_length=1)]]
 
 
 class Part(BaseModel):
@@ -55,7 +56,7 @@ class Manifest(Part):
     versions: dict[str, str]
     seed: int
     scenario: dict[str, Any]
-    counts: dict[str, list[Distribution]]
+    counts: Counts
     populations: list[Population] = Field(min_length=1)
     own_rules: dict[str, str]
     notes: list[str]

@@ -14,7 +14,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from childsim.errors import InputError
 from childsim.experiments.manifest import FORMAT, Manifest
-from childsim.files import decode, new_folder, read_bytes
+from childsim.files import decode, expanded, new_folder, read_bytes
 from childsim.schema import one_line
 from childsim.simulation.households import Shelf
 from childsim.simulation.scenario import Scenario, make_scenario
@@ -37,7 +37,7 @@ class Results:
     @cached_property
     def infants(self) -> pd.DataFrame:
         """A row for each infant: its draws, its intake and its final measures."""
-        frame = _read_parquet(self.infants_file)
+        frame = read_parquet(self.infants_file)
         order = pd.MultiIndex.from_frame(self.summary[["learner", "corpus"]].drop_duplicates())
         places = order.get_indexer(pd.MultiIndex.from_frame(frame[["learner", "corpus"]]))
         return frame.take(places.argsort(kind="stable")).reset_index(drop=True)
@@ -69,12 +69,12 @@ class Results:
         # The manifest holds the small tables too, since a spreadsheet may alter a CSV file.
         tables = {"summary": self.summary, "intake": self.intake}
         records = {name: _records(frame) for name, frame in tables.items()}
-        with new_folder(Path(folder).expanduser()) as draft:
+        with new_folder(Path(folder)) as draft:
             (draft / "manifest.json").write_text(json.dumps(self.manifest | records, indent=1))
             for name, frame in tables.items():
                 write_csv(frame, draft / f"{name}.csv")
-            self.generations.to_parquet(draft / "generations.parquet")
-            self.trajectories.to_parquet(draft / "trajectories.parquet")
+            for name in "generations", "trajectories":
+                getattr(self, name).to_parquet(draft / f"{name}.parquet", write_page_checksum=True)
             if isinstance(self.infants_file, Path):
                 shutil.copyfile(self.infants_file, draft / "infants.parquet")
             elif self.infants_file:
@@ -95,7 +95,7 @@ class Results:
 
 def load(folder: str | Path) -> Results:
     """Opens a results folder. This runs no code."""
-    folder = Path(folder).expanduser()
+    folder = expanded(folder)
     path = folder / "manifest.json"
     if not path.is_file():
         raise InputError(f"{folder}: not a results folder; it has no manifest.json")
@@ -118,8 +118,8 @@ def load(folder: str | Path) -> Results:
         {key: value for key, value in manifest.items() if key not in ("summary", "intake")},
         pd.DataFrame(manifest["summary"]).astype({"adult": float}),
         pd.DataFrame(manifest["intake"]),
-        _read_parquet(folder / "generations.parquet"),
-        _read_parquet(folder / "trajectories.parquet"),
+        read_parquet(folder / "generations.parquet"),
+        read_parquet(folder / "trajectories.parquet"),
         folder.absolute() / "infants.parquet",
     )
 
@@ -138,8 +138,9 @@ def _records(frame: pd.DataFrame) -> Any:
     return frame.astype(object).where(frame.notna(), None).to_dict("records")
 
 
-def _read_parquet(file: Any) -> pd.DataFrame:
+def read_parquet(file: Any, **options: Any) -> pd.DataFrame:
     try:
-        return pd.read_parquet(file)
-    except (OSError, ValueError, pa.ArrowException) as error:
-        raise InputError(f"{file}: missing or damaged: {str(error).splitlines()[0]}") from None
+        return pd.read_parquet(file, page_checksum_verification=True, **options)
+    except (OSError, ValueError, LookupError, TypeError, pa.ArrowException) as error:
+        cause = str(error).partition("\n")[0]
+        raise InputError(f"{file}: missing or damaged: {cause}") from None

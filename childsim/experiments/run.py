@@ -29,7 +29,7 @@ def run(
     With `out`, the results are also saved in that new folder.
     """
     if out is not None:
-        refuse_existing(Path(out).expanduser())
+        refuse_existing(Path(out))
     return run_planned(Planner(make_scenario(scenario, **options)), out=out, progress=progress)
 
 
@@ -54,7 +54,7 @@ def run_planned(
     keep_infants: bool = True,
 ) -> Results:
     if out is not None:
-        refuse_existing(Path(out).expanduser())
+        refuse_existing(Path(out))
     scenario, plans = planner.scenario, planner.plans()
     infants = InfantTable(plans) if keep_infants else None
     outcomes = simulate(

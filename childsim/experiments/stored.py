@@ -6,13 +6,14 @@ from typing import Any
 
 from childsim.experiments import results
 from childsim.experiments.sweeps.folder import read_manifest
+from childsim.files import expanded
 
 HARMLESS = {"out", "progress", "engine", "workers", "cluster"}  # these change no number
 
 
 def load(folder: str | Path) -> Any:
     """Opens the folder of a run, as Results, or of a sweep, as a Sweep. This runs no code."""
-    folder = Path(folder).expanduser()
+    folder = expanded(folder)
     if read_manifest(folder) is None:
         return results.load(folder)
     from childsim.experiments.sweeps.sweep import load_sweep  # the simulator is slow to import

@@ -242,5 +242,5 @@ def _beside(folder: Path, value: Any) -> Any:
         return value
     source = value.get("source")
     if isinstance(source, str) and source.strip().lower() not in BUILT_IN:
-        return value | {"source": str(folder / Path(source).expanduser())}
+        return value | {"source": source if source.startswith("~") else str(folder / source)}
     return {key: _beside(folder, each) for key, each in value.items()}

@@ -30,7 +30,10 @@ def save(figure: Figure, paths: list[Path]) -> list[Path]:
         # Many journals refuse Type 3 fonts, matplotlib's default.
         with rc_context({"pdf.fonttype": 42, "svg.hashsalt": "childsim"}):
             for path in paths:
-                figure.savefig(path, dpi=PRINT_DPI, metadata=_METADATA.get(path.suffix))
+                # By way of memory, since the PDF writer hides a full disk behind its own error.
+                data, metadata = BytesIO(), _METADATA.get(path.suffix)
+                figure.savefig(data, format=path.suffix[1:], dpi=PRINT_DPI, metadata=metadata)
+                path.write_bytes(data.getvalue())
     finally:
         figure.set_layout_engine(engine)
     return paths

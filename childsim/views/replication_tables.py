@@ -15,7 +15,7 @@ def replicate(
     *, seed: int = 1, workers: int | None = None, out: str | Path | None = None
 ) -> Replication:
     """Recomputes both papers. With `out`, their tables and figures are saved in that new folder."""
-    folder = None if out is None else Path(out).expanduser()
+    folder = None if out is None else Path(out)
     if folder:
         refuse_existing(folder)
     replication = recompute(seed=seed, workers=workers)

@@ -26,6 +26,11 @@ COMMANDS = [
     "replicate --out replication{n}",
     "report run{n}",
     f"corpus count {EXAMPLE}",
+    f"corpus count {EXAMPLE} --sheet sheet{{n}}.xlsx",
+    "run --trace 5",
+    "search-filters",
+    "search-threshold --learner dir-eo --setting dir_unamb --between 0 2000",
+    "looking",
     "sweep --learner dir-eo --vary s=2,5,7,10,20,49 --out sweep{n}",
 ]
 LARGE = [f"run --infants {infants} --out large{infants}" for infants in (10**6, 10**7)]

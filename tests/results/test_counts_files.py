@@ -1,6 +1,7 @@
 """Counts files and scenarios, as people save and type them."""
 
 import openpyxl
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -33,6 +34,12 @@ def test_saved_otherwise_reads_like_a_clean_file(tmp_path, data):
         {"dir_ref_syn_amb": 36.5, "dir_syn_amb": 2743},
         54800,
     )
+
+
+def test_a_data_frame(tmp_path):
+    (path := tmp_path / "counts.csv").write_text(CLEAN)
+    from_file, from_frame = (childsim.run(corpus=c, infants=2) for c in (path, pd.read_csv(path)))
+    assert from_file.summary["mean"].equals(from_frame.summary["mean"])
 
 
 def test_a_workbook(tmp_path):

@@ -113,11 +113,23 @@ def test_a_damaged_folder_is_named(tmp_path, file, damage, message):
         childsim.load(tmp_path / "copy")
 
 
-def test_a_full_disk_leaves_nothing(tmp_path, command):
-    def small_disk():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))
+def test_a_flipped_bit_in_the_numbers_is_noticed(tmp_path):
+    childsim.run(learner="dir-eo", infants=200, out=tmp_path / "out")
+    for name in "infants", "trajectories":
+        path = shutil.copytree(tmp_path / "out", tmp_path / name) / f"{name}.parquet"
+        data = bytearray(path.read_bytes())
+        data[len(data) // 2] ^= 1
+        path.write_bytes(data)
+        with pytest.raises(childsim.InputError, match=f"{name}.parquet: missing or damaged"):
+            getattr(childsim.load(tmp_path / name), name)
 
-    done = command("run", "--learner", "dir-eo", "--out", "out", preexec_fn=small_disk)
+
+@pytest.mark.parametrize("job", ["run --learner dir-eo", "replicate"])
+def test_a_full_disk_leaves_nothing(tmp_path, command, job):
+    def small_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (9000, 9000))
+
+    done = command(*job.split(), "--out", "out", preexec_fn=small_disk)
     assert (done.returncode, done.stderr.splitlines()[-1]) == (
         1,
         "childsim: out: cannot be written: File too large",

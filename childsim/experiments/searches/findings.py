@@ -32,7 +32,7 @@ class Findings:
 
     def save(self, folder: str | Path, add: Callable[[Path], Any] | None = None) -> None:
         """Writes a new folder, whole or not at all. `add` may put more in it."""
-        with new_folder(Path(folder).expanduser()) as draft:
+        with new_folder(Path(folder)) as draft:
             (draft / "manifest.json").write_text(json.dumps(self.manifest, indent=1))
             for name, frame in self.tables.items():
                 write_csv(frame, draft / f"{name}.csv")
@@ -50,7 +50,7 @@ class Findings:
 def scenario_for(what: str, scenario: Any, out: Any, most: int, **options: Any) -> Scenario:
     """Checked before any work. These experiments' verdicts rest on intervals."""
     if out is not None:
-        refuse_existing(Path(out).expanduser())
+        refuse_existing(Path(out))
     made = make_scenario(scenario, **options)
     if not FEW_INFANTS <= made.population <= most:
         raise InputError(f"{what} needs from {FEW_INFANTS} to {most:,} infants for each learner")

@@ -19,8 +19,8 @@ import pyarrow.parquet as pq
 from filelock import FileLock, Timeout
 from pydantic import BaseModel, ValidationError
 
-from childsim.corpus.distribution import Distribution
 from childsim.errors import InputError
+from childsim.experiments.manifest import Counts
 from childsim.experiments.results import MAX_MANIFEST_MB, write_csv
 from childsim.files import decode, new_file, new_folder, read_bytes, refuse_existing
 from childsim.schema import one_line
@@ -53,7 +53,7 @@ class Manifest(BaseModel, defer_build=True):
     success: str
     seed: int
     scenario: dict[str, Any]
-    counts: dict[str, list[Distribution]]
+    counts: Counts
     populations: list[Population]
     notes: list[str]
 

@@ -22,7 +22,7 @@ from childsim.experiments.sweeps.criterion import ADULT, Criterion
 from childsim.experiments.sweeps.folder import FORMAT, Folder, read_manifest, read_rows
 from childsim.experiments.sweeps.grid import Grid, column
 from childsim.experiments.sweeps.pool import Pool, open_pool
-from childsim.files import refuse_existing
+from childsim.files import expanded, refuse_existing
 from childsim.simulation.scenario import make_scenario
 
 MAX_CELLS = 100_000_000
@@ -111,7 +111,7 @@ def sweep_again(
     **options: Any,
 ) -> Sweep:
     if out is not None:
-        refuse_existing(Path(out).expanduser())  # or stored cells would pass for new ones
+        refuse_existing(Path(out))  # or stored cells would pass for new ones
     manifest = stored.manifest
     scenario = make_scenario(manifest["scenario"], **options)
     grid = Grid(scenario, manifest["vary"], stored_shelf(manifest))
@@ -129,7 +129,7 @@ def _sweep(
     details = {"format": FORMAT, "cells": grid.cells, "vary": grid.axes}
     details["success"] = _criterion(grid, success)
     manifest = record.manifest("sweep", grid.planner, grid.described(), grid.notes(), **details)
-    folder = None if out is None else Folder(Path(out).expanduser(), manifest)
+    folder = None if out is None else Folder(expanded(out), manifest)
     if folder and folder.finished:
         log.warning("%s already holds this sweep, finished.", folder.path)
         if folder.parts.exists() or not (folder.path / "summary.csv").exists():
@@ -164,6 +164,10 @@ def load_sweep(folder: Path) -> Sweep | None:
             f"{folder}: this sweep has {stored.cells_done:,} of its {manifest['cells']:,} cells; "
             "run the same sweep again to finish it"
         )
+    listed = {(each["learner"], each["corpus"]) for each in manifest["populations"]}
+    first = next(read_rows(stored.table)).to_pylist()
+    if not {(row["learner"], row["corpus"]) for row in first} <= listed:
+        raise InputError(f"{folder}: damaged: its manifest and its table name different learners")
     return Sweep(manifest, stored.table.absolute())
 
 

@@ -6,10 +6,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from childsim.errors import InputError
-from childsim.experiments.results import Results
+from childsim.experiments.results import Results, read_parquet
 from childsim.experiments.statistics import RANGE_FROM
 from childsim.learning.measures import MEASURES, describe
 from childsim.learning.types import TYPES
@@ -139,11 +138,7 @@ class Study:
         )
 
     def _first_infants(self) -> pd.DataFrame:
-        file: Any = self.results.infants_file
-        try:
-            return pd.read_parquet(file, filters=[("infant", "<", self.examined)])
-        except (OSError, ValueError, pa.ArrowException):
-            raise InputError(f"{file}: missing or damaged; childsim rerun makes it again") from None
+        return read_parquet(self.results.infants_file, filters=[("infant", "<", self.examined)])
 
     def _mismatch(self) -> InputError:
         folder = getattr(self.results.infants_file, "parent", "results")

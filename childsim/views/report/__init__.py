@@ -6,7 +6,7 @@ from pathlib import Path
 
 from childsim.errors import InputError
 from childsim.experiments.results import Results, load
-from childsim.files import new_file, new_folder, refuse_existing
+from childsim.files import expanded, new_file, new_folder, refuse_existing
 from childsim.views.figures.chart import save_charts
 from childsim.views.figures.of_results import results_charts
 from childsim.views.figures.study import Study
@@ -28,7 +28,7 @@ def report(results: Results | str | Path, out: str | Path | None = None) -> Path
         raise InputError("a report is of a run; for a sweep or a search, use childsim.figures")
     else:
         folder, shown, results = Path(results), str(results), load(results)
-    html, pictures = _places(Path(folder if out is None else out).expanduser())
+    html, pictures = _places(expanded(folder if out is None else out))
     refuse_existing(html)
     refuse_existing(pictures)
     study = Study(results)
