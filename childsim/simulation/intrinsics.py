@@ -78,14 +78,16 @@ def store(typing: Any, table: Any, lane: Any, old: Any, new: Any, mask: Any) -> 
     return types.none(table, types.int64, old, old, types.int64), generate
 
 
-@intrinsic
-def lower_where_below(typing: Any, values: Any, picks: Any, edges: Any, first: Any) -> Any:
-    """For each lane of a span: values -= picks < edges."""
+@intrinsic(prefer_literal=True)
+def step_down(typing: Any, outcomes: Any, picks: Any, edges: Any, first: Any, remove: Any) -> Any:
+    """For each lane of a span: outcomes -= picks < edges, and edges too if `remove`."""
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        addresses = [_span(builder, pointer, args[3]) for pointer in args[:3]]
-        old, pick, edge = (builder.load(address, align=1) for address in addresses)
-        below = builder.sext(builder.icmp_signed("<", pick, edge), old.type)
-        builder.store(builder.add(old, below), addresses[0], align=1)
+        places = [_span(builder, pointer, args[3]) for pointer in args[:3]]
+        held = [builder.load(place, align=1) for place in places]
+        below = builder.icmp_signed("<", held[1], held[2])
+        for which in (0, 2) if remove.literal_value else (0,):
+            lower = builder.add(held[which], builder.sext(below, held[which].type))
+            builder.store(lower, places[which], align=1)
 
-    return types.none(values, picks, edges, types.int64), generate
+    return types.none(outcomes, picks, edges, types.int64, remove), generate

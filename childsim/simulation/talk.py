@@ -10,7 +10,6 @@ from childsim.simulation.environment import Environment, in_order, whole_counts
 from childsim.simulation.urn import NOTHING, Outcomes, Urn, add_to_tally, relabel
 
 SLACK = 1e-7  # of an event, so that one due at exactly this age isn't lost to rounding
-EVENTS_AT_ONCE = 2**22  # over all infants: a byte each, so that they stay in the cache
 
 
 class Dealt(NamedTuple):
@@ -128,7 +127,7 @@ class Talk:
     def deal(self, age: float, at_once: int | None = None) -> Iterator[Dealt]:
         """Every event up to this age. Those of a period come evenly, the last at its end."""
         ages = self.environment.ages
-        at_once = at_once or max(EVENTS_AT_ONCE // (len(self.infants) + lanes.LANES), 1)
+        at_once = at_once or max(lanes.CHUNK // (len(self.infants) + lanes.LANES), 1)
         while True:
             period = self._period
             elapsed = min((age - ages[period]) / (ages[period + 1] - ages[period]), 1)

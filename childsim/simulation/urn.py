@@ -10,7 +10,7 @@ from numba import types
 from numpy import int32, uint8, uint32, uint64
 
 from childsim.simulation import lanes, streams
-from childsim.simulation.intrinsics import SPAN, lower_where_below, start
+from childsim.simulation.intrinsics import SPAN, start, step_down
 from childsim.simulation.jit import inline, kernel
 from childsim.simulation.lanes import LANES
 
@@ -106,7 +106,7 @@ def _deal(
             if event >= fewest:
                 _rest_idle(urn, int32(event), int32(top), picks, outcomes)
             for outcome in range(last):
-                _step_down(picks, edges[block, outcome], outcomes, replace)
+                _pass_edges(picks, edges[block, outcome], outcomes, replace)
         for i in range(LANES):
             urn[PLACE + i] = later(uint32(urn[PLACE + i]), urn[DUE + i])
             urn[SIZE + i] -= 0 if replace else urn[DUE + i]
@@ -139,17 +139,13 @@ def _rest_idle(
 
 
 @inline
-def _step_down(picks: np.ndarray, edges: np.ndarray, outcomes: np.ndarray, replace: bool) -> None:
+def _pass_edges(picks: np.ndarray, edges: np.ndarray, outcomes: np.ndarray, replace: bool) -> None:
     """A pick below an edge is an earlier outcome, and unless replaced, leaves one ball fewer."""
-    i = 0
-    while i < LANES and replace:
-        lower_where_below(start(outcomes), start(picks), start(edges), i)
-        i += SPAN
-    while i < LANES:
-        below = picks[i] < edges[i]
-        edges[i] -= below
-        outcomes[i] -= below
-        i += 1
+    for first in range(0, LANES, SPAN):
+        if replace:
+            step_down(start(outcomes), start(picks), start(edges), first, False)
+        else:
+            step_down(start(outcomes), start(picks), start(edges), first, True)
 
 
 def relabel(dealt: Outcomes, causes: Outcomes, changes: np.ndarray, out: np.ndarray) -> Outcomes:

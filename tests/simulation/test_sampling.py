@@ -80,6 +80,18 @@ def test_a_biased_sampler_fails(sampler):
     assert not passes(sampler(np.random.default_rng(1)), replace=sampler is not naive_shuffle)
 
 
+def test_dealt_outcomes_outlive_their_urn():
+    def block(seed):
+        urn = Urn(streams.stream(seed, "events", np.arange(LANES)), replace=True)
+        urn.fill(np.ones((3, 1)))
+        return urn.deal(np.array([4000])).labels[0]
+
+    first = block(1)
+    kept = first.copy()
+    assert (block(2) != kept).any()
+    assert (first == kept).all()
+
+
 def test_every_order_is_equally_likely():
     orders = {order: number for number, order in enumerate(permutations(range(5)))}
     dealt = deal([1] * 5, replace=False)
