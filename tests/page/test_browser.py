@@ -2,9 +2,7 @@
 
 import http.client
 import io
-import os
 import re
-import shutil
 import signal
 import socket
 import subprocess
@@ -15,7 +13,7 @@ import numpy as np
 import pytest
 from matplotlib.colors import to_rgb
 from matplotlib.image import imread
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import childsim
 from childsim.views.chain import first_steps
@@ -65,13 +63,9 @@ def url(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def browser():
+def browser(chromium):
     expect.set_options(timeout=PATIENCE)
-    path = os.environ.get("CHROMIUM") or shutil.which("chromium")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=path, args=["--disable-background-networking"]
-        )
+    return chromium
 
 
 @pytest.fixture

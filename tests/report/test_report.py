@@ -1,4 +1,4 @@
-"""The report as users get it: from the command, in a browser, and in a notebook."""
+"""The report as users get it: from the command, in a chromium, and in a notebook."""
 
 import json
 import shlex
@@ -12,7 +12,6 @@ import numpy as np
 import pytest
 from nbclient import NotebookClient
 from PIL import Image
-from playwright.sync_api import sync_playwright
 from typer.testing import CliRunner
 
 import childsim
@@ -39,17 +38,11 @@ def contents(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
-
-
 @pytest.fixture
-def visit(browser, tmp_path, monkeypatch):
+def visit(chromium, tmp_path, monkeypatch):
     """Opens a copy of a report, away from its figures. It may ask for nothing, nor fail."""
     monkeypatch.chdir(tmp_path)
-    page, trouble = browser.new_page(viewport={"width": 1366, "height": 768}, offline=True), []
+    page, trouble = chromium.new_page(viewport={"width": 1366, "height": 768}, offline=True), []
     alone = tmp_path / "alone.html"
     page.on("request", lambda asked: asked.url == alone.as_uri() or trouble.append(asked.url))
     for event in ("pageerror", "dialog", "console"):
