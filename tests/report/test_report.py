@@ -1,4 +1,4 @@
-"""The report as users get it: from the command, in a chromium, and in a notebook."""
+"""The report as users get it: from the command, in a browser, and in a notebook."""
 
 import json
 import shlex
