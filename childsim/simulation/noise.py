@@ -11,7 +11,7 @@ ATTENTIVE, MISTAKEN, MISSED = range(3)
 
 class Outcome(NamedTuple):
     chance: Any  # one, or one for each infant
-    changes: dict[str, str]  # type: the type that it becomes
+    changes: dict[str, str]  # from each type to the type that it becomes
     lost: bool = False
 
     @property
