@@ -1,5 +1,6 @@
 """The format of a results folder's manifest.json. A change here needs a new format number."""
 
+from collections import Counter
 from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -62,3 +63,10 @@ class Manifest(Part):
     notes: list[str]
     summary: list[SummaryRow] = Field(min_length=1)
     intake: list[IntakeRow] = Field(min_length=1)
+
+
+def population_names(manifest: dict[str, Any]) -> dict[tuple[str, str], str]:
+    """By learner and corpus: the learner's name, with the corpus where it heard several."""
+    pairs = [(each["learner"], each["corpus"]) for each in manifest["populations"]]
+    corpora = Counter(learner for learner, _ in pairs)
+    return {pair: " on ".join(pair) if corpora[pair[0]] > 1 else pair[0] for pair in pairs}

@@ -1,6 +1,5 @@
 """What a result records about how it was made."""
 
-import inspect
 import platform
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
@@ -111,12 +110,11 @@ def _population(plan: Plan) -> dict[str, Any]:
         return {k: str(v) if isinstance(v, Drawn) else v for k, v in settings.items()}
 
     def learner(theory: Theory, share: float) -> dict[str, Any]:
-        described = inspect.getdoc(theory.filter) if theory.filter else None
         return {
             "name": theory.name,
             "share": share,
             "rule": theory.rule.name,
-            "filter": (described or ", ".join(theory.passes) or "nothing").splitlines()[0],
+            "filter": theory.filter_words,
             "passes": list(theory.passes),
             "settings": plain(theory.settings),
         }

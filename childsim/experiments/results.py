@@ -13,7 +13,7 @@ import pyarrow as pa
 from pydantic import TypeAdapter, ValidationError
 
 from childsim.errors import InputError
-from childsim.experiments.manifest import FORMAT, Manifest
+from childsim.experiments.manifest import FORMAT, Manifest, population_names
 from childsim.files import decode, expanded, new_folder, read_bytes
 from childsim.schema import one_line
 from childsim.simulation.households import Shelf
@@ -61,8 +61,7 @@ class Results:
 
     def label(self, learner: str, corpus: str) -> str:
         """The learner's name, with the corpus where it was run on several."""
-        several = self.summary.corpus[self.summary.learner == learner].nunique() > 1
-        return f"{learner} on {corpus}" if several else learner
+        return population_names(self.manifest)[learner, corpus]
 
     def save(self, folder: str | Path) -> None:
         """Writes a new folder, whole or not at all."""
@@ -142,5 +141,9 @@ def read_parquet(file: Any, **options: Any) -> pd.DataFrame:
     try:
         return pd.read_parquet(file, page_checksum_verification=True, **options)
     except (OSError, ValueError, LookupError, TypeError, pa.ArrowException) as error:
-        cause = str(error).partition("\n")[0]
-        raise InputError(f"{file}: missing or damaged: {cause}") from None
+        raise damaged(file, error) from None
+
+
+def damaged(file: object, error: Exception) -> InputError:
+    cause = str(error).partition("\n")[0]
+    return InputError(f"{file}: missing or damaged: {cause}")

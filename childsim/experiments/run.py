@@ -8,7 +8,7 @@ import pandas as pd
 from childsim.experiments import provenance
 from childsim.experiments.infant_table import InfantTable
 from childsim.experiments.population import Outcome, Progress, simulate
-from childsim.experiments.results import Results, load
+from childsim.experiments.results import Results
 from childsim.files import refuse_existing
 from childsim.learning.measures import describe
 from childsim.simulation.plan import Plan, Planner
@@ -34,14 +34,15 @@ def run(
 
 
 def rerun(
-    results: Results | str | Path,
+    results: Results,
     *,
     out: str | Path | None = None,
     progress: Progress | None = None,
     **options: Any,
 ) -> Results:
     """Runs stored results again from their own scenario and counts, with no need of the corpus."""
-    results = results if isinstance(results, Results) else load(results)
+    if out is not None:
+        refuse_existing(Path(out))
     planner = Planner(make_scenario(results.scenario, **options), results.shelf)
     return run_planned(planner, out=out, progress=progress)
 
@@ -53,8 +54,6 @@ def run_planned(
     progress: Progress | None = None,
     keep_infants: bool = True,
 ) -> Results:
-    if out is not None:
-        refuse_existing(Path(out))
     scenario, plans = planner.scenario, planner.plans()
     infants = InfantTable(plans) if keep_infants else None
     outcomes = simulate(

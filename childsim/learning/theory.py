@@ -1,5 +1,6 @@
 """A learner made ready to run: its filter, its rule and its settings, found by their names."""
 
+import inspect
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -20,6 +21,12 @@ class Theory:
     passes: tuple[str, ...]
     rule: Rule
     settings: Mapping[str, Any]
+
+    @property
+    def filter_words(self) -> str:
+        """What the filter passes: its own description, or else the types."""
+        described = inspect.getdoc(self.filter) if self.filter else None
+        return (described or ", ".join(self.passes) or "nothing").splitlines()[0]
 
 
 class Catalogue:

@@ -17,6 +17,7 @@ from childsim.simulation.households import Households, Progress, Shelf
 from childsim.simulation.input_settings import INPUT_SETTINGS, input_settings
 from childsim.simulation.lineage import Lineage
 from childsim.simulation.scenario import Learner, Scenario
+from childsim.tables import plain_name
 
 # Each theory, its share of the infants, and the settings that it alone was given.
 Mix = list[tuple[Theory, float, dict[str, Any]]]
@@ -186,7 +187,7 @@ class Planner:
         self, given: Mapping[str, Any], known: Mapping[str, Setting], who: str
     ) -> dict[str, Any]:
         """A setting that would change nothing is a slip, so it is refused."""
-        names = {name.lower().replace("-", "_").replace(" ", "_"): name for name in known}
+        names = {plain_name(name): name for name in known}
         elsewhere = {s.name for rule in self.catalogue.rules.values() for s in rule.settings}
         for name in given:
             if name in elsewhere and name not in names:

@@ -21,7 +21,7 @@ from pydantic import BaseModel, ValidationError
 
 from childsim.errors import InputError
 from childsim.experiments.manifest import Counts
-from childsim.experiments.results import MAX_MANIFEST_MB, write_csv
+from childsim.experiments.results import MAX_MANIFEST_MB, damaged, write_csv
 from childsim.files import decode, new_file, new_folder, read_bytes, refuse_existing
 from childsim.schema import one_line
 
@@ -82,7 +82,7 @@ def read_rows(path: Path, columns: list[str] | None = None) -> Iterator[pa.Recor
             for group in range(file.num_row_groups):
                 yield from file.read_row_group(group, columns, use_threads=False).to_batches()
     except (OSError, ValueError, pa.ArrowException) as error:
-        raise InputError(f"{path}: missing or damaged: {str(error).splitlines()[0]}") from None
+        raise damaged(path, error) from None
 
 
 def _canonical(key: str, manifest: dict[str, Any]) -> str:

@@ -141,6 +141,4 @@ def _filter_reason(theory: Theory, kind: str | None) -> str:
         return "nothing reached the filter"
     if kind == UNINFORMATIVE:
         return "no learner uses an uninformative event"
-    described = inspect.getdoc(theory.filter) if theory.filter else None
-    passes = described.splitlines()[0] if described else ", ".join(theory.passes) or "nothing"
-    return f"its filter passes {'' if kind in theory.passes else 'only '}{passes}"
+    return f"its filter passes {'' if kind in theory.passes else 'only '}{theory.filter_words}"

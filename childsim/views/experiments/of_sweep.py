@@ -11,6 +11,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.colors import CenteredNorm
 
 from childsim.errors import InputError
+from childsim.experiments.manifest import population_names
 from childsim.experiments.sweeps.criterion import SUCCEEDS, UNCLEAR, Criterion
 from childsim.experiments.sweeps.sweep import Sweep
 from childsim.learning.measures import describe
@@ -24,7 +25,6 @@ from childsim.views.experiments.curves import (
     title,
     x_axis,
 )
-from childsim.views.experiments.labels import population_names
 from childsim.views.figures.chart import Chart
 from childsim.views.figures.marks import TEXT, legend, name_axes, panels, scale
 from childsim.views.style import COLOURS, INK, as_label
