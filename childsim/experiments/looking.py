@@ -96,6 +96,7 @@ class Group(NamedTuple):
     corpus: str
     preferences: np.ndarray  # of each simulated infant
     studies: np.ndarray
+    entangled: bool  # see Plan.entangled
 
 
 def looking(
@@ -135,7 +136,8 @@ def looking(
         # Each group's studies are its own, whichever others are run.
         chance = np.random.default_rng([made.seed, zlib.crc32(repr(names).encode())])
         preferences = np.concatenate(found[names])
-        groups.append(Group(*names, preferences, design.studies(preferences, chance)))
+        studies = design.studies(preferences, chance)
+        groups.append(Group(*names, preferences, studies, planner.lineage.branches))
     given = {name: np.asarray(value).item() for name, value in asdict(design).items()}
     result = Looking(
         record.manifest(
@@ -196,7 +198,8 @@ def _scattered(shares: np.ndarray, sd: float, chance: np.random.Generator) -> np
 def _expected(group: Group, design: Design) -> dict[str, Any]:
     summary, (means, variances) = Summary(), group.studies
     summary.add(group.preferences)
-    row, (low, high) = summary.row(), np.quantile(means, [0.025, 0.975])
+    row = summary.row(entangled=group.entangled)
+    low, high = np.quantile(means, [0.025, 0.975])
     margin = design.critical(design.cohort - 1) * np.sqrt(variances / design.cohort)
     return {
         "learner": group.learner,
@@ -215,7 +218,8 @@ def _compared(one: Group, other: Group, design: Design) -> dict[str, Any]:
     # Infants with one number share their random numbers, so their difference is the sharper one.
     differences = one.preferences - other.preferences
     difference = float(differences.mean())
-    doubt = Z_95 * float(differences.std(ddof=1)) / len(differences) ** 0.5
+    independent = 1 if one.entangled else len(differences)
+    doubt = Z_95 * float(differences.std(ddof=1)) / independent**0.5
     variances = sum(design.score_variance(group.preferences) for group in (one, other))
     seen = (one.studies[0] - other.studies[0]) * (1 if difference >= 0 else -1)
     error = np.sqrt((one.studies[1] + other.studies[1]) / design.cohort)

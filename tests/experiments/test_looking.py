@@ -55,6 +55,13 @@ def test_twins_cannot_be_told_apart(command, tmp_path):
     assert (tmp_path / "l" / "figures" / "looking.png").exists()
 
 
+def test_infants_who_share_forebears_give_the_interval_that_a_run_gives():
+    options = {"learner": "indir-pro", "generations": {"count": 2, "network": "community"}}
+    found = childsim.looking(**options).preferences.iloc[0]
+    run = childsim.run(**options).summary.set_index("measure").loc["p_beh"]
+    assert (found.ci_low, found.ci_high) == (run.low, run.high)
+
+
 def test_each_infant_in_a_mix_looks_by_its_own_rule():
     mix = {"name": "mix", "mix": {"dir-unamb": 0.5, "no-type-2": 0.5}}
     found = childsim.looking(
