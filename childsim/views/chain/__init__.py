@@ -3,7 +3,6 @@
 `html.py` and `text.py` show it.
 """
 
-import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
