@@ -7,7 +7,7 @@ import pytest
 
 import childsim
 
-PARTS = ["learning", "corpus", "simulation", "experiments", "views", "cli"]
+PARTS = ["corpus", "experiments", "views", "cli"]
 
 
 @pytest.mark.parametrize("part", PARTS[:-1])

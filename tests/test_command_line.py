@@ -5,7 +5,7 @@ import sys
 import pytest
 
 import childsim
-from childsim.learning.learners import DEFAULT_LEARNERS, LEARNERS, RULES
+from childsim.phenomena.anaphoric_one.learners import DEFAULT_LEARNERS, LEARNERS, RULES
 
 
 def test_the_default_run(command):

@@ -20,9 +20,9 @@ import pytest
 
 import childsim
 from childsim import InputError, files
-from childsim.corpus import sheet_output
 from childsim.corpus.counts_file import read_counts
 from childsim.corpus.readers import read_transcripts
+from childsim.corpus.sheets import writing as sheet_output
 from childsim.tables import find_table, number, unpacked_size
 
 TESTS = Path(__file__).parent

@@ -104,7 +104,7 @@ def agree(
     as_json: AsJson = False,
 ) -> None:
     """Cohen's kappa and a confusion table, for a person and the coder or for two people."""
-    from childsim.corpus import agreement
+    from childsim.corpus.sheets import agreement
 
     result = agreement.agree(sheet, other, blank_agrees=blank_agrees)
     summary = result.as_json()

@@ -72,7 +72,7 @@ def read_scenario(
     ] = None,
 ) -> Any:
     options = {key: value for key, value in locals().items() if key not in ("scenario", "code")}
-    from childsim.simulation.scenario import make_scenario
+    from childsim.scenario.scenario import make_scenario
 
     run_own_code(code)
     options |= {

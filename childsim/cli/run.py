@@ -24,7 +24,7 @@ def run(
     if out:
         refuse_existing(out)
     from childsim.experiments.run import run_planned
-    from childsim.simulation.plan import Planner
+    from childsim.scenario.plan import Planner
     from childsim.views.terminal import progress_bar
 
     with progress_bar("Coding the corpus") as progress:

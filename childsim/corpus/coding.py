@@ -10,15 +10,15 @@ from operator import attrgetter
 from pathlib import PurePath
 from typing import NamedTuple
 
-from childsim.corpus.coder import UNCODED, Choices, Mention, code_transcript
+from childsim.corpus.english.tagger import add_tags, lacks_tags
 from childsim.corpus.inputs import Source, unread
 from childsim.corpus.readers import CONLLU, Transcript, read_transcripts
 from childsim.corpus.readers.childes_db import COLUMNS
 from childsim.corpus.readers.transcript import FOREIGN
 from childsim.corpus.selection import Selection, why_not_english
-from childsim.corpus.tagger import add_tags, lacks_tags
 from childsim.corpus.tally import ONE, Coded, Group, Read, Row, Tally, digest
 from childsim.errors import InputError
+from childsim.phenomena.anaphoric_one.coder import UNCODED, Choices, Mention, code_transcript
 
 Progress = Callable[[int, int], object]  # told the files done so far, and their total
 

@@ -8,30 +8,30 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, get_args
 
-from childsim.corpus.bookkeeping import stamp_rows
-from childsim.corpus.coder import Choices
-from childsim.corpus.coder.records import Modifiers, Scheme
 from childsim.corpus.coding import Job, Progress, code_sources
-from childsim.corpus.corrections import (
+from childsim.corpus.distribution import Distribution
+from childsim.corpus.english.tagger import usable_mode
+from childsim.corpus.inputs import open_sources
+from childsim.corpus.notes import refuse_empty, selection_notes
+from childsim.corpus.readers import TABLES
+from childsim.corpus.result import CorpusCount
+from childsim.corpus.selection import Selection
+from childsim.corpus.sheets.bookkeeping import stamp_rows
+from childsim.corpus.sheets.corrections import (
     carry_over,
     correction_notes,
     count_rows,
     draw_audit,
     make_keys_unique,
 )
-from childsim.corpus.distribution import Distribution
-from childsim.corpus.inputs import open_sources
-from childsim.corpus.notes import refuse_empty, selection_notes
-from childsim.corpus.readers import TABLES
-from childsim.corpus.result import CorpusCount
-from childsim.corpus.selection import Selection
-from childsim.corpus.sheet import SheetRow, read_sheet
-from childsim.corpus.sheet_input import refuse_overlap, tally_sheets
-from childsim.corpus.sheet_output import rows_to_keep, write_sheet
-from childsim.corpus.tagger import usable_mode
+from childsim.corpus.sheets.reading import refuse_overlap, tally_sheets
+from childsim.corpus.sheets.sheet import SheetRow, read_sheet
+from childsim.corpus.sheets.writing import rows_to_keep, write_sheet
 from childsim.corpus.tally import Row, Tally
 from childsim.errors import InputError
 from childsim.files import version_of
+from childsim.phenomena.anaphoric_one.coder import Choices
+from childsim.phenomena.anaphoric_one.coder.records import Modifiers, Scheme
 
 Paths = str | PathLike[str] | Iterable[str | PathLike[str]]
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from childsim.corpus.distribution import Distribution
 from childsim.errors import InputError
 from childsim.files import read_bytes
-from childsim.learning.types import UNINFORMATIVE, type_named
+from childsim.phenomena.anaphoric_one.types import UNINFORMATIVE, type_named
 from childsim.tables import MAX_TABLE_MB, Row, decimal_marks, find_table, number, plain_name
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from math import sqrt
 from typing import TypeVar
 
-from childsim.corpus.coder import UNCODED
 from childsim.corpus.tally import Coded
+from childsim.phenomena.anaphoric_one.coder import UNCODED
 
 Pronouns = Mapping[Coded, int]
 Key = TypeVar("Key", bound=Hashable)

@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from childsim.corpus.coder import UNCODED
+from childsim.corpus.english.tagger import HOW_TO_INSTALL, installed
 from childsim.corpus.estimates import audit_progress, unshared
 from childsim.corpus.readers.transcript import FOREIGN, REPEATED
 from childsim.corpus.selection import Selection
-from childsim.corpus.tagger import HOW_TO_INSTALL, installed
 from childsim.corpus.tally import Coded, Tally
 from childsim.errors import InputError
+from childsim.phenomena.anaphoric_one.coder import UNCODED
 from childsim.tables import plain_name
 
 

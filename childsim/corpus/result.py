@@ -10,16 +10,16 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from childsim.corpus.coder import Choices
 from childsim.corpus.distribution import Distribution
 from childsim.corpus.estimates import Estimate, audit_progress, estimate, unshared
 from childsim.corpus.notes import notes, why_uncoded
 from childsim.corpus.readers.transcript import Problem
-from childsim.corpus.sheet_output import as_table
+from childsim.corpus.sheets.writing import as_table
 from childsim.corpus.tally import Coded, Group, Row, Tally
 from childsim.errors import InputError, unknown
 from childsim.files import Version, new_file, refuse_unless_replaceable, version_of
-from childsim.learning.types import TYPES, UNINFORMATIVE
+from childsim.phenomena.anaphoric_one.coder import Choices
+from childsim.phenomena.anaphoric_one.types import TYPES, UNINFORMATIVE
 from childsim.tables import find_table
 
 if TYPE_CHECKING:

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from childsim.simulation.cohort import differences, grammar, make_cohorts
-from childsim.simulation.minds import Minds
-from childsim.simulation.plan import Plan
-from childsim.simulation.scenario import FIRST_AGE, LAST_AGE
+from childsim.engine.cohort import differences, grammar, make_cohorts
+from childsim.engine.minds import Minds
+from childsim.scenario.plan import Plan
+from childsim.scenario.scenario import FIRST_AGE, LAST_AGE
 
 TRACKED_AGES = np.linspace(FIRST_AGE, LAST_AGE, 33).tolist()
 LONG_INPUT = 100_000  # events; past this, a batch pauses to report progress
@@ -42,7 +42,7 @@ class Part(NamedTuple):
 def run_batch(batch: Batch, report: Callable[[float], None] = lambda share: None) -> list[Part]:
     """`report` is told each further share of the batch that is done."""
     if batch.engine == "agents":
-        from childsim.simulation.model import Model  # Mesa is slow to import
+        from childsim.model.model import Model  # Mesa is slow to import
 
         model = Model(
             plans=batch.plans,

@@ -11,13 +11,13 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from childsim.engine.talk import Talk
 from childsim.errors import InputError
 from childsim.experiments.batch import Batch, Columns, Part, run_batch
 from childsim.experiments.statistics import Summary
-from childsim.simulation.households import Progress
-from childsim.simulation.input_settings import MAX_EVENTS
-from childsim.simulation.plan import Plan
-from childsim.simulation.talk import Talk
+from childsim.scenario.households import Progress
+from childsim.scenario.input_settings import MAX_EVENTS
+from childsim.scenario.plan import Plan
 
 BATCH = 8192  # infants. Fixed, so that sums don't depend on the number of workers.
 PLANS_AT_ONCE = 10  # that share one dealing of events

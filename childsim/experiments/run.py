@@ -5,14 +5,14 @@ from typing import Any
 
 import pandas as pd
 
-from childsim.experiments import provenance
-from childsim.experiments.infant_table import InfantTable
 from childsim.experiments.population import Outcome, Progress, simulate
-from childsim.experiments.results import Results
 from childsim.files import refuse_existing
 from childsim.learning.measures import describe
-from childsim.simulation.plan import Plan, Planner
-from childsim.simulation.scenario import make_scenario
+from childsim.results import provenance
+from childsim.results.infant_table import InfantTable
+from childsim.results.results import Results
+from childsim.scenario.plan import Plan, Planner
+from childsim.scenario.scenario import make_scenario
 
 
 def run(

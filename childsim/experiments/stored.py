@@ -4,9 +4,9 @@ import warnings
 from pathlib import Path
 from typing import Any
 
-from childsim.experiments import results
 from childsim.experiments.sweeps.folder import read_manifest
 from childsim.files import expanded
+from childsim.results import results
 
 HARMLESS = {"out", "progress", "engine", "workers", "cluster"}  # these change no number
 

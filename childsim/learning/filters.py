@@ -5,9 +5,9 @@ from types import FunctionType
 from typing import Any
 
 from childsim.errors import InputError
-from childsim.learning.events import FORMS, Event
 from childsim.learning.inspection import compared_texts, name_of, place
 from childsim.learning.phenomenon import Phenomenon
+from childsim.phenomena.anaphoric_one.events import FORMS, Event
 
 Filter = Callable[[Any], bool]
 

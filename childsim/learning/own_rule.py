@@ -9,11 +9,11 @@ from typing import Any
 
 from childsim.errors import InputError
 from childsim.learning.inspection import check_code, failure, name_of
-from childsim.learning.learners import LEARNERS, RULES
 from childsim.learning.phenomenon import Phenomenon
 from childsim.learning.rule import Numbers, Rule, Settings, State
-from childsim.learning.rules import tabular
 from childsim.learning.settings import HUGE, Setting
+from childsim.phenomena.anaphoric_one.learners import LEARNERS, RULES
+from childsim.phenomena.declared import rules as tabular
 
 _SUPPLIED = {"luck": 0.5, "intake": 1000.0}  # for a trial
 OWN_RULES: dict[str, Rule] = {}

@@ -6,8 +6,8 @@ from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 from childsim.errors import InputError, unknown
-from childsim.learning import events
-from childsim.learning.types import TYPES, type_named
+from childsim.phenomena.anaphoric_one import events
+from childsim.phenomena.anaphoric_one.types import TYPES, type_named
 
 MAX_HYPOTHESES, MAX_TYPES = 8, 24
 

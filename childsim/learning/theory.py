@@ -7,11 +7,11 @@ from typing import Any
 
 from childsim.errors import InputError, unknown
 from childsim.learning.filters import BUILT_IN_FILTERS, FILTERS, Filter, types_passing
-from childsim.learning.learners import LEARNERS, RULES
 from childsim.learning.own_rule import OWN_RULES, try_out
 from childsim.learning.phenomenon import Phenomenon
 from childsim.learning.rule import Rule
-from childsim.learning.rules.tabular import tabular_rules
+from childsim.phenomena.anaphoric_one.learners import LEARNERS, RULES
+from childsim.phenomena.declared.rules import tabular_rules
 
 
 @dataclass(frozen=True)

@@ -5,13 +5,13 @@ from typing import Any
 
 from childsim.corpus.built_in import BUILT_IN
 from childsim.learning.filters import FILTERS
-from childsim.learning.learners import DEFAULT_LEARNERS, LEARNERS, RULES
 from childsim.learning.measures import MEASURES
 from childsim.learning.own_rule import OWN_RULES
-from childsim.learning.rules import tabular
 from childsim.learning.settings import DISTRIBUTIONS, Setting, shown
-from childsim.learning.types import TYPES
-from childsim.simulation.input_settings import INPUT_SETTINGS
+from childsim.phenomena.anaphoric_one.learners import DEFAULT_LEARNERS, LEARNERS, RULES
+from childsim.phenomena.anaphoric_one.types import TYPES
+from childsim.phenomena.declared import rules as tabular
+from childsim.scenario.input_settings import INPUT_SETTINGS
 from childsim.views.terminal import console, table
 
 HINTS = {

@@ -4,10 +4,10 @@ import json
 from pathlib import Path
 from typing import Any
 
-from childsim.experiments.replication import Replication, recompute
-from childsim.experiments.replication_curves import trace
-from childsim.experiments.results import write_csv
 from childsim.files import new_folder, refuse_existing
+from childsim.phenomena.anaphoric_one.replication import Replication, recompute
+from childsim.phenomena.anaphoric_one.replication_curves import trace
+from childsim.results.results import write_csv
 from childsim.views.terminal import console, table
 
 

@@ -4,8 +4,8 @@ from typing import Any
 
 import pandas as pd
 
-from childsim.experiments.results import Results
 from childsim.learning.measures import MEASURES, describe
+from childsim.results.results import Results
 from childsim.views.terminal import console, table
 
 SHOWN_GENERATIONS = 11

@@ -11,8 +11,8 @@ from baselines import plain
 
 import childsim
 from childsim.experiments.population import simulate
-from childsim.simulation.plan import Planner
-from childsim.simulation.scenario import make_scenario
+from childsim.scenario.plan import Planner
+from childsim.scenario.scenario import make_scenario
 
 INFANTS, AGENTS, TRIES = 100_000, 300, 5
 TWO_HYPOTHESES = {

@@ -13,8 +13,8 @@ from pathlib import Path
 import childsim
 from childsim.experiments.population import available_cores, simulate, total_events
 from childsim.experiments.sweeps.grid import Grid
-from childsim.simulation.plan import Planner
-from childsim.simulation.scenario import make_scenario
+from childsim.scenario.plan import Planner
+from childsim.scenario.scenario import make_scenario
 
 LEARNER = "indir-pro"
 DRIVER_INFANTS = 500_000

@@ -7,9 +7,9 @@ from collections import Counter, defaultdict
 from functools import cache
 from pathlib import Path
 
-from childsim.corpus.coder import UNCODED, Choices, code_transcript
 from childsim.corpus.readers import read_transcripts
 from childsim.corpus.selection import Selection
+from childsim.phenomena.anaphoric_one.coder import UNCODED, Choices, code_transcript
 
 DATA = Path(__file__).resolve().parents[3] / "shared" / "data"
 HELD_OUT = ("Sarah", "Lily", "Roman")  # never shown, so that no rule is fitted to their errors

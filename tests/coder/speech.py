@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from childsim.corpus.coder import Choices, code_transcript
 from childsim.corpus.readers import read_transcripts
+from childsim.phenomena.anaphoric_one.coder import Choices, code_transcript
 
 LABELS = {
     "ref": ("small", "dir_ref_syn_amb"),

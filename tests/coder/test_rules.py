@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from childsim.corpus.coder import Choices, code_transcript
 from childsim.corpus.utterance import Utterance, Word
 from childsim.errors import InputError
+from childsim.phenomena.anaphoric_one.coder import Choices, code_transcript
 
 from .speech import MOR_TAGS, code
 

@@ -10,8 +10,9 @@ import pytest
 from typer.testing import CliRunner
 
 from childsim.cli.corpus import app
-from childsim.corpus import inputs, tagger
+from childsim.corpus import inputs
 from childsim.corpus.counting import count_corpus, count_under_choices
+from childsim.corpus.english import tagger
 from childsim.errors import InputError
 
 FIXTURES = Path(__file__).parent / "fixtures"

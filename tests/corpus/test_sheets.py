@@ -11,8 +11,8 @@ from nltk.metrics.agreement import AnnotationTask
 from typer.testing import CliRunner
 
 from childsim.cli.corpus import app
-from childsim.corpus.agreement import agree
 from childsim.corpus.counting import count_corpus
+from childsim.corpus.sheets.agreement import agree
 from childsim.errors import InputError
 
 FIXTURES = Path(__file__).parent / "fixtures"

@@ -8,8 +8,8 @@ import pytest
 
 import childsim
 from childsim import InputError
+from childsim.engine import minds
 from childsim.experiments.sweeps.axes import read_axes
-from childsim.simulation import minds
 
 FIXTURE = Path(__file__).parent / "fixtures" / "sweep-format-1"
 STATISTICS = ["learner", "corpus", "measure", "mean", "sd", "low", "high", "ci_low", "ci_high"]

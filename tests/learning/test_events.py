@@ -3,12 +3,12 @@ from dataclasses import fields
 import pytest
 
 import childsim
-from childsim.learning.events import Event, Thing, classify, misperceive
 from childsim.learning.filters import FILTERS, types_passing
-from childsim.learning.learners import LEARNERS
 from childsim.learning.phenomenon import anaphoric_one
-from childsim.learning.types import TYPES, type_named
-from childsim.simulation.speech import spoken
+from childsim.phenomena.anaphoric_one.events import Event, Thing, classify, misperceive
+from childsim.phenomena.anaphoric_one.learners import LEARNERS
+from childsim.phenomena.anaphoric_one.speech import spoken
+from childsim.phenomena.anaphoric_one.types import TYPES, type_named
 
 RED, PURPLE, CUP = Thing("ball", "red"), Thing("ball", "purple"), Thing("cup", "red")
 

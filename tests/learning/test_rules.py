@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import childsim
-from childsim.learning.learners import RULES
-from childsim.learning.types import TYPES
+from childsim.phenomena.anaphoric_one.learners import RULES
+from childsim.phenomena.anaphoric_one.types import TYPES
 
 EVERY_TYPE = dict.fromkeys(TYPES, 12)
 

@@ -7,8 +7,8 @@ from typer.testing import CliRunner
 
 import childsim
 from childsim.cli import app
-from childsim.learning.learners import LEARNERS
-from childsim.learning.types import TYPES
+from childsim.phenomena.anaphoric_one.learners import LEARNERS
+from childsim.phenomena.anaphoric_one.types import TYPES
 from childsim.views.chain import first_steps
 from childsim.views.chain.html import chain_html
 from childsim.views.chain.text import chain_text

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 import childsim
-from childsim.simulation.scenario import make_scenario
+from childsim.scenario.scenario import make_scenario
 from childsim.views.chain import first_steps
 from childsim.views.page.choices import OTHER_CORPUS, OWN_FILTER, Menu
 from childsim.views.page.lesson import Lesson

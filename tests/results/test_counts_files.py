@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 import childsim
 from childsim.corpus.counts_file import read_counts
-from childsim.simulation.plan import Planner
-from childsim.simulation.scenario import make_scenario
+from childsim.scenario.plan import Planner
+from childsim.scenario.scenario import make_scenario
 
 CLEAN = "type,count\ndir_ref_syn_amb,36.5\ndir_syn_amb,2743\nutterances,54800\n"
 

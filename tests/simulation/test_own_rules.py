@@ -7,7 +7,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import childsim
-from childsim.learning.types import TYPES
+from childsim.phenomena.anaphoric_one.types import TYPES
 
 SMALL = dict.fromkeys(TYPES, 4) | {"dir_syn_amb": 40}
 GOOD = ["dir_unamb", "indir_unamb"]

@@ -9,10 +9,10 @@ from pandas.testing import assert_frame_equal
 
 import childsim
 from childsim.experiments.batch import Batch, run_batch
-from childsim.learning.learners import LEARNERS
-from childsim.learning.types import TYPES
-from childsim.simulation.plan import Planner
-from childsim.simulation.scenario import make_scenario
+from childsim.phenomena.anaphoric_one.learners import LEARNERS
+from childsim.phenomena.anaphoric_one.types import TYPES
+from childsim.scenario.plan import Planner
+from childsim.scenario.scenario import make_scenario
 
 counts = st.dictionaries(st.sampled_from(list(TYPES)), st.integers(1, 25), min_size=1)
 rates = st.sampled_from([0.1, 0.5, 1, "beta(1, 3)"])

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from childsim.simulation import streams
-from childsim.simulation.lanes import LANES
-from childsim.simulation.urn import Urn
+from childsim.engine import streams
+from childsim.engine.compiled.lanes import LANES
+from childsim.engine.compiled.urn import Urn
 
 INFANTS, COUNTS = 40 * LANES, np.array([3, 20, 37])
 EVENTS, SHARES = COUNTS.sum(), COUNTS / COUNTS.sum()

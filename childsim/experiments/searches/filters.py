@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from childsim.engine.talk import Talk
 from childsim.errors import InputError
 from childsim.experiments.population import BATCH, Progress
 from childsim.experiments.searches.findings import Findings, scenario_for
@@ -18,11 +19,10 @@ from childsim.experiments.sweeps import estimate, record
 from childsim.experiments.sweeps.criterion import ADULT, FAILS, SUCCEEDS, UNCLEAR, Criterion
 from childsim.experiments.sweeps.grid import simulate_at, summary_rows
 from childsim.experiments.sweeps.pool import Simulate, open_pool
-from childsim.learning.rules.pearl_lidz import T
 from childsim.learning.settings import shown
-from childsim.simulation.plan import Plan, Planner
-from childsim.simulation.scenario import MAX_INFANTS, make_scenario
-from childsim.simulation.talk import Talk
+from childsim.phenomena.anaphoric_one.rules.pearl_lidz import T
+from childsim.scenario.plan import Plan, Planner
+from childsim.scenario.scenario import MAX_INFANTS, make_scenario
 
 MAX_TYPES = 12
 DEFAULT_RULES = ["pearl-lidz", "pearl-mis"]

@@ -10,10 +10,10 @@ from typing import Any
 import pandas as pd
 
 from childsim.errors import InputError
-from childsim.experiments.provenance import FEW_INFANTS
-from childsim.experiments.results import write_csv
 from childsim.files import new_folder, refuse_existing
-from childsim.simulation.scenario import Scenario, make_scenario
+from childsim.results.provenance import FEW_INFANTS
+from childsim.results.results import write_csv
+from childsim.scenario.scenario import Scenario, make_scenario
 
 
 @dataclass(repr=False, eq=False)

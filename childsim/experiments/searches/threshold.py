@@ -20,7 +20,7 @@ from childsim.experiments.sweeps.criterion import ADULT, FAILS, SUCCEEDS, Criter
 from childsim.experiments.sweeps.grid import OPTIONS, Grid, simulate_at
 from childsim.experiments.sweeps.pool import Pool, Simulate, open_pool
 from childsim.learning.settings import shown
-from childsim.simulation.scenario import FIRST_AGE, LAST_AGE
+from childsim.scenario.scenario import FIRST_AGE, LAST_AGE
 from childsim.tables import plain_name
 
 MAX_INFANTS, MAX_POINTS = 50_000, 1000

@@ -20,8 +20,8 @@ from childsim.experiments.population import simulate
 from childsim.experiments.sweeps.identity import INSTALLED, OwnCode
 from childsim.experiments.sweeps.pool import Work
 from childsim.learning.theory import Catalogue, Theory
-from childsim.simulation.plan import Planner
-from childsim.simulation.scenario import Learner
+from childsim.scenario.plan import Planner
+from childsim.scenario.scenario import Learner
 
 try:
     import distributed

@@ -20,9 +20,9 @@ from filelock import FileLock, Timeout
 from pydantic import BaseModel, ValidationError
 
 from childsim.errors import InputError
-from childsim.experiments.manifest import Counts
-from childsim.experiments.results import MAX_MANIFEST_MB, damaged, write_csv
 from childsim.files import decode, new_file, new_folder, read_bytes, refuse_existing
+from childsim.results.manifest import Counts
+from childsim.results.results import MAX_MANIFEST_MB, damaged, write_csv
 from childsim.schema import one_line
 
 FORMAT = 1

@@ -9,16 +9,16 @@ from typing import Any
 
 import pyarrow as pa
 
+from childsim.engine.lineage import Lineage
 from childsim.errors import InputError
 from childsim.experiments.population import Outcome
 from childsim.experiments.sweeps.axes import COMPARED, read_axes
 from childsim.experiments.sweeps.pool import Simulate
-from childsim.learning.rules.pearl_lidz import T
 from childsim.learning.settings import Drawn, Setting, shown
-from childsim.simulation.households import Shelf
-from childsim.simulation.lineage import Lineage
-from childsim.simulation.plan import Plan, Planner
-from childsim.simulation.scenario import Scenario, make_scenario
+from childsim.phenomena.anaphoric_one.rules.pearl_lidz import T
+from childsim.scenario.households import Shelf
+from childsim.scenario.plan import Plan, Planner
+from childsim.scenario.scenario import Scenario, make_scenario
 from childsim.tables import plain_name
 
 OPTIONS = ("seed", "sampling")  # the scenario's keys that can be varied as settings are

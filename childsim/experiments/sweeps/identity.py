@@ -12,7 +12,7 @@ from typing import Any
 import childsim
 from childsim.learning.inspection import instructions, outside_values
 from childsim.learning.rule import Rule
-from childsim.simulation.plan import Planner
+from childsim.scenario.plan import Planner
 
 LIBRARIES = sys.stdlib_module_names | {"childsim", "numba", "numpy", "pandas", "scipy"}
 LOOKUPS = ("LOAD_ATTR", "LOAD_METHOD", "IMPORT_FROM")
@@ -20,7 +20,7 @@ LOOKUPS = ("LOAD_ATTR", "LOAD_METHOD", "IMPORT_FROM")
 
 def _code_digest() -> str:
     package, digest = Path(childsim.__file__).parent, hashlib.sha256()
-    for part in ("learning", "simulation", "experiments"):
+    for part in ("learning", "phenomena", "scenario", "engine", "model", "experiments"):
         for path in sorted((package / part).rglob("[a-z_]*.py"), key=Path.as_posix):
             digest.update(path.read_text("utf-8").encode())
     return digest.hexdigest()[:12]

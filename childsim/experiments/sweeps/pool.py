@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any, Protocol
 
 from childsim.experiments.population import BATCH, Outcome, available_cores, in_threads, simulate
-from childsim.simulation.plan import Planner
+from childsim.scenario.plan import Planner
 
 Simulate = Callable[..., list[Outcome]]  # population.simulate, with the engine and threads chosen
 Work = Callable[[Any, Simulate], Any]  # from a task to its result

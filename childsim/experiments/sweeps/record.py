@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from childsim.engine.cohort import one_of_each
 from childsim.errors import InputError, unknown
-from childsim.experiments import provenance
 from childsim.experiments.sweeps.criterion import Criterion
 from childsim.experiments.sweeps.identity import INSTALLED, OwnCode
-from childsim.simulation.cohort import one_of_each
-from childsim.simulation.plan import Plan, Planner
+from childsim.results import provenance
+from childsim.scenario.plan import Plan, Planner
 
 
 def manifest(

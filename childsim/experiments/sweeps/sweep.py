@@ -15,7 +15,6 @@ import pyarrow as pa
 
 from childsim.errors import InputError
 from childsim.experiments.population import Progress
-from childsim.experiments.results import stored_shelf
 from childsim.experiments.sweeps import estimate, record
 from childsim.experiments.sweeps.axes import read_axes
 from childsim.experiments.sweeps.criterion import ADULT, Criterion
@@ -23,7 +22,8 @@ from childsim.experiments.sweeps.folder import FORMAT, Folder, read_manifest, re
 from childsim.experiments.sweeps.grid import Grid, column
 from childsim.experiments.sweeps.pool import Pool, open_pool
 from childsim.files import expanded, refuse_existing
-from childsim.simulation.scenario import make_scenario
+from childsim.results.results import stored_shelf
+from childsim.scenario.scenario import make_scenario
 
 MAX_CELLS = 100_000_000
 MAX_UNSAVED_CELLS = 1_000_000

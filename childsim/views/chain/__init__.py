@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from childsim.learning.events import Event, Thing
 from childsim.learning.theory import Theory
-from childsim.learning.types import TYPES, UNINFORMATIVE
-from childsim.simulation.agents import Infant
-from childsim.simulation.model import MONTHS, Model
-from childsim.simulation.plan import Plan
+from childsim.model.agents import Infant
+from childsim.model.model import MONTHS, Model
+from childsim.phenomena.anaphoric_one.events import Event, Thing
+from childsim.phenomena.anaphoric_one.types import TYPES, UNINFORMATIVE
+from childsim.scenario.plan import Plan
 from childsim.views.chain.trees import Antecedent, antecedents
 
 _REASONS = {

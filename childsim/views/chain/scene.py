@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from html import escape
 
-from childsim.learning.events import Thing
+from childsim.phenomena.anaphoric_one.events import Thing
 
 PAINTS = {
     "red": "#D7301F",

@@ -3,7 +3,7 @@
 from typing import Any
 
 from childsim.learning.measures import describe
-from childsim.simulation.plan import Plan
+from childsim.scenario.plan import Plan
 from childsim.views.chain import Chain, first_steps
 from childsim.views.chain.scene import scene_words
 

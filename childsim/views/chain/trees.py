@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from html import escape
 from typing import TYPE_CHECKING, NamedTuple
 
-from childsim.learning.events import Event
 from childsim.learning.rule import Reading
+from childsim.phenomena.anaphoric_one.events import Event
 
 if TYPE_CHECKING:
     from nltk import Tree

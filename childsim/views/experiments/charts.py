@@ -4,11 +4,11 @@ import re
 from pathlib import Path
 from typing import Any
 
-from childsim.experiments.looking import Looking
 from childsim.experiments.searches.filters import FilterSearch
 from childsim.experiments.searches.threshold import ThresholdSearch
 from childsim.experiments.sweeps.sweep import Sweep, load_sweep
 from childsim.files import new_folder
+from childsim.phenomena.anaphoric_one.looking import Looking
 from childsim.views.experiments.of_findings import filter_charts, looking_charts, threshold_charts
 from childsim.views.experiments.of_sweep import MAX_DRAWN_CELLS, sweep_charts
 from childsim.views.figures.chart import Chart, save_charts

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from childsim.experiments.looking import Looking
-from childsim.experiments.manifest import population_names
 from childsim.experiments.searches.filters import LETS_IN, SEARCH, FilterSearch
 from childsim.experiments.searches.threshold import ThresholdSearch
 from childsim.experiments.sweeps.criterion import FAILS, SUCCEEDS, UNCLEAR, Criterion
+from childsim.phenomena.anaphoric_one.looking import Looking
+from childsim.results.manifest import population_names
 from childsim.views.experiments.curves import INTERVALS, curve, in_groups, level, title, x_axis
 from childsim.views.figures.chart import Chart
 from childsim.views.figures.marks import (

@@ -11,11 +11,11 @@ from matplotlib.collections import LineCollection
 from matplotlib.colors import CenteredNorm
 
 from childsim.errors import InputError
-from childsim.experiments.manifest import population_names
 from childsim.experiments.sweeps.criterion import SUCCEEDS, UNCLEAR, Criterion
 from childsim.experiments.sweeps.sweep import Sweep
 from childsim.learning.measures import describe
 from childsim.learning.settings import shown
+from childsim.results.manifest import population_names
 from childsim.views.experiments.curves import (
     INTERVALS,
     MOST_TICKS,

@@ -7,15 +7,15 @@ from typing import Any
 
 import pandas as pd
 
-from childsim.experiments.looking import Looking
-from childsim.experiments.manifest import population_names
 from childsim.experiments.searches.filters import NO_SUCCESS, SEARCH, FilterSearch
 from childsim.experiments.searches.findings import Findings
 from childsim.experiments.searches.threshold import ThresholdSearch
 from childsim.experiments.sweeps.criterion import FAILS, SUCCEEDS
 from childsim.experiments.sweeps.sweep import Sweep
 from childsim.learning.settings import shown
-from childsim.simulation.scenario import make_scenario
+from childsim.phenomena.anaphoric_one.looking import Looking
+from childsim.results.manifest import population_names
+from childsim.scenario.scenario import make_scenario
 from childsim.views.terminal import console, table
 
 SHOWN_CELLS, SHOWN_SETS, SHOWN_VALUES = 60, 16, 9

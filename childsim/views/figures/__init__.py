@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING
 
 from matplotlib.figure import Figure
 
-from childsim.experiments.results import Results
 from childsim.experiments.stored import load
+from childsim.results.results import Results
 from childsim.views.figures.of_results import results_charts
 from childsim.views.figures.study import Study
 
 if TYPE_CHECKING:
-    from childsim.experiments.replication import Replication
     from childsim.experiments.searches.findings import Findings
     from childsim.experiments.sweeps.sweep import Sweep
+    from childsim.phenomena.anaphoric_one.replication import Replication
 
 
 def figures(source: "Results | Replication | Sweep | Findings | str | Path") -> dict[str, Figure]:
@@ -24,8 +24,8 @@ def figures(source: "Results | Replication | Sweep | Findings | str | Path") -> 
         charts = results_charts(Study(source))
     else:
         # Only these need the simulator, which is slow to import.
-        from childsim.experiments.replication import Replication
-        from childsim.experiments.replication_curves import trace
+        from childsim.phenomena.anaphoric_one.replication import Replication
+        from childsim.phenomena.anaphoric_one.replication_curves import trace
         from childsim.views.experiments.charts import experiment_charts
         from childsim.views.figures.of_replication import replication_charts
 

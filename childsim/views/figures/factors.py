@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from childsim.learning.learners import RULES
-from childsim.learning.rules.pearl_mis import S
-from childsim.learning.rules.tabular import SETTINGS
 from childsim.learning.settings import shown
-from childsim.simulation.input_settings import INPUT_SETTINGS
+from childsim.phenomena.anaphoric_one.learners import RULES
+from childsim.phenomena.anaphoric_one.rules.pearl_mis import S
+from childsim.phenomena.declared.rules import SETTINGS
+from childsim.scenario.input_settings import INPUT_SETTINGS
 from childsim.views.figures.study import Population, Study
 
 MAX_BINS, MIN_BIN = 10, 20  # a continuous draw is cut into equal groups of infants

@@ -6,9 +6,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import StrMethodFormatter
 
-from childsim.experiments.replication import INFANTS, Replication
-from childsim.experiments.replication_curves import UNFILTERED, Curves
 from childsim.learning.measures import describe
+from childsim.phenomena.anaphoric_one.replication import INFANTS, Replication
+from childsim.phenomena.anaphoric_one.replication_curves import UNFILTERED, Curves
 from childsim.views.figures import marks
 from childsim.views.figures.chart import Chart
 from childsim.views.style import INK

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import StrMethodFormatter
 
-from childsim.learning.types import TYPES
+from childsim.phenomena.anaphoric_one.types import TYPES
 from childsim.views.figures import marks
 from childsim.views.figures.factors import Factor
 from childsim.views.figures.study import Population, Study

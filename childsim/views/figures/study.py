@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from childsim.errors import InputError
-from childsim.experiments.results import Results, read_parquet
 from childsim.experiments.statistics import RANGE_FROM
 from childsim.learning.measures import MEASURES, describe
-from childsim.learning.types import TYPES
+from childsim.phenomena.anaphoric_one.types import TYPES
+from childsim.results.results import Results, read_parquet
 from childsim.views.style import COLOURS
 
 

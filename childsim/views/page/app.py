@@ -7,8 +7,8 @@ from typing import Any
 
 import solara
 
-from childsim.simulation.model import MONTHS
-from childsim.simulation.scenario import FIRST_AGE
+from childsim.model.model import MONTHS
+from childsim.scenario.scenario import FIRST_AGE
 from childsim.views.chain.html import CHAIN_CSS
 from childsim.views.page.choices import Course
 from childsim.views.page.controller import Controller

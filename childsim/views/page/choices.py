@@ -8,11 +8,11 @@ import numpy as np
 from childsim.corpus.built_in import BUILT_IN
 from childsim.corpus.sources import Coding
 from childsim.errors import InputError
-from childsim.experiments.provenance import notes
 from childsim.learning.settings import Setting, shown
-from childsim.simulation.model import Model
-from childsim.simulation.plan import Plan, Planner
-from childsim.simulation.scenario import FIRST_AGE, Learner, Scenario, make_scenario
+from childsim.model.model import Model
+from childsim.results.provenance import notes
+from childsim.scenario.plan import Plan, Planner
+from childsim.scenario.scenario import FIRST_AGE, Learner, Scenario, make_scenario
 from childsim.tables import plain_name
 from childsim.views.chain import first_steps
 

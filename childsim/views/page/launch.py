@@ -15,7 +15,7 @@ import cloudpickle
 from childsim.errors import InputError
 from childsim.learning.filters import BUILT_IN_FILTERS, FILTERS
 from childsim.learning.own_rule import OWN_RULES
-from childsim.simulation.scenario import make_scenario
+from childsim.scenario.scenario import make_scenario
 
 _READY, _REFUSED = "childsim ready: ", "childsim refused: "
 

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from childsim.engine.minds import Minds
 from childsim.experiments.statistics import Summary
-from childsim.simulation.agents import Infant
-from childsim.simulation.minds import Minds
-from childsim.simulation.model import MONTHS, Model
-from childsim.simulation.scenario import FIRST_AGE, LAST_AGE
+from childsim.model.agents import Infant
+from childsim.model.model import MONTHS, Model
+from childsim.scenario.scenario import FIRST_AGE, LAST_AGE
 from childsim.views.chain import Chain, chain, events_spoken, step_onto
 from childsim.views.page.choices import Course
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from childsim.learning.measures import BASELINE_LOOK, TODDLERS_LOOK, describe
-from childsim.simulation.plan import Plan
-from childsim.simulation.scenario import FIRST_AGE, LAST_AGE
+from childsim.scenario.plan import Plan
+from childsim.scenario.scenario import FIRST_AGE, LAST_AGE
 from childsim.views.chain import type_label
 from childsim.views.page.lesson import Lesson, Point
 from childsim.views.page.plot import Axis, Plot

@@ -11,7 +11,7 @@ from importlib.util import find_spec
 from typing import Any
 
 from childsim.errors import InputError
-from childsim.simulation.scenario import Scenario
+from childsim.scenario.scenario import Scenario
 from childsim.views.page.choices import Menu
 
 HOST, USUAL_PORT = "127.0.0.1", 8765

@@ -5,8 +5,8 @@ from itertools import count
 from pathlib import Path
 
 from childsim.errors import InputError
-from childsim.experiments.results import Results, load
 from childsim.files import expanded, new_file, new_folder, refuse_existing
+from childsim.results.results import Results, load
 from childsim.views.figures.chart import save_charts
 from childsim.views.figures.of_results import results_charts
 from childsim.views.figures.study import Study

@@ -3,8 +3,8 @@
 import shlex
 from pathlib import Path
 
-from childsim.experiments.results import Results
-from childsim.simulation.scenario import Scenario
+from childsim.results.results import Results
+from childsim.scenario.scenario import Scenario
 
 OWN_CODE = ["--code", "YOUR_RULES.py"]
 PLAIN = ("infants", "seed", "sampling", "ages", "scheme", "window", "modifiers")

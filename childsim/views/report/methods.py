@@ -7,7 +7,7 @@ from typing import Any
 from childsim.corpus.built_in import BUILT_IN
 from childsim.learning.measures import BASELINE_LOOK, TODDLERS_LOOK
 from childsim.learning.settings import shown
-from childsim.simulation.input_settings import INPUT_SETTINGS
+from childsim.scenario.input_settings import INPUT_SETTINGS
 from childsim.views.figures.study import Study
 from childsim.views.report.findings import CHANCE, FAVOURED, NEARLY_ALL
 from childsim.views.report.words import listed, settings

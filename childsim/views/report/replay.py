@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from childsim.errors import InputError
-from childsim.experiments.provenance import own_rules
 from childsim.learning.own_rule import OWN_RULES
-from childsim.simulation.model import Model
-from childsim.simulation.plan import Plan, Planner
+from childsim.model.model import Model
+from childsim.results.provenance import own_rules
+from childsim.scenario.plan import Plan, Planner
 from childsim.views.chain import Chain, first_steps
 from childsim.views.chain.html import chain_html
 from childsim.views.figures.study import Population, Study

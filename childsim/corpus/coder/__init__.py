@@ -1,6 +1,0 @@
-"""Finds each pronoun in a transcript, finds its antecedent, and gives it an event type."""
-
-from childsim.corpus.coder.records import UNCODED, Choices, Coding, Mention
-from childsim.corpus.coder.transcript import code_transcript
-
-__all__ = ["UNCODED", "Choices", "Coding", "Mention", "code_transcript"]

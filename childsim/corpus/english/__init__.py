@@ -1,0 +1,1 @@
+"""What coders of English share."""

@@ -1,0 +1,1 @@
+"""Coding sheets: correcting, auditing and agreement."""

@@ -1,0 +1,1 @@
+"""Infants' input, their random numbers and their beliefs, as arrays."""

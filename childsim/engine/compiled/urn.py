@@ -1,0 +1,201 @@
+"""The sampler: each infant has an urn of outcomes, dealt with or without replacement.
+
+The kernels count lanes with `while`, since numba's `range` knocks vector loops out of alignment.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import types
+from numpy import int32, uint8, uint32, uint64
+
+from childsim.engine import streams
+from childsim.engine.compiled import lanes
+from childsim.engine.compiled.intrinsics import SPAN, start, step_down
+from childsim.engine.compiled.jit import inline, kernel
+from childsim.engine.compiled.lanes import LANES
+
+NOTHING = 255  # no event for this infant
+PLACE, KEY, SIZE, DUE = (row * LANES for row in range(4))  # where each row of a block starts
+ENDLESS = 2**30  # the size of an urn that is drawn from with replacement
+
+BYTES = types.uint8[:, :, ::1]
+OUTCOMES = (BYTES, types.int64[::1])
+DEALING = {
+    edge.bitwidth // 8: (
+        *OUTCOMES,
+        types.int32[:, ::1],
+        edge[:, :, ::1],
+        types.boolean,
+        types.int64,
+    )
+    for edge in (types.int16, types.int32)
+}
+RELABELLING = (*OUTCOMES, BYTES, types.uint8[:, ::1], BYTES)
+TALLYING = (*OUTCOMES, types.int32[:, :, ::1], types.uint8[:, ::1])
+bits, later = inline(streams.bits), inline(streams.later)
+
+
+class Outcomes(NamedTuple):
+    labels: np.ndarray  # shaped (blocks, events, lanes)
+    lengths: np.ndarray  # how many of each block's events are filled in
+
+
+class Urn:
+    def __init__(self, stream: np.ndarray, *, replace: bool) -> None:
+        self.infants, self.replace = stream.shape[1], replace
+        self.table = lanes.table(4, self.infants, int32)
+        lanes.put(self.table, PLACE // LANES, stream[0].view(int32))
+        lanes.put(self.table, KEY // LANES, stream[1].view(int32))
+        self.dealt = lanes.table(0, self.infants, uint8)
+
+    def fill(self, weights: np.ndarray) -> None:
+        """A row for each outcome: whole counts, or with replacement, any weights."""
+        edges = np.cumsum(weights, axis=0)
+        if self.replace:
+            edges = np.rint(edges / np.where(edges[-1] > 0, edges[-1], 1) * ENDLESS)
+        lanes.put(self.table, SIZE // LANES, edges[-1])
+        # The upper edge of each outcome but the last, whose row is room for the picks. A vector
+        # holds twice as many where 16 bits are enough.
+        self.edges = lanes.table(
+            len(edges), self.infants, np.int16 if edges.max() < 2**15 else int32
+        )
+        for row, edge in enumerate(edges[:-1]):
+            lanes.put(self.edges, row, edge)
+
+    def left(self) -> np.ndarray:
+        """How many of each outcome are still in each urn."""
+        edges = [lanes.get(self.edges, row, self.infants) for row in range(self.edges.shape[1] - 1)]
+        return np.diff(
+            [*edges, lanes.get(self.table, SIZE // LANES, self.infants)], axis=0, prepend=0
+        )
+
+    def deal(self, due: np.ndarray) -> Outcomes:
+        """Each infant's next `due` outcomes. The next deal writes over them."""
+        lanes.put(self.table, DUE // LANES, due)
+        if self.dealt.shape[1] < due.max():
+            self.dealt = lanes.table(int(due.max()), self.infants, uint8)
+        dealt = Outcomes(self.dealt, np.empty(len(self.dealt), np.int64))
+        kernel(_deal, DEALING[self.edges.itemsize], str(self.edges.itemsize))(
+            *dealt,
+            self.table.reshape(len(self.dealt), -1),
+            self.edges,
+            self.replace,
+            2 ** (8 * self.edges.itemsize - 1) - 1,
+        )
+        return dealt
+
+
+def _deal(
+    dealt: np.ndarray,
+    lengths: np.ndarray,
+    tables: np.ndarray,
+    edges: np.ndarray,
+    replace: bool,
+    top: int,
+) -> None:
+    last = edges.shape[1] - 1
+    for block in range(len(tables)):
+        urn, picks, fewest, most = tables[block], edges[block, last], ENDLESS, 1
+        for i in range(LANES):
+            fewest, most = min(fewest, urn[DUE + i]), max(most, urn[DUE + i])
+        lengths[block] = most
+        for event in range(most):
+            outcomes = dealt[block, event]
+            _pick(urn, event, replace, picks)
+            outcomes[:] = last
+            if event >= fewest:
+                _rest_idle(urn, int32(event), int32(top), picks, outcomes)
+            for outcome in range(last):
+                _pass_edges(picks, edges[block, outcome], outcomes, replace)
+        for i in range(LANES):
+            urn[PLACE + i] = later(uint32(urn[PLACE + i]), urn[DUE + i])
+            urn[SIZE + i] -= 0 if replace else urn[DUE + i]
+
+
+@inline
+def _pick(urn: np.ndarray, event: int, replace: bool, picks: np.ndarray) -> None:
+    """Each lane picks one of the balls left in its urn."""
+    i = 0
+    while i < LANES:
+        random = bits(later(uint32(urn[PLACE + i]), event), uint32(urn[KEY + i]))
+        if replace:
+            picks[i] = random >> uint32(2)
+        else:
+            picks[i] = (uint64(random) * uint64(uint32(urn[SIZE + i] - event))) >> uint64(32)
+        i += 1
+
+
+@inline
+def _rest_idle(
+    urn: np.ndarray, event: int32, top: int32, picks: np.ndarray, outcomes: np.ndarray
+) -> None:
+    """A lane with no more events due gets NOTHING, and a pick above every edge."""
+    i = 0
+    while i < LANES:
+        idle = int32(int32(urn[DUE + i] - event - 1) >> 31)  # all ones, or zero
+        picks[i] = (picks[i] | idle) & top
+        outcomes[i] |= idle
+        i += 1
+
+
+@inline
+def _pass_edges(picks: np.ndarray, edges: np.ndarray, outcomes: np.ndarray, replace: bool) -> None:
+    """A pick below an edge is an earlier outcome, and unless replaced, leaves one ball fewer."""
+    for first in range(0, LANES, SPAN):
+        if replace:
+            step_down(start(outcomes), start(picks), start(edges), first, False)
+        else:
+            step_down(start(outcomes), start(picks), start(edges), first, True)
+
+
+def relabel(dealt: Outcomes, causes: Outcomes, changes: np.ndarray, out: np.ndarray) -> Outcomes:
+    """Copies to `out`, making each change (cause, from, to) wherever that cause was dealt.
+
+    The change from NOTHING to NOTHING loses the event, whatever its label.
+    """
+    kernel(_relabel, RELABELLING)(*dealt, causes.labels, changes, out)
+    return Outcomes(out, dealt.lengths)
+
+
+def _relabel(
+    dealt: np.ndarray, lengths: np.ndarray, causes: np.ndarray, changes: np.ndarray, out: np.ndarray
+) -> None:
+    for block in range(len(dealt)):
+        for event in range(lengths[block]):
+            old, causing, new = dealt[block, event], causes[block, event], out[block, event]
+            i = 0
+            while i < LANES:
+                new[i] = old[i]
+                i += 1
+            for change in range(len(changes)):
+                cause, before, after = changes[change, 0], changes[change, 1], changes[change, 2]
+                i = 0
+                while i < LANES and before == NOTHING:
+                    new[i] |= uint8(-int32(causing[i] == cause))
+                    i += 1
+                while i < LANES:
+                    mismatch = uint8(uint8(causing[i] ^ cause) | uint8(old[i] ^ before))
+                    new[i] += uint8(after - before) if mismatch == 0 else uint8(0)
+                    i += 1
+
+
+def add_to_tally(dealt: Outcomes, tally: np.ndarray) -> None:
+    """Counts each infant's outcomes into a table with a row for each."""
+    kernel(_tally, TALLYING)(*dealt, tally, lanes.table(tally.shape[1], LANES, uint8)[0])
+
+
+def _tally(dealt: np.ndarray, lengths: np.ndarray, tally: np.ndarray, recent: np.ndarray) -> None:
+    # Counting in bytes, up to 255 at a time, is four times as quick.
+    for block in range(len(dealt)):
+        for first in range(0, lengths[block], 255):
+            recent[:] = 0
+            for event in range(first, min(first + 255, lengths[block])):
+                for outcome in range(len(recent)):
+                    outcomes, counts, i = dealt[block, event], recent[outcome], 0
+                    while i < LANES:
+                        counts[i] += outcomes[i] == uint8(outcome)
+                        i += 1
+            for outcome in range(len(recent)):
+                for i in range(LANES):
+                    tally[block, outcome, i] += recent[outcome, i]

@@ -1,0 +1,1 @@
+"""Phenomena that a scenario declares by a table of likelihoods."""

@@ -1,0 +1,1 @@
+"""Results as frames and folders, with what made them."""

@@ -1,0 +1,149 @@
+"""Results, in memory and as a folder."""
+
+import html
+import json
+import shutil
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import IO, Any
+
+import pandas as pd
+import pyarrow as pa
+from pydantic import TypeAdapter, ValidationError
+
+from childsim.errors import InputError
+from childsim.files import decode, expanded, new_folder, read_bytes
+from childsim.results.manifest import FORMAT, Manifest, population_names
+from childsim.scenario.households import Shelf
+from childsim.scenario.scenario import Scenario, make_scenario
+from childsim.schema import one_line
+from childsim.tables import as_text
+
+MAX_MANIFEST_MB = 200
+
+
+@dataclass(repr=False, eq=False)
+class Results:
+    """With generations, all but `generations` describes the last one."""
+
+    manifest: dict[str, Any]  # what made these results
+    summary: pd.DataFrame  # a row for each learner, corpus and measure
+    intake: pd.DataFrame  # events of each type heard and taken in, per infant
+    generations: pd.DataFrame  # the summary of every generation
+    trajectories: pd.DataFrame  # the tracked infants' measures, every eighth of a month
+    infants_file: IO[bytes] | Path | None
+
+    @cached_property
+    def infants(self) -> pd.DataFrame:
+        """A row for each infant: its draws, its intake and its final measures."""
+        frame = read_parquet(self.infants_file)
+        order = pd.MultiIndex.from_frame(self.summary[["learner", "corpus"]].drop_duplicates())
+        places = order.get_indexer(pd.MultiIndex.from_frame(frame[["learner", "corpus"]]))
+        return frame.take(places.argsort(kind="stable")).reset_index(drop=True)
+
+    @cached_property
+    def scenario(self) -> Scenario:
+        return make_scenario(self.manifest["scenario"])
+
+    @property
+    def shelf(self) -> Shelf:
+        return stored_shelf(self.manifest)
+
+    @property
+    def notes(self) -> list[str]:
+        return list(self.manifest["notes"])
+
+    @property
+    def means(self) -> pd.DataFrame:
+        """A row for each learner and corpus, and a column for each measure."""
+        return self.summary.pivot_table("mean", ["learner", "corpus"], "measure", sort=False)
+
+    def label(self, learner: str, corpus: str) -> str:
+        """The learner's name, with the corpus where it was run on several."""
+        return population_names(self.manifest)[learner, corpus]
+
+    def save(self, folder: str | Path) -> None:
+        """Writes a new folder, whole or not at all."""
+        # The manifest holds the small tables too, since a spreadsheet may alter a CSV file.
+        tables = {"summary": self.summary, "intake": self.intake}
+        records = {name: _records(frame) for name, frame in tables.items()}
+        with new_folder(Path(folder)) as draft:
+            (draft / "manifest.json").write_text(json.dumps(self.manifest | records, indent=1))
+            for name, frame in tables.items():
+                write_csv(frame, draft / f"{name}.csv")
+            for name in "generations", "trajectories":
+                getattr(self, name).to_parquet(draft / f"{name}.parquet", write_page_checksum=True)
+            if isinstance(self.infants_file, Path):
+                shutil.copyfile(self.infants_file, draft / "infants.parquet")
+            elif self.infants_file:
+                self.infants_file.seek(0)
+                with (draft / "infants.parquet").open("wb") as copy:
+                    shutil.copyfileobj(self.infants_file, copy)
+
+    def __repr__(self) -> str:
+        return "\n".join(
+            [self.means.to_string(na_rep="", float_format="{:.3f}".format), *self.notes]
+        )
+
+    def _repr_html_(self) -> str:
+        notes = "".join(f"<br><small>{html.escape(note)}</small>" for note in self.notes)
+        table = self.means.to_html(na_rep="", float_format="{:.3f}".format)
+        return f"{table}Means of {self.scenario.population:,} infants at 18 months.{notes}"
+
+
+def load(folder: str | Path) -> Results:
+    """Opens a results folder. This runs no code."""
+    folder = expanded(folder)
+    path = folder / "manifest.json"
+    if not path.is_file():
+        raise InputError(f"{folder}: not a results folder; it has no manifest.json")
+    text = decode(read_bytes(path, MAX_MANIFEST_MB), path)
+    try:
+        manifest = json.loads(text)
+        if "kind" in manifest:
+            raise InputError(
+                f"it is from a {manifest['kind']}, not a run; its tables are the CSV files beside "
+                "it, and the command that made it draws its figures in figures/"
+            )
+        if manifest["format"] != FORMAT:
+            raise InputError(f"its format is {manifest['format']!r}, which needs a newer childsim")
+        make_scenario(Manifest.model_validate_json(text, strict=True).scenario)
+    except ValidationError as error:
+        raise InputError(f"{path}: damaged, or not from childsim run: {one_line(error)}") from None
+    except (ValueError, KeyError, TypeError, RecursionError) as error:
+        raise InputError(f"{path}: cannot be opened: {error}") from None
+    return Results(
+        {key: value for key, value in manifest.items() if key not in ("summary", "intake")},
+        pd.DataFrame(manifest["summary"]).astype({"adult": float}),
+        pd.DataFrame(manifest["intake"]),
+        read_parquet(folder / "generations.parquet"),
+        read_parquet(folder / "trajectories.parquet"),
+        folder.absolute() / "infants.parquet",
+    )
+
+
+def stored_shelf(manifest: dict[str, Any]) -> Shelf:
+    return TypeAdapter(Shelf).validate_python(manifest["counts"])
+
+
+def write_csv(frame: pd.DataFrame, file: Path | IO[bytes], *, header: bool = True) -> None:
+    """With users' names kept as text in a spreadsheet."""
+    safe = frame.map(lambda cell: as_text(cell) if isinstance(cell, str) else cell)
+    safe.rename(columns=as_text).to_csv(file, index=False, header=header)
+
+
+def _records(frame: pd.DataFrame) -> Any:
+    return frame.astype(object).where(frame.notna(), None).to_dict("records")
+
+
+def read_parquet(file: Any, **options: Any) -> pd.DataFrame:
+    try:
+        return pd.read_parquet(file, page_checksum_verification=True, **options)
+    except (OSError, ValueError, LookupError, TypeError, pa.ArrowException) as error:
+        raise damaged(file, error) from None
+
+
+def damaged(file: object, error: Exception) -> InputError:
+    cause = str(error).partition("\n")[0]
+    return InputError(f"{file}: missing or damaged: {cause}")
