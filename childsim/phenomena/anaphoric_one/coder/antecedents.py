@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from childsim.corpus.english import lexicon
+from childsim.corpus.english.classes import ARTICLES, PREPOSITIONS, VERBS, Classes
+from childsim.corpus.english.phrases import Phrase, noun_phrases
 from childsim.corpus.utterance import Utterance, Word
-from childsim.phenomena.anaphoric_one.coder import lexicon
 from childsim.phenomena.anaphoric_one.coder.candidates import FAMILY, Candidate, candidates
-from childsim.phenomena.anaphoric_one.coder.classes import ARTICLES, PREPOSITIONS, VERBS, Classes
-from childsim.phenomena.anaphoric_one.coder.phrases import Phrase, noun_phrases
 from childsim.phenomena.anaphoric_one.coder.records import Choices
 
 _REFERRING = ARTICLES | {"NOUN", "NAME", "ONE", "IT", "HE", "HER"}

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from childsim.corpus.english import lexicon
+from childsim.corpus.english.classes import ARTICLES, PREPOSITIONS, VERBS, Classes
+from childsim.corpus.english.phrases import Phrase, noun_phrases
 from childsim.corpus.utterance import Word
-from childsim.phenomena.anaphoric_one.coder import lexicon
-from childsim.phenomena.anaphoric_one.coder.classes import ARTICLES, PREPOSITIONS, VERBS, Classes
-from childsim.phenomena.anaphoric_one.coder.phrases import Phrase, noun_phrases
 
 # Pronouns that can share an antecedent go by one name.
 FAMILY = {"him": "he", "her": "she", "them": "they", "ones": "one"}

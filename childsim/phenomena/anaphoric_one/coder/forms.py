@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from childsim.phenomena.anaphoric_one.coder import lexicon
-from childsim.phenomena.anaphoric_one.coder.classes import ARTICLES, DETERMINERS, NOUNS, Neighbours
+from childsim.corpus.english import lexicon
+from childsim.corpus.english.classes import ARTICLES, DETERMINERS, NOUNS, Neighbours
 
 ONE = lexicon.words("one ones")
 PRONOUNS = ONE | lexicon.words("it he she they him her them")

@@ -3,7 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from childsim.phenomena.anaphoric_one.coder import lexicon
+from childsim.corpus.english import lexicon
+from childsim.corpus.english.classes import DETERMINERS, Classes, Neighbours
+from childsim.corpus.english.empty_it import is_an_action, refers_to_nothing
+from childsim.corpus.english.phrases import noun_phrases
 from childsim.phenomena.anaphoric_one.coder.antecedents import (
     NOT_SPOKEN,
     Antecedent,
@@ -12,10 +15,7 @@ from childsim.phenomena.anaphoric_one.coder.antecedents import (
     spelled,
 )
 from childsim.phenomena.anaphoric_one.coder.candidates import FAMILY
-from childsim.phenomena.anaphoric_one.coder.classes import DETERMINERS, Classes, Neighbours
-from childsim.phenomena.anaphoric_one.coder.empty_it import is_an_action, refers_to_nothing
 from childsim.phenomena.anaphoric_one.coder.forms import ONE, Form, form_of, is_negated
-from childsim.phenomena.anaphoric_one.coder.phrases import noun_phrases
 
 _POINTING = lexicon.words("this that these those which what")
 _NOT_MODIFIERS = DETERMINERS | {"HER", "'S", "WHAT", "OTHER", "NUMBER"}

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
+from childsim.corpus.english.classes import NOUNS, Classes, classes_of
+from childsim.corpus.english.phrases import noun_phrases
 from childsim.corpus.utterance import Utterance
 from childsim.phenomena.anaphoric_one.coder.antecedents import Discourse
-from childsim.phenomena.anaphoric_one.coder.classes import NOUNS, Classes, classes_of
 from childsim.phenomena.anaphoric_one.coder.forms import PRONOUNS
 from childsim.phenomena.anaphoric_one.coder.observations import Observation, observe
-from childsim.phenomena.anaphoric_one.coder.phrases import noun_phrases
 from childsim.phenomena.anaphoric_one.coder.records import Choices, Coding, Mention
 from childsim.phenomena.anaphoric_one.coder.schemes import verdict
 

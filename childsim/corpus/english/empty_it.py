@@ -1,7 +1,7 @@
 """Recognises an "it" that stands for no noun phrase."""
 
-from childsim.phenomena.anaphoric_one.coder import lexicon
-from childsim.phenomena.anaphoric_one.coder.classes import PREPOSITIONS, Neighbours
+from childsim.corpus.english import lexicon
+from childsim.corpus.english.classes import PREPOSITIONS, Neighbours
 
 _WEATHER = lexicon.words("""
     rain rains rained raining snow snows snowed snowing pouring drizzling thundering hailing sunny

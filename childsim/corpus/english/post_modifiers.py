@@ -6,7 +6,7 @@ or "is the ball in the box?".
 
 from typing import NamedTuple
 
-from childsim.phenomena.anaphoric_one.coder.classes import PREPOSITIONS, VERBS, Classes
+from childsim.corpus.english.classes import PREPOSITIONS, VERBS, Classes
 
 LINKS = frozenset({"WHO", "THAT", "I", "HE", "IN", "WITH", "FOR", "TO", "PARTICIPLE"})
 _CLAUSE_ENDS = (",", "AND", "BUT")

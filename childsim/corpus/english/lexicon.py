@@ -1,4 +1,4 @@
-"""What the coder knows about nouns and adjectives: the lists behind rules 4 and 5."""
+"""Lists of English nouns and adjectives, by what they mean."""
 
 
 def words(text: str) -> frozenset[str]:

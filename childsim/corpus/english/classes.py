@@ -7,8 +7,8 @@ word holds the words that behave like it: IN has "on" and "under" too.
 from collections.abc import Sequence
 from functools import lru_cache
 
+from childsim.corpus.english import lexicon
 from childsim.corpus.utterance import Word
-from childsim.phenomena.anaphoric_one.coder import lexicon
 
 Classes = tuple[str, ...]
 

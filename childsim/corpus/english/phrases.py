@@ -1,10 +1,10 @@
-"""Finds noun phrases and their modifiers (rule 5), from word classes alone."""
+"""Finds noun phrases and their modifiers, from word classes alone."""
 
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from childsim.phenomena.anaphoric_one.coder.classes import ARTICLES, NOUNS, Classes
-from childsim.phenomena.anaphoric_one.coder.post_modifiers import LINKS, end_of_post_modifier
+from childsim.corpus.english.classes import ARTICLES, NOUNS, Classes
+from childsim.corpus.english.post_modifiers import LINKS, end_of_post_modifier
 
 if TYPE_CHECKING:
     from nltk import RegexpParser, Tree
