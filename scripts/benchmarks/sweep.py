@@ -10,8 +10,10 @@ import tempfile
 import time
 from pathlib import Path
 
+from joblib import cpu_count
+
 import childsim
-from childsim.experiments.population import available_cores, simulate, total_events
+from childsim.experiments.population import simulate, total_events
 from childsim.experiments.sweeps.grid import Grid
 from childsim.scenario.plan import Planner
 from childsim.scenario.scenario import make_scenario
@@ -70,7 +72,7 @@ def peak_memory(cells: int) -> int:
 def main(side: int = 50) -> None:
     from distributed import Client, LocalCluster
 
-    cores = available_cores()
+    cores = cpu_count()
     compare(side, f"{cores} threads")
     with (
         LocalCluster(

@@ -6,7 +6,8 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any, Protocol
 
-from childsim.experiments.population import BATCH, Outcome, available_cores, in_threads, simulate
+from childsim.experiments.pools import in_threads, threads_for
+from childsim.experiments.population import BATCH, Outcome, simulate
 from childsim.scenario.plan import Planner
 
 Simulate = Callable[..., list[Outcome]]  # population.simulate, with the engine and threads chosen
@@ -22,7 +23,7 @@ class Pool(Protocol):
 class Threads:
     def __init__(self, planner: Planner) -> None:
         self.scenario = scenario = planner.scenario
-        self.cores = 1 if scenario.engine == "agents" else scenario.workers or available_cores()
+        self.cores = threads_for(scenario.engine, scenario.workers)
 
     def map(self, work: Work, tasks: Sequence[Any]) -> Generator[Any, None, None]:
         stopped = threading.Event()
@@ -40,7 +41,7 @@ class Threads:
             progress=unless_stopped,
         )
         threads = 1 if within else self.cores
-        return in_threads(lambda task: work(task, run), tasks, threads, stopped.set)
+        return in_threads(lambda task: work(task, run), list(tasks), threads, stopped.set)
 
 
 @contextmanager
