@@ -1,0 +1,90 @@
+"""The coder for anaphoric *one*, as the rest of childsim sees it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from operator import index
+from typing import Any, get_args
+
+from childsim.corpus.coder import Cells, CodedTranscript, CodedWord, Coder
+from childsim.corpus.utterance import Utterance
+from childsim.phenomena.anaphoric_one.coder.forms import ONE
+from childsim.phenomena.anaphoric_one.coder.records import Choices, Mention, Modifiers, Scheme
+from childsim.phenomena.anaphoric_one.coder.transcript import code_transcript
+from childsim.phenomena.anaphoric_one.types import type_named
+
+
+class PronounCoder(Coder):
+    name = "anaphoric-one"
+    types = ("dir_ref_syn_amb", "dir_syn_amb", "indir_unamb")  # all that a transcript can show
+    language = "eng"
+    word_column = "pronoun"
+    columns = ("form", "negated", "own_modifier", "antecedent", "modifier")
+    link_column = "antecedent"
+    choices = asdict(Choices())
+    alternatives = {  # noqa: RUF012
+        "window": (1, 2, 5, 10),
+        "modifiers": get_args(Modifiers),
+        "scheme": get_args(Scheme),
+    }
+
+    def code(self, utterances: Sequence[Utterance], counted: Sequence[bool]) -> CodedTranscript:
+        coding = code_transcript(utterances, counted, Choices(**self.choices))
+        totals = {"modified": coding.modified_nouns, "bare": coding.bare_nouns}
+        return CodedTranscript(list(map(self._row, coding.mentions)), totals)
+
+    def _row(self, mention: Mention) -> CodedWord:
+        return CodedWord(
+            mention.utterance,
+            mention.position,
+            mention.type,
+            mention.reason,
+            {name: getattr(mention, name) for name in ("pronoun", *self.columns)},
+            doubt=float(mention.needs_review),
+            needs_review=mention.needs_review,
+        )
+
+    def stratum(self, cells: Cells) -> str:
+        is_one = cells["pronoun"].removesuffix("'s") in ONE
+        return f"{'one' if is_one else 'it'}, {cells['form']}"
+
+    def types_in(self, stratum: str) -> tuple[str, ...]:
+        pronoun, form = stratum.split(", ")
+        lwf = self.choices["scheme"] == "lwf"
+        if form == "none" or (lwf and pronoun != "one"):
+            return ()
+        return self.types[:2] if form == "small" or lwf else self.types[2:]
+
+    def correction_holds(self, cells: Cells, made_under: Mapping[str, Any]) -> bool:
+        """The schemes give different types to all but small *one*."""
+        scheme = self.choices["scheme"]
+        return made_under.get("scheme", scheme) == scheme or cells["form"] == "small"
+
+    def type_named(self, text: str) -> str:
+        return type_named(text)
+
+    def statistics(self, totals: Mapping[str, int]) -> dict[str, float]:
+        modified, bare = totals.get("modified"), totals.get("bare")
+        return {"bare_per_modified": bare / modified} if modified and bare else {}
+
+    def summary(self, totals: Mapping[str, int], strata: Mapping[str, int]) -> dict[str, Any]:
+        return {
+            "pronouns": sum(strata.values()),
+            "one_tokens": sum(n for stratum, n in strata.items() if stratum.startswith("one")),
+            "modified_nouns": totals.get("modified", 0),
+            "bare_nouns": totals.get("bare", 0),
+            "bare_per_modified": self.statistics(totals).get("bare_per_modified"),
+        }
+
+    def describe(self, summary: Mapping[str, Any]) -> list[str]:
+        lines = ["Tokens of one: {one_tokens:,}"]
+        if summary["bare_per_modified"]:
+            lines.append(
+                "m : n = 1 : {bare_per_modified:.1f} "
+                "({modified_nouns:,} modified, {bare_nouns:,} bare)"
+            )
+        return [line.format(**summary) for line in lines]
+
+    def checked(self, choice: str, value: Any) -> Any:
+        if choice == "window":
+            return Choices(window=index(value)).window
+        return super().checked(choice, value)
