@@ -16,7 +16,7 @@ _HOMES = {
     "rerun": "experiments.stored",
     "load": "experiments.stored",
     "Results": "results.results",
-    "replicate": "views.replication_tables",
+    "replicate": "experiments.replicate",
     "sweep": "experiments.sweeps.sweep",
     "Sweep": "experiments.sweeps.sweep",
     "search_filters": "experiments.searches.filters",

@@ -66,13 +66,13 @@ def rerun(
 
 def replicate(out: Out = None, json: Json = False, seed: int = 1) -> None:
     """Recompute both papers' figures, and print them beside the published ones."""
-    from childsim.views import replication_tables
+    import childsim
 
-    replication = replication_tables.replicate(seed=seed, out=out)
+    replication = childsim.replicate(seed=seed, out=out)
     if json:
-        print_json(replication_tables.as_json(replication))
+        print_json(replication.as_json())
     else:
-        replication_tables.show(replication)
+        replication.show()
 
 
 def examples() -> None:

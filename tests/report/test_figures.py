@@ -8,7 +8,6 @@ import pandas as pd
 import pytest
 
 import childsim
-from childsim.views import replication_tables
 from childsim.views.figures import study
 
 
@@ -111,7 +110,7 @@ def test_a_table_from_another_run_is_refused(tmp_path, table):
 def test_the_replication_is_redrawn_from_its_own_numbers(tmp_path):
     replication = childsim.replicate()
     ours = replication.figures.set_index("id").value
-    replication_tables.save(replication, tmp_path)
+    replication.save(tmp_path)
     curves = pd.read_csv(tmp_path / "pearl-lidz-figures-20-21.csv")
     assert (curves.events.min(), curves.events.max()) == (0, 4017)
     for row in curves[curves.events == 4017].itertuples():

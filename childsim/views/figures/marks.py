@@ -10,13 +10,12 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from childsim.learning.measures import BASELINE_LOOK, TODDLERS_LOOK
-from childsim.views.style import COLOURS, FAINT, GREY, INK, as_label, new_figure
+from childsim.views.style import COLOURS, FAINT, GREY, INK, as_label, colour, new_figure, pen
 
 Style = dict[str, Any]
 
 WIDTH = 7.0  # inches: a journal's full page
 TEXT = 9  # points
-MARKERS = "osD^vPX"  # so that lines can be told apart without colour
 ADULT: Style = {"label": "Adult target", "linestyle": (0, (4, 2))}
 DP_ADULT: Style = {"label": "Adult target, DP grammar", "linestyle": (0, (8, 2))}
 LOOKING: dict[float, Style] = {
@@ -28,10 +27,6 @@ GUIDE: Style = {"color": GREY, "linewidth": 1, "zorder": 1}
 
 def wrapped(text: str, width: int) -> str:
     return as_label(fill(text, width))
-
-
-def pen(place: int) -> Style:
-    return {"color": COLOURS[place], "marker": MARKERS[place], "markersize": 4.5}
 
 
 def grid_columns(panels: int) -> int:
@@ -61,14 +56,14 @@ def band(axes: Axes, x: Any, rows: Any, place: int, label: str) -> None:
     first = place * every // len(COLOURS)  # staggered, so that a line shows under its twin
     style: Style = pen(place) | {"markevery": (first, every), "linewidth": 1.5}
     axes.plot(x, rows["mean"], label=as_label(label), **style)
-    axes.fill_between(x, rows["low"], rows["high"], color=COLOURS[place], alpha=0.18, linewidth=0)
+    axes.fill_between(x, rows["low"], rows["high"], color=colour(place), alpha=0.18, linewidth=0)
 
 
 def dot(axes: Axes, row: Any, y: float, place: int, label: str | None = None) -> None:
     """A mark at the row's mean, and a bar from its low to its high."""
     bar: Style = {"linewidth": 2.5, "alpha": 0.45, "solid_capstyle": "butt"}
-    axes.plot([row["low"], row["high"]], [y, y], color=COLOURS[place], **bar)
-    axes.plot(row["mean"], y, linestyle="none", label=label and as_label(label), **pen(place))
+    axes.plot([row["low"], row["high"]], [y, y], color=colour(place), **bar)
+    axes.plot(row["mean"], y, label=label and as_label(label), **pen(place) | {"linestyle": "none"})
 
 
 def scale(axes: Axes, axis: str, measure: str, words: str, *, looking: bool = False) -> None:

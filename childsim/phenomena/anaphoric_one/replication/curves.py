@@ -7,7 +7,7 @@ import pandas as pd
 
 from childsim.engine.talk import SLACK
 from childsim.experiments.population import Outcome, simulate
-from childsim.phenomena.anaphoric_one.replication import INFANTS, Replication
+from childsim.phenomena.anaphoric_one.replication import INFANTS
 from childsim.scenario.plan import Plan, Planner
 from childsim.scenario.scenario import FIRST_AGE, LAST_AGE, make_scenario
 
@@ -26,9 +26,9 @@ class Curves(NamedTuple):
     periods: pd.DataFrame  # the unfiltered learner's final p_adult, by t
 
 
-def trace(replication: Replication) -> Curves:
+def trace(seed: int) -> Curves:
     def plan(learner: str, **settings: Any) -> Plan:
-        shared = {"sampling": SAMPLINGS[learner], "infants": INFANTS, "seed": replication.seed}
+        shared = {"sampling": SAMPLINGS[learner], "infants": INFANTS, "seed": seed}
         return Planner(make_scenario(shared, learner=learner, settings=settings)).plans()[0]
 
     learnt = simulate([plan(learner) for learner in SAMPLINGS], tracked=INFANTS)

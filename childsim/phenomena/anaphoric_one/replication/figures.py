@@ -1,17 +1,21 @@
 """Pearl & Lidz's figures 20, 21 and A1 redrawn, and Pearl & Mis's table 2 against our values."""
 
+import json
+from pathlib import Path
 from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import StrMethodFormatter
 
+from childsim.files import new_folder
 from childsim.learning.measures import describe
 from childsim.phenomena.anaphoric_one.replication import INFANTS, Replication
-from childsim.phenomena.anaphoric_one.replication_curves import UNFILTERED, Curves
+from childsim.phenomena.anaphoric_one.replication.curves import UNFILTERED, Curves, trace
+from childsim.results.results import write_csv
 from childsim.views.figures import marks
-from childsim.views.figures.chart import Chart
-from childsim.views.style import INK
+from childsim.views.figures.chart import Chart, save_charts
+from childsim.views.style import INK, pen
 
 SPREAD = f"Mean and middle 95% of {INFANTS:,} infants"
 FILTERS = {
@@ -23,6 +27,18 @@ FILTERS = {
 RING: marks.Style = {"marker": "o", "markersize": 9, "fillstyle": "none", "linestyle": "none"}
 PUBLISHED: marks.Style = RING | {"color": INK, "markeredgewidth": 0.8, "label": "Published mean"}
 BOX: marks.Style = RING | {"marker": "s", "markersize": 13}
+
+
+def save(replication: Replication, folder: Path) -> None:
+    """The figures, with their numbers beside them."""
+    curves = trace(replication.seed)
+    with new_folder(folder) as draft:
+        save_charts(replication_charts(replication, curves), draft)
+        write_csv(curves.learning, draft / "pearl-lidz-figures-20-21.csv")
+        write_csv(curves.periods, draft / "pearl-lidz-figure-a1.csv")
+        write_csv(replication.figures, draft / "figures.csv")
+        write_csv(replication.examples, draft / "examples.csv")
+        (draft / "replication.json").write_text(json.dumps(replication.as_json(), indent=1))
 
 
 def replication_charts(replication: Replication, curves: Curves) -> list[Chart]:
@@ -106,14 +122,14 @@ def _table_2(figures: Any) -> Figure:
         figure.axes, table.groupby("measure", sort=False), strict=True
     ):
         for learner, own in rows.groupby("learner"):
-            pen: marks.Style = marks.pen(learners.index(learner)) | {
+            style: marks.Style = pen(learners.index(learner)) | {
                 "markersize": 4,
                 "linewidth": 1,
             }
-            axes.plot(own.x, own.value, label=learner, **pen)
+            axes.plot(own.x, own.value, label=learner, **style)
             if len(apart := own[~own.agrees]):
                 label = f"{learner}: beyond the tolerance"
-                axes.plot(apart.x, apart.published, color=pen["color"], label=label, **BOX)
+                axes.plot(apart.x, apart.published, color=style["color"], label=label, **BOX)
         axes.plot(rows.x, rows.published, **PUBLISHED)
         looking = measure == "p_beh"
         marks.adult_lines(axes, [] if looking else [1])

@@ -81,6 +81,25 @@ class Replication:
             f"Of the {len(differing)} that differ, {known} are known differences."
         )
 
+    def as_json(self) -> dict[str, Any]:
+        tables = {name: getattr(self, name).to_dict("records") for name in ("figures", "examples")}
+        return tables | {"differences": self.differences, "notes": self.notes, "seed": self.seed}
+
+    def show(self) -> None:
+        from childsim.phenomena.anaphoric_one.replication import tables
+
+        tables.show(self)
+
+    def save(self, folder: Path) -> None:
+        from childsim.phenomena.anaphoric_one.replication import figures  # matplotlib is slow
+
+        figures.save(self, folder)
+
+    def charts(self) -> list[Any]:
+        from childsim.phenomena.anaphoric_one.replication import curves, figures
+
+        return figures.replication_charts(self, curves.trace(self.seed))
+
     def __repr__(self) -> str:
         return self.verdict
 
