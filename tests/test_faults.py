@@ -102,7 +102,7 @@ def test_a_row_of_totals_is_no_transcript_and_changes_no_age():
 @pytest.mark.parametrize("word", ["none", "None", "nan", "na", "null"])
 def test_a_word_is_not_taken_for_a_missing_value(word):
     data = save("t.csv", [DB, [1, 1, word, "co", "Mother"]]).read_bytes()
-    assert read_transcripts("t.csv", data)[0].utterances[0].words[0].text == word.lower()
+    assert read_transcripts("t.csv", data)[0].utterances[0].tokens[0].text == word.lower()
 
 
 @pytest.mark.parametrize("name", ["c.csv", "c.xlsx"])

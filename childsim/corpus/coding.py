@@ -140,15 +140,17 @@ def _survey(transcript: Transcript, job: Job) -> tuple[Tally, list[Group | None]
         if len(transcript.context_only) == len(utterances):
             transcript.report(None, f"not English, so not counted: {why}")
             tally.totals["foreign"] = 1
-    voices: list = list(map(attrgetter("speaker", "role", "age_months"), utterances))
+    voices: list = list(map(attrgetter("speaker", "role", "age"), utterances))
     for index, reason in transcript.context_only.items():
         tally.totals[reason] += job.selection.has_speaker(*voices[index][:2])
         voices[index] = None
     selected = {}
     for voice, count in Counter(filter(None, voices)).items():
-        group = Group(file, transcript.child, *voice)
+        group = Group(file, transcript.child.name, *voice)
         tally.heard[group] = count
-        if job.selection.has_speaker(group.speaker, group.role) and job.selection.has_age(voice[2]):
+        if job.selection.has_speaker(
+            group.speaker, group.role, transcript.maybe_children
+        ) and job.selection.has_age(voice[2]):
             selected[voice] = group
             tally.utterances[group] = count
     groups = list(map(selected.get, voices))
@@ -158,9 +160,9 @@ def _survey(transcript: Transcript, job: Job) -> tuple[Tally, list[Group | None]
         tally.totals["tagged"] = sum(groups[index] is not None for index in tagged)
         tally.totals["untagged"] = sum(map(lacks_tags, counted))
         tally.totals["gaps"] = [utterance.link for utterance in counted].count("gap")
-    spoken = digest(" ".join([word.text for each in utterances for word in each.words]))
+    spoken = digest(" ".join([word.text for each in utterances for word in each.tokens]))
     tally.transcripts.append(
-        Read(file, transcript.child, transcript.age_months, tally.utterances.total(), spoken)
+        Read(file, transcript.child.name, transcript.age_months, tally.utterances.total(), spoken)
     )
     return tally, groups
 
@@ -197,10 +199,10 @@ def _rows(
         cells = {
             "file": transcript.file,
             "line": utterance.line,
-            "child": transcript.child,
+            "child": transcript.child.name,
             "speaker": utterance.speaker,
             "role": utterance.role,
-            "age_months": "" if utterance.age_months is None else utterance.age_months,
+            "age_months": "" if utterance.age is None else utterance.age,
             "context": _context(transcript, mention.utterance, window),
             "word_number": mention.position + 1,
             **mention._asdict(),
@@ -222,7 +224,7 @@ def _utterance_keys(transcript: Transcript) -> list[str]:
     so_far: Counter[str] = Counter()
     keys = []
     for utterance in transcript.utterances:
-        said = " ".join([utterance.speaker, *(word.text for word in utterance.words)])
+        said = " ".join([utterance.speaker, *(word.text for word in utterance.tokens)])
         so_far[said] += 1
         keys.append(digest(f"{name} {so_far[said]} {said}"))
     return keys

@@ -1,7 +1,7 @@
 """Whose speech is counted: by role, by the child's age, and only in English."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from itertools import islice
 
@@ -43,10 +43,12 @@ class Selection:
             raise InputError(f"ages {ages!r}: give whole months, the lower first, such as 14-18")
         return cls(names, (int(match[1]), int(match[2] or match[1])))
 
-    def has_speaker(self, code: str, role: str) -> bool:
+    def has_speaker(self, code: str, role: str, maybe_children: Container[str] = ()) -> bool:
         if self.speakers:
             return bool(self.speakers & {plain_name(code), plain_name(role)})
-        return plain_name(role) not in NOT_CAREGIVERS and code != "CHI"
+        return (
+            plain_name(role) not in NOT_CAREGIVERS and code != "CHI" and code not in maybe_children
+        )
 
     def has_age(self, months: float | None) -> bool:
         if self.ages is None:
@@ -58,7 +60,7 @@ def why_not_english(transcript: Transcript) -> str:
     """Empty for English. Where the file names no language, its words decide."""
     if transcript.language:
         return "" if is_english(transcript.language) else f"its language is {transcript.language}"
-    spoken = (word.text for utterance in transcript.utterances for word in utterance.words)
+    spoken = (word.text for utterance in transcript.utterances for word in utterance.tokens)
     words = list(islice(spoken, 5000))
     common = sum(word in _COMMON_ENGLISH for word in words)
     # They make up a third of real speech, and a short text has to lack them altogether.

@@ -4,6 +4,7 @@ import argparse
 import csv
 import random
 from collections import Counter, defaultdict
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -74,12 +75,12 @@ def closed_up(data):
     """Each real transcript with its gaps closed: real sentences, but a looser conversation."""
     for path in sorted((data / "ud-childes").glob("*.conllu")):
         for transcript in read(path):
-            yield [each._replace(link="continues") for each in transcript.utterances]
+            yield [replace(each, link="continues") for each in transcript.utterances]
 
 
 def with_gaps(utterances, generator):
     """As in ud-childes, only one utterance in ten has the one before it."""
-    return [each if generator.random() < 0.1 else each._replace(link="gap") for each in utterances]
+    return [each if generator.random() < 0.1 else replace(each, link="gap") for each in utterances]
 
 
 def property_shares(transcripts, **choices):

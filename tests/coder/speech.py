@@ -1,6 +1,7 @@
 """Turns the shorthand of dialogues.txt into tagged CHAT, and codes it through the CHAT reader."""
 
 import re
+from dataclasses import replace
 from typing import NamedTuple
 
 from childsim.corpus.readers import read_transcripts
@@ -108,7 +109,7 @@ def parse(dialogue, family="mor"):
     (transcript,) = read_transcripts("dialogue.cha", f"{chat}@End\n".encode())
     assert not transcript.problems
     utterances = [
-        utterance._replace(link="gap") if index in gaps else utterance
+        replace(utterance, link="gap") if index in gaps else utterance
         for index, utterance in enumerate(transcript.utterances)
     ]
     return utterances, labels

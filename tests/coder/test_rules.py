@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from childsim.corpus.utterance import Utterance, Word
+from childsim.corpus.utterance import Token, Utterance
 from childsim.errors import InputError
 from childsim.phenomena.anaphoric_one.coder import Choices, code_transcript
 
@@ -140,7 +140,7 @@ TEXTS = st.sampled_from([*MOR_TAGS, "ball", "dog", "milk", "time", ","])
 COMMON = st.sampled_from([*PRONOUNS, "the", "a", "of", "in", "'s", "and", "that", "ball", "red"])
 TAGS = st.sampled_from(["NOUN", "PROPN", "ADJ", "VERB", "AUX", "ADP", "NUM", "X", ""])
 TURNS = st.tuples(
-    st.lists(st.builds(Word, TEXTS | COMMON, TAGS, st.none(), st.just("")), max_size=8),
+    st.lists(st.builds(Token, TEXTS | COMMON, TAGS, st.none(), st.just("")), max_size=8),
     st.sampled_from(["continues", "continues", "gap", "starts"]),
 )
 
@@ -153,7 +153,7 @@ def test_any_jumble_of_words_gives_one_mention_for_each_pronoun(turns):
     assert [mention[:3] for mention in mentions] == [
         (index, position, word.text)
         for index, utterance in enumerate(utterances)
-        for position, word in enumerate(utterance.words)
+        for position, word in enumerate(utterance.tokens)
         if word.text in PRONOUNS
     ]
     assert all(mention.reason for mention in mentions)

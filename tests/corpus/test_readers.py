@@ -18,7 +18,7 @@ def read(path):
 
 
 def tagged(utterance):
-    return " ".join(f"{word.text}/{word.tag}" for word in utterance.words)
+    return " ".join(f"{word.text}/{word.tag}" for word in utterance.tokens)
 
 
 @pytest.mark.parametrize(
@@ -27,10 +27,10 @@ def tagged(utterance):
 def test_every_format_gives_the_same_utterances(suffix, lines):
     transcript = read(FIXTURES / f"talk.{suffix}")
     first, second = transcript.utterances
-    assert (transcript.child, transcript.age_months, transcript.problems) == ("Kim", 16, [])
+    assert (transcript.child.name, transcript.age_months, transcript.problems) == ("Kim", 16, [])
     assert tagged(first) == "two/NUM red/ADJ balls/NOUN"
     assert tagged(second) == "this/DET one/PRON 's/AUX wet/ADJ"
-    assert first.words[2].plural is True
+    assert first.tokens[2].plural is True
     assert [first.line, second.line] == lines
     assert (first.link, second.link, second.role) == ("starts", "continues", "Mother")
 
@@ -77,7 +77,7 @@ def test_odd_participants():
         "@ID:\teng|toy|KID|1;6|\n@ID:\teng|toy|BBB|||||Toy|\n*BBB:\thi .\n@End"
     )
     (transcript,) = read_transcripts("t.cha", text.encode())
-    assert (transcript.child, transcript.age_months) == ("Mary Ann", 18)
+    assert (transcript.child.name, transcript.age_months) == ("Mary Ann", 18)
     assert transcript.utterances[0].role == "Toy"
 
 
@@ -110,7 +110,7 @@ def test_a_table_says_which_unit_it_took_ages_in(age, unit):
 def test_a_table_with_thousands_separators(age):
     rows = f'1,1,hi,hi,co,Mother,NA\n1,2,hi,hi,co,Mother,"{age}"\nTotal,,,,,,\n'
     (transcript,) = read_transcripts("t.csv", (TABLE + rows).encode())
-    assert [each.age_months for each in transcript.utterances] == [36, 36]
+    assert [each.age for each in transcript.utterances] == [36, 36]
     assert [problem.line for problem in transcript.problems] == [4]
 
 
@@ -161,7 +161,7 @@ def test_transcript_faults(shared):
 
 def test_talkbank_chat_and_xml_agree(shared):
     def content(transcript):
-        return [(u.speaker, u.role, u.words, u.age_months, u.link) for u in transcript.utterances]
+        return [(u.speaker, u.role, u.tokens, u.age, u.link) for u in transcript.utterances]
 
     paths = sorted((shared / "talkbank-testchat" / "good").glob("*.cha"))
     assert len(paths) > 300

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from childsim.corpus.english import lexicon
-from childsim.corpus.utterance import Word
+from childsim.corpus.utterance import Token
 
 Classes = tuple[str, ...]
 
@@ -92,7 +92,7 @@ _BEFORE_IS = frozenset({"THAT", "THIS", "IT", "HE", "ME", "WHAT", "WHO", "THERE"
 class Neighbours:
     """The words and classes around a position: 0 is the word itself, -1 the one before."""
 
-    def __init__(self, words: Sequence[Word], classes: Sequence[str], position: int) -> None:
+    def __init__(self, words: Sequence[Token], classes: Sequence[str], position: int) -> None:
         self.words, self.classes, self.position = words, classes, position
 
     def text(self, step: int) -> str:
@@ -111,7 +111,7 @@ class Neighbours:
         return step
 
 
-def classes_of(words: Sequence[Word]) -> Classes:
+def classes_of(words: Sequence[Token]) -> Classes:
     classes = tuple(map(_class_alone, words))
     if _UNSURE.isdisjoint(classes):
         return classes
@@ -123,7 +123,7 @@ def classes_of(words: Sequence[Word]) -> Classes:
 
 
 @lru_cache(maxsize=1 << 15)
-def _class_alone(word: Word) -> str:
+def _class_alone(word: Token) -> str:
     text = word.text
     if text == "'s" and word.tag in ("AUX", "VERB"):
         return "BE"

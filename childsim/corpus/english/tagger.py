@@ -5,7 +5,7 @@ from functools import cache
 from importlib.util import find_spec
 from typing import Any
 
-from childsim.corpus.utterance import Utterance, Word
+from childsim.corpus.utterance import Token, Utterance
 from childsim.errors import InputError, unknown
 
 MODEL = "en_core_web_sm"
@@ -27,7 +27,7 @@ def usable_mode(mode: str) -> str:
 
 
 def lacks_tags(utterance: Utterance) -> bool:
-    words = utterance.words
+    words = utterance.tokens
     if words and words[0].tag not in ("", "PUNCT"):  # nearly always, so worth settling quickly
         return False
     return {word.tag for word in words} - {"PUNCT"} == {""}
@@ -38,14 +38,14 @@ def add_tags(utterances: list[Utterance], mode: str) -> list[int]:
     untagged = [index for index, utterance in enumerate(utterances) if lacks_tags(utterance)]
     if mode == "off" or not untagged:
         return []
-    if mode == "auto" and 2 * len(untagged) <= sum(bool(each.words) for each in utterances):
+    if mode == "auto" and 2 * len(untagged) <= sum(bool(each.tokens) for each in utterances):
         return []
     for start in range(0, len(untagged), _BATCH):
         batch = untagged[start : start + _BATCH]
         docs = _tag([_as_written(utterances[index]) for index in batch])
         for index, doc in zip(batch, docs, strict=True):
-            words = map(_tagged, utterances[index].words, doc)
-            utterances[index] = utterances[index]._replace(words=tuple(words))
+            words = map(_tagged, utterances[index].tokens, doc)
+            utterances[index].tokens = tuple(words)
     return untagged
 
 
@@ -81,10 +81,10 @@ def _model() -> Any:
 def _as_written(utterance: Utterance) -> list[str]:
     """With its capitals and final punctuation, which the model leans on."""
     capitals = {word.lower(): word for word in re.findall(r"\b[A-Z]\w*", utterance.text)}
-    words = [capitals.get(word.text, word.text) for word in utterance.words]
+    words = [capitals.get(word.text, word.text) for word in utterance.tokens]
     return [*words, "?" if "?" in utterance.text else "."]
 
 
-def _tagged(word: Word, token: Any) -> Word:
+def _tagged(word: Token, token: Any) -> Token:
     plural = token.tag_ in ("NNS", "NNPS") if token.pos_ in ("NOUN", "PROPN") else None
-    return Word(word.text, token.pos_ or "X", plural, token.tag_)
+    return Token(word.text, token.pos_ or "X", plural, token.tag_)

@@ -7,6 +7,7 @@ from childsim.corpus.readers.childes_db import read_childes_db
 from childsim.corpus.readers.conll import read_conllu
 from childsim.corpus.readers.talkbank_xml import read_xml
 from childsim.corpus.readers.transcript import Problem, Transcript
+from childsim.corpus.utterance import join_up
 from childsim.errors import InputError
 from childsim.files import decode
 
@@ -23,6 +24,13 @@ def read_transcripts(file: str, data: bytes, seen: set[int] | None = None) -> li
 
     Pass the same `seen` for the CoNLL-U files of one corpus, which may share sentences.
     """
+    transcripts = _read(file, data, seen)
+    for transcript in transcripts:
+        join_up(transcript.utterances)
+    return transcripts
+
+
+def _read(file: str, data: bytes, seen: set[int] | None) -> list[Transcript]:
     if max(data.count(b"\n"), data.count(b"\r")) > MAX_LINES:
         raise InputError(f"{file}: longer than the limit of {MAX_LINES:,} lines")
     suffix = PurePath(file).suffix.lower()

@@ -15,7 +15,7 @@ import pylangacq
 from childsim.corpus.readers.people import Person, in_months, transcript_of
 from childsim.corpus.readers.transcript import FOREIGN, UNKNOWN, Transcript, is_english
 from childsim.corpus.readers.words import CACHED, spelling, tags_a_word, words_of
-from childsim.corpus.utterance import Utterance, Word
+from childsim.corpus.utterance import Token, Utterance
 from childsim.errors import InputError
 
 MAX_UTTERANCE_CHARACTERS = 10_000
@@ -124,7 +124,7 @@ def _resolve_scopes(mains: list[str]) -> list[list[str]]:
     return [[token.word for token in line.tokens or ()] for line in chat.utterances()]
 
 
-def _tagged(tokens: list[str], items: list[str]) -> tuple[Word, ...] | None:
+def _tagged(tokens: list[str], items: list[str]) -> tuple[Token, ...] | None:
     """None where words and tags don't line up."""
     if len(tokens) == len(items):
         try:
@@ -141,5 +141,5 @@ def _tagged(tokens: list[str], items: list[str]) -> tuple[Word, ...] | None:
 
 
 @lru_cache(CACHED)
-def _paired(token: str, item: str) -> tuple[Word, ...] | None:
+def _paired(token: str, item: str) -> tuple[Token, ...] | None:
     return words_of(token, item) if bool(spelling(token)) == tags_a_word(item) else None

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from childsim.corpus.readers.people import age_in
-from childsim.corpus.readers.transcript import UNKNOWN, Transcript
+from childsim.corpus.readers.transcript import UNKNOWN, Child, Transcript
 from childsim.corpus.readers.words import CACHED, spelling, split_clitics, words_of
-from childsim.corpus.utterance import Utterance, Word
+from childsim.corpus.utterance import Token, Utterance
 from childsim.errors import InputError
 from childsim.tables import MISSING, Row, find_table, number
 
@@ -37,12 +37,12 @@ def read_childes_db(file: str, data: bytes) -> list[Transcript] | None:
         if name not in transcripts:
             child = _cell(row, "target_child_name") or _cell(row, "target_child_id") or UNKNOWN
             language = "".join(_cell(row, "language").replace(",", " ").split()[:1])
-            transcripts[name] = Transcript(file, child, language=language, part=name)
+            transcripts[name] = Transcript(file, Child(name=child), language=language, part=name)
         try:
             turns[name].append(_turn(transcripts[name], line, row))
         except ValueError as error:
             transcripts[name].report(line, f"row left out: {error}")
-    ages = [turn.utterance.age_months or 0 for each in turns.values() for turn in each]
+    ages = [turn.utterance.age or 0 for each in turns.values() for turn in each]
     if not ages:
         first = "".join(f" ({each.problems[0]})" for each in list(transcripts.values())[:1])
         raise InputError(f"{file}: the table has no readable rows{first}")
@@ -55,7 +55,7 @@ def read_childes_db(file: str, data: bytes) -> list[Transcript] | None:
     for name, transcript in transcripts.items():
         transcript.notes += [unit] if oldest else []
         transcript.utterances += _in_order(transcript, turns.pop(name), in_days)
-        transcript.age_months = transcript.utterances[0].age_months
+        transcript.age_months = transcript.utterances[0].age
     return [transcripts[name] for name in sorted(transcripts)]
 
 
@@ -117,7 +117,7 @@ def _aligned(
 
 
 @lru_cache(CACHED)
-def _words(token: str, stem: str, tag: str) -> tuple[Word, ...]:
+def _words(token: str, stem: str, tag: str) -> tuple[Token, ...]:
     if not tag:
         return words_of(token)
     tag, stem = tag.partition("~")[0], stem.partition("~")[0]
@@ -130,7 +130,7 @@ def _words(token: str, stem: str, tag: str) -> tuple[Word, ...]:
 
 def _in_order(transcript: Transcript, turns: list[_Turn], in_days: bool) -> Iterator[Utterance]:
     before = None
-    usual_age = next(filter(None, (turn.utterance.age_months for turn in turns)), None)
+    usual_age = next(filter(None, (turn.utterance.age for turn in turns)), None)
     for order, utterance in sorted(turns, key=lambda turn: turn.order):
         if order == before:
             transcript.report(utterance.line, "row left out: its utterance_order came before")
@@ -139,7 +139,8 @@ def _in_order(transcript: Transcript, turns: list[_Turn], in_days: bool) -> Iter
             link = "starts" if order <= 1 else "gap"
         else:
             link = "continues" if order == before + 1 else "gap"
-        age = utterance.age_months or usual_age
+        age = utterance.age or usual_age
         months = age and round(age / (_DAYS_PER_MONTH if in_days else 1), 2)
-        yield utterance._replace(age_months=months, link=link)
+        utterance.age, utterance.link = months, link
+        yield utterance
         before = order

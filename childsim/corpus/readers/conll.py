@@ -2,17 +2,17 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import pairwise
 from typing import NamedTuple
 
 from conllu.exceptions import ParseException
-from conllu.parser import DEFAULT_FIELDS, parse_comment_line, parse_line
+from conllu.parser import DEFAULT_FIELDS, parse_comment_line, parse_dict_value, parse_line
 
 from childsim.corpus.readers.people import age_in
-from childsim.corpus.readers.transcript import REPEATED, UNKNOWN, Transcript
+from childsim.corpus.readers.transcript import REPEATED, UNKNOWN, Child, Transcript
 from childsim.corpus.readers.words import CACHED, UD_TAGS, split_clitics
-from childsim.corpus.utterance import Utterance, Word
+from childsim.corpus.utterance import Token, Utterance, Word, add_tree
 from childsim.errors import InputError
 
 _USED_FIELDS = 6  # up to FEATS; the trees are not used
@@ -30,7 +30,7 @@ def read_conllu(file: str, text: str, seen: set[int]) -> list[Transcript]:
     """One transcript for each child. `seen` holds the sentences that other files have given."""
     whole = Transcript(file)
     sentences = list(_sentences(whole, text))
-    if not any(sentence.utterance.words for sentence in sentences):
+    if not any(sentence.utterance.tokens for sentence in sentences):
         raise InputError(f"{file}: not CoNLL-U: it has no lines of ten columns")
     numbered = all(re.fullmatch(r"[0-9]{1,18}", sentence.name) for sentence in sentences)
     if numbered:
@@ -42,7 +42,9 @@ def read_conllu(file: str, text: str, seen: set[int]) -> list[Transcript]:
     transcripts: dict[str, Transcript] = {}
     for sentence, link in zip(sentences, links, strict=True):
         if sentence.child not in transcripts:
-            transcripts[sentence.child] = Transcript(file, sentence.child, part=sentence.child)
+            transcripts[sentence.child] = Transcript(
+                file, Child(name=sentence.child), part=sentence.child
+            )
         transcript = transcripts[sentence.child]
         # Without a corpus name, two files may well each have a sentence 1.
         if sentence.corpus and sentence.name:
@@ -50,9 +52,10 @@ def read_conllu(file: str, text: str, seen: set[int]) -> list[Transcript]:
             if identity in seen:
                 transcript.context_only[len(transcript.utterances)] = REPEATED
             seen.add(identity)
-        transcript.utterances.append(sentence.utterance._replace(link=link))
+        sentence.utterance.link = link
+        transcript.utterances.append(sentence.utterance)
     for transcript in transcripts.values():
-        ages = {utterance.age_months for utterance in transcript.utterances}
+        ages = {utterance.age for utterance in transcript.utterances}
         transcript.age_months = ages.pop() if len(ages) == 1 else None
     transcripts[sentences[0].child].problems = whole.problems
     return list(transcripts.values())
@@ -73,7 +76,7 @@ def _skips(before: _Sentence, this: _Sentence) -> bool:
 def _link(before: _Sentence, this: _Sentence, sampled: bool) -> str:
     if before.document != this.document:
         return "starts"
-    sessions = [(each.corpus, each.child, each.utterance.age_months) for each in (before, this)]
+    sessions = [(each.corpus, each.child, each.utterance.age) for each in (before, this)]
     if sessions[0] != sessions[1]:
         # UD_English-CHILDES interleaves its sessions' numbers, so this is seldom a true start.
         return "gap" if sampled else "starts"
@@ -91,7 +94,7 @@ def _sentences(transcript: Transcript, text: str) -> Iterator[_Sentence]:
         except (ParseException, ValueError):  # int() refuses thousands of digits
             transcript.report(line, "a word's line is not CoNLL-U; the sentence's tags left out")
             forms = [row[1].lower() for row in rows if len(row) > 1 and row[0].isdigit()]
-            words = [Word(form, "") for form in forms]
+            words = [Token(form, "") for form in forms]
         while words and not any(map(str.isalnum, words[-1].text)):
             words.pop()
         try:
@@ -103,6 +106,7 @@ def _sentences(transcript: Transcript, text: str) -> Iterator[_Sentence]:
         speaker = comments.get("speaker_code") or comments.get("speaker") or role
         shown = comments.get("text") or " ".join(word.text for word in words)
         utterance = Utterance(line, speaker, role, shown, tuple(words), age and round(age, 2))
+        utterance.read_words = partial(_sentence_words, rows)
         corpus = comments.get("corpus_name", "")
         child = comments.get("child_name") or (f"{UNKNOWN} ({corpus})" if corpus else UNKNOWN)
         yield _Sentence(document, corpus, comments.get("sent_id", ""), child, utterance)
@@ -133,7 +137,7 @@ def _comment(line: str) -> list[tuple[str, str]]:
 
 
 @lru_cache(CACHED)
-def _words(*cells: str) -> tuple[Word, ...]:
+def _words(*cells: str) -> tuple[Token, ...]:
     if len(cells) < _USED_FIELDS:
         raise ParseException("too few columns")
     token = parse_line("\t".join(cells), DEFAULT_FIELDS[:_USED_FIELDS])
@@ -149,6 +153,25 @@ def _words(*cells: str) -> tuple[Word, ...]:
     host, *clitics = [text] if text == "n't" else split_clitics(text)
     source_tag = fine or tag
     return (
-        Word(host, tag, plural, source_tag),
-        *(Word(clitic, tag and "PART", None, source_tag) for clitic in clitics),
+        Token(host, tag, plural, source_tag),
+        *(Token(clitic, tag and "PART", None, source_tag) for clitic in clitics),
     )
+
+
+def _sentence_words(rows: list[list[str]]) -> list[Word]:
+    rows = [[*row, *"_" * 8] for row in rows if row[0].isdigit()]
+    while rows and not any(map(str.isalnum, rows[-1][1])):
+        rows.pop()
+    words = [
+        Word(
+            row[1].lower(),
+            place,
+            row[3].strip("_"),
+            row[2].strip("_"),
+            parse_dict_value(row[5]) or {},
+        )
+        for place, row in enumerate(rows)
+    ]
+    if all(row[6].isdigit() for row in rows):
+        add_tree(words, [int(row[6]) - 1 for row in rows], [row[7] for row in rows])
+    return words

@@ -4,7 +4,7 @@ import re
 from pathlib import PurePath
 from typing import NamedTuple
 
-from childsim.corpus.readers.transcript import UNKNOWN, Transcript
+from childsim.corpus.readers.transcript import UNKNOWN, Child, Transcript
 from childsim.tables import MISSING, number
 
 _OLDEST = 9999  # in days or months, so that 486.875 can only be a decimal
@@ -36,4 +36,4 @@ def transcript_of(file: str, people: dict[str, Person], language: str) -> Transc
     child = people.get("CHI" if "CHI" in targets or not targets else targets[0], Person(UNKNOWN))
     # CHILDES keeps each child's transcripts in a folder, and often names the child only there.
     name = child.name or PurePath(file).parent.name or UNKNOWN
-    return Transcript(file, name, child.age_months, language)
+    return Transcript(file, Child(name=name), child.age_months, language)

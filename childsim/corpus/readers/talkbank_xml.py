@@ -12,10 +12,10 @@ from xml.parsers import expat
 from childsim.corpus.readers.people import Person, in_months, transcript_of
 from childsim.corpus.readers.transcript import FOREIGN, UNKNOWN, Transcript, is_english
 from childsim.corpus.readers.words import words_of
-from childsim.corpus.utterance import Utterance, Word
+from childsim.corpus.utterance import Token, Utterance
 from childsim.errors import InputError
 
-_Said = tuple[int, str, tuple[Word, ...]]  # line, text and words
+_Said = tuple[int, str, tuple[Token, ...]]  # line, text and words
 
 _MAX_DEPTH = 100
 _GROUPS = ("g", "pg", "sg")

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from childsim.corpus.utterance import Word
+from childsim.corpus.utterance import Token
 
 UD_TAGS = frozenset(
     "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split()  # noqa: SIM905
@@ -46,7 +46,7 @@ _NOT_SPELLING = re.compile(r"↫[^↫]*↫|([@$]|&=).*|[⌈⌉⌊⌋]\d?|[^\w'+\
 _NO_WORD = re.compile(r"[^\w&]*[0&]|(xxx?|yyy?|www)$", re.IGNORECASE)
 _NO_WORD_ITEM = re.compile(r"[^|]*$|\*?0|(cm|beg|end|bq2?|eq2?|tag|punct)\||unk\|(xx|yy|www)")
 _COMMAS = (",", "„", "‡")
-_COMMA = (Word(",", "PUNCT"),)
+_COMMA = (Token(",", "PUNCT"),)
 CACHED = 2**16  # speech repeats itself, so most words are worked out only once
 
 
@@ -64,27 +64,27 @@ def tags_a_word(item: str) -> bool:
 
 
 @lru_cache(CACHED)
-def words_of(token: str, item: str = "") -> tuple[Word, ...]:
+def words_of(token: str, item: str = "") -> tuple[Token, ...]:
     """The words in "one's" with "pro:indef|one~cop|be&3S", or in an untagged token."""
     text = spelling(token)
     if not text:
         return _COMMA if token in _COMMAS else ()
     host, *clitics = split_clitics(text)
     if not tags_a_word(item):
-        return tuple(Word(part, "") for part in (host, *clitics))
+        return tuple(Token(part, "") for part in (host, *clitics))
     parts = item.rstrip(".?!").rpartition("$")[2].split("~")
     host_item, *clitic_items = (part.partition("=")[0] for part in parts)  # less translations
     tag = _tag(host_item)
     # A tagger that missed the clitic takes the s of "dog's" for a plural.
     plural = _plural(host_item, tag) and (bool(clitic_items) or clitics != ["'s"])
-    words = [Word(host, tag, plural, host_item)]
+    words = [Token(host, tag, plural, host_item)]
     for index, clitic in enumerate(clitics):
         if index < len(clitic_items):
-            words.append(Word(clitic, _tag(clitic_items[index]), None, clitic_items[index]))
+            words.append(Token(clitic, _tag(clitic_items[index]), None, clitic_items[index]))
         else:
             possessive = clitic == "'s" and tag in ("NOUN", "PROPN")
             particle = possessive or clitic in ("n't", "not", "na", "ta", "'")
-            words.append(Word(clitic, "PART" if particle else "AUX", None, host_item))
+            words.append(Token(clitic, "PART" if particle else "AUX", None, host_item))
     return tuple(words)
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from childsim.corpus.english import lexicon
 from childsim.corpus.english.classes import ARTICLES, PREPOSITIONS, VERBS, Classes
 from childsim.corpus.english.phrases import Phrase, noun_phrases
-from childsim.corpus.utterance import Utterance, Word
+from childsim.corpus.utterance import Utterance, Token
 from childsim.phenomena.anaphoric_one.coder.candidates import FAMILY, Candidate, candidates
 from childsim.phenomena.anaphoric_one.coder.records import Choices
 
@@ -43,7 +43,7 @@ class Link(NamedTuple):
     singles_out: bool = False  # "the blue one", "that one"
 
 
-def spelled(words: Sequence[Word], positions: Sequence[int]) -> str:
+def spelled(words: Sequence[Token], positions: Sequence[int]) -> str:
     return " ".join([words[at].text for at in positions]).replace(" '", "'")
 
 
@@ -62,7 +62,7 @@ class Discourse:
 
     def antecedent(self, index: int, position: int, start: int) -> Antecedent:
         """Of the pronoun at `position`, whose own phrase begins at `start`."""
-        words = self.utterances[index].words
+        words = self.utterances[index].tokens
         family = FAMILY.get(words[position].text, words[position].text)
         wants_another = words[start].text == "another" and start == position - 1
         last_resort = None
@@ -94,7 +94,7 @@ class Discourse:
     def has_rival(self, antecedent: Antecedent, index: int) -> bool:
         """Was its noun just said with another modifier, as in "a red ball and a blue ball"?"""
         for earlier in range(antecedent.said, max(index - self.choices.window, 0) - 1, -1):
-            for found in candidates(self.utterances[earlier].words, self.classes[earlier]):
+            for found in candidates(self.utterances[earlier].tokens, self.classes[earlier]):
                 if "one" in found.fits:
                     other = self._describe(earlier, found, None)
                     mine, its = set(antecedent.modifier.split()), set(other.modifier.split())
@@ -108,7 +108,7 @@ class Discourse:
         """The noun phrases and pronouns of an utterance, or those before position `limit`."""
         if limit is None and index in self._heard:
             return self._heard[index]
-        found = candidates(self.utterances[index].words, self.classes[index])
+        found = candidates(self.utterances[index].tokens, self.classes[index])
         links = self.links.get(index, [])
         if limit is not None:
             found = [each for each in found if each.phrase.head < limit]
@@ -119,7 +119,7 @@ class Discourse:
         return merged
 
     def _describe(self, index: int, candidate: Candidate, limit: int | None) -> Antecedent:
-        words, classes = self.utterances[index].words, self.classes[index]
+        words, classes = self.utterances[index].tokens, self.classes[index]
         phrase = candidate.phrase
         if limit is not None and phrase.end >= limit:
             phrase = phrase._replace(post_modifier=())  # the pronoun is inside it

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from childsim.corpus.english import lexicon
 from childsim.corpus.english.classes import ARTICLES, PREPOSITIONS, VERBS, Classes
 from childsim.corpus.english.phrases import Phrase, noun_phrases
-from childsim.corpus.utterance import Word
+from childsim.corpus.utterance import Token
 
 # Pronouns that can share an antecedent go by one name.
 FAMILY = {"him": "he", "her": "she", "them": "they", "ones": "one"}
@@ -22,7 +22,7 @@ class Candidate(NamedTuple):
     last_resort_for: frozenset[str]
 
 
-def candidates(words: Sequence[Word], classes: Classes) -> list[Candidate]:
+def candidates(words: Sequence[Token], classes: Classes) -> list[Candidate]:
     """Nearest the end first, but a phrase before those embedded in it. Pronouns are left out."""
     if "NOUN" not in classes and "NAME" not in classes and ARTICLES.isdisjoint(classes):
         return []
@@ -33,7 +33,7 @@ def candidates(words: Sequence[Word], classes: Classes) -> list[Candidate]:
     return found
 
 
-def _candidates(words: Sequence[Word], classes: Classes) -> Iterator[Candidate]:
+def _candidates(words: Sequence[Token], classes: Classes) -> Iterator[Candidate]:
     previous = None
     for phrase in noun_phrases(classes):
         head = words[phrase.head]
@@ -68,7 +68,7 @@ def _candidates(words: Sequence[Word], classes: Classes) -> Iterator[Candidate]:
 
 
 @lru_cache(maxsize=1 << 13)
-def _families(head: Word, is_name: bool) -> frozenset[str]:
+def _families(head: Token, is_name: bool) -> frozenset[str]:
     noun = head.text.replace("_", "+").replace("-", "+").split("+")[-1]
     if noun in lexicon.MALES or (noun.endswith(("man", "boy")) and noun not in lexicon.FEMALES):
         singular = {"he"} if noun not in lexicon.CREATURES else {"he", "it"}
@@ -89,7 +89,7 @@ def _families(head: Word, is_name: bool) -> frozenset[str]:
     return frozenset({"they", "one"} if plural else {*singular, "one"})
 
 
-def _is_not_referring(words: Sequence[Word], classes: Classes, phrase: Phrase) -> bool:
+def _is_not_referring(words: Sequence[Token], classes: Classes, phrase: Phrase) -> bool:
     """Set phrases, praise, and what is said to or of the listener."""
     noun = words[phrase.head].text
     if noun in lexicon.NOT_THINGS:
@@ -107,7 +107,7 @@ def _is_not_referring(words: Sequence[Word], classes: Classes, phrase: Phrase) -
     return not is_subject and not is_object and len(words) > 1  # a vocative
 
 
-def _is_a_place(words: Sequence[Word], classes: Classes, phrase: Phrase) -> bool:
+def _is_a_place(words: Sequence[Token], classes: Classes, phrase: Phrase) -> bool:
     """Of a phrase that follows a preposition."""
     preposition = phrase.start - 1
     if classes[preposition] not in ("IN", "TO") and words[preposition].text != "at":

@@ -33,7 +33,7 @@ class Observation(NamedTuple):
 
 def observe(discourse: Discourse, index: int, position: int) -> Observation:
     """Also leaves the pronoun in the discourse, for later ones to chain through."""
-    words, classes = discourse.utterances[index].words, discourse.classes[index]
+    words, classes = discourse.utterances[index].tokens, discourse.classes[index]
     pronoun = words[position].text
     near = Neighbours(words, classes, position)
     form, negated = form_of(near), is_negated(near)

@@ -19,7 +19,7 @@ def code_transcript(
     utterances: Sequence[Utterance], counted: Sequence[bool], choices: Choices
 ) -> Coding:
     """Codes the pronouns of the `counted` utterances. Any utterance can supply an antecedent."""
-    all_classes = [classes_of(utterance.words) for utterance in utterances]
+    all_classes = [classes_of(utterance.tokens) for utterance in utterances]
     discourse = Discourse(utterances, all_classes, choices)
     mentions = []
     modified_nouns = bare_nouns = 0
@@ -30,7 +30,7 @@ def code_transcript(
             bare_nouns += bare
         if _PRONOUN_CLASSES.isdisjoint(classes):
             continue
-        for position, word in enumerate(utterances[index].words):
+        for position, word in enumerate(utterances[index].tokens):
             if word.text in PRONOUNS:
                 seen = observe(discourse, index, position)
                 if counts:
@@ -51,7 +51,7 @@ def _count_nouns(classes: Classes, modifiers: str) -> tuple[int, int]:
 def _mention(
     seen: Observation, utterance: Utterance, index: int, position: int, choices: Choices
 ) -> Mention:
-    tagged = bool(utterance.words[position].tag)
+    tagged = bool(utterance.tokens[position].tag)
     after_gap = utterance.link == "gap" and choices.window > 0
     return Mention(
         index,
