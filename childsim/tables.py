@@ -10,6 +10,7 @@ from contextlib import suppress
 from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
+from typing import NamedTuple
 
 from childsim.errors import InputError
 from childsim.files import decode, read_bytes
@@ -18,6 +19,7 @@ MAX_TABLE_MB = 200
 HEADER_WITHIN = 50  # rows of title and notes allowed above the header
 MISSING = ("", "NA", "N/A", "n/a", "#N/A", "NULL", "NaN")  # "none" and "nan" can be words
 MAX_NUMBER = 1e12
+SEPARATORS = ",;\t|"
 _NAME_GAP = re.compile(r"[\s_-]+")
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 # Digits in threes, then perhaps decimals after the other mark.
@@ -28,6 +30,15 @@ Row = dict[str, str]
 _Lines = Iterator[tuple[int, list[str]]]
 
 
+class Table(NamedTuple):
+    """A table as it lies in its file."""
+
+    part: int  # which worksheet it is on, or which of the SEPARATORS it has
+    line: int  # of its header
+    header: list[str]  # as plain names
+    rows: _Lines  # all that follow
+
+
 def find_table(
     path: Path, columns: Collection[str], data: bytes | None = None
 ) -> Iterator[tuple[int, Row]] | None:
@@ -35,19 +46,28 @@ def find_table(
 
     None where the file (or its `data`) holds some other table.
     """
+    table = locate_table(path, columns, data)
+    return _body(path, table.header, table.rows) if table else None
+
+
+def locate_table(path: Path, columns: Collection[str], data: bytes | None = None) -> Table | None:
     data = read_bytes(path, MAX_TABLE_MB) if data is None else data
     if path.suffix.lower() == ".xlsx":
         readings = _worksheets(path, data)
     else:
         text = decode(data, path)
-        readings = [_csv_rows(text, separator) for separator in ",;\t|"]
-    found = [(header, rows) for rows in readings if (header := _header(path, rows, columns))]
+        readings = [_csv_rows(text, separator) for separator in SEPARATORS]
+    found = [
+        Table(part, *header, rows)
+        for part, rows in enumerate(readings)
+        if (header := _header(path, rows, columns))
+    ]
     if len(found) > 1:
         raise InputError(
             f"{path}: holds {len(found)} tables with the same columns, perhaps on several "
             "worksheets; keep one in each file"
         )
-    return _body(path, *found[0]) if found else None
+    return found[0] if found else None
 
 
 def filled_worksheets(path: Path) -> int:
@@ -108,14 +128,14 @@ def as_text(cell: str) -> str:
     return "'" + cell if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
 
 
-def _header(path: Path, rows: _Lines, columns: Collection[str]) -> list[str] | None:
+def _header(path: Path, rows: _Lines, columns: Collection[str]) -> tuple[int, list[str]] | None:
     with suppress(csv.Error):  # the wrong separator can make nonsense of the quotes
         for line, cells in islice(rows, HEADER_WITHIN):
             header = [plain_name(cell) for cell in cells]
             if set(columns) <= set(header):
                 if twice := [name for name in columns if header.count(name) > 1]:
                     raise InputError(f"{path}, line {line}: two columns are named '{twice[0]}'")
-                return header
+                return line, header
     return None
 
 
