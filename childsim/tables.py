@@ -123,6 +123,11 @@ def _reads_two_ways(text: str) -> bool:
     return bool(re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", text))
 
 
+def unambiguous(value: float) -> str:
+    """3.805 could be read as thousands, and 3.8050 can't."""
+    return f"{value}0" if _reads_two_ways(str(value)) else str(value)
+
+
 def as_text(cell: str) -> str:
     """Keeps a spreadsheet from running the cell as a formula."""
     return "'" + cell if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
@@ -184,6 +189,10 @@ def _csv_rows(text: str, separator: str) -> _Lines:
         raise csv.Error(f"line {line}: not readable as CSV: {error}") from None
 
 
+def _shown(cell: object) -> str:
+    return unambiguous(cell) if isinstance(cell, float) else "" if cell is None else str(cell)
+
+
 def _worksheets(path: Path, data: bytes) -> list[_Lines]:
     import openpyxl
 
@@ -195,8 +204,7 @@ def _worksheets(path: Path, data: bytes) -> list[_Lines]:
         for sheet in book.worksheets:
             sheet.reset_dimensions()  # some programs state too small a size, which would lose rows
         sheets = [
-            [["" if cell is None else str(cell) for cell in row] for row in sheet.values]
-            for sheet in book.worksheets
+            [[_shown(cell) for cell in row] for row in sheet.values] for sheet in book.worksheets
         ]
     except Exception as error:  # openpyxl has no error class of its own for a damaged file
         cause = str(error).partition("\n")[0]

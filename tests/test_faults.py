@@ -20,9 +20,10 @@ import pytest
 
 import childsim
 from childsim import InputError, files
-from childsim.corpus.counts_file import read_counts
+from childsim.corpus import counts_file
 from childsim.corpus.readers import read_transcripts
 from childsim.corpus.sheets import writing as sheet_output
+from childsim.phenomena.anaphoric_one.types import type_named
 from childsim.tables import find_table, number, unpacked_size
 
 TESTS = Path(__file__).parent
@@ -40,6 +41,11 @@ def _scratch(tmp_path, monkeypatch):
     shutil.copy(FIXTURES / "talk.cha", tmp_path / "mes études")
     monkeypatch.chdir(tmp_path / "mes études" / "work")
     monkeypatch.setenv("HOME", str(tmp_path / "mes études" / "home"))
+
+
+def read_counts(path):
+    found = counts_file.read_counts(path, type_named)
+    return found and found[0]
 
 
 def save(name, *tables):

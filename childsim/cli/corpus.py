@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from itertools import groupby
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer import Argument, Option
@@ -12,10 +12,23 @@ from typer import Argument, Option
 from childsim.errors import InputError
 from childsim.files import located
 
+if TYPE_CHECKING:
+    from childsim.corpus.coder import Coder
+
 app = typer.Typer(no_args_is_help=True, help="Code transcripts, and check the coding.")
 
 _PROBLEMS_SHOWN = 20
+_NUMBERS = ("coded", "estimate", "95% interval", "per 1,000 utterances", "95% interval")
+_SCOPES = {
+    "children": "other children",
+    "recordings": "other recordings",
+    "recording": "this recording",
+}
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object instead of tables.")]
+
+
+def _choice(help: str) -> Any:
+    return Option(help=help, rich_help_panel="Choices, for a coder that has them")
 
 
 @app.command()
@@ -24,7 +37,6 @@ def count(
         list[Path],
         Argument(help="CHAT, XML or CoNLL-U files, folders, zips, childes-db tables or sheets."),
     ],
-    scheme: Annotated[str, Option(help="pearl-mis, or lwf (Lidz et al.).")] = "pearl-mis",
     speakers: Annotated[
         list[str] | None,
         Option(metavar="ROLE,...", help="Roles or codes to count. Default: all caregivers."),
@@ -32,17 +44,18 @@ def count(
     ages: Annotated[
         str | None, Option(metavar="14-18", help="The child's age in completed months.")
     ] = None,
-    window: Annotated[
-        int | None, Option(help="How many utterances back an antecedent may be.")
-    ] = None,
-    modifiers: Annotated[
-        str, Option(help="What mentions a property: adjectives, standard or compounds.")
-    ] = "standard",
+    scheme: Annotated[str | None, _choice("Whose coding scheme to follow.")] = None,
+    window: Annotated[int | None, _choice("How many utterances to look back.")] = None,
+    modifiers: Annotated[str | None, _choice("What counts as a modifier.")] = None,
     tagger: Annotated[
         str, Option(help="What spaCy tags: auto (untagged files), all (untagged lines) or off.")
     ] = "auto",
     by: Annotated[
-        list[str] | None, Option(help="Break down by child, speaker, code, age or file.")
+        list[str] | None,
+        Option(
+            help="Break down by corpus, child, sex, class, group, speaker, code, age, "
+            "age:MONTHS (bands), file, or a column of your own."
+        ),
     ] = None,
     out: Annotated[Path | None, Option(metavar="COUNTS.csv", help="Write a counts file.")] = None,
     overwrite: Annotated[bool, Option("--overwrite", help="Replace that counts file.")] = False,
@@ -56,12 +69,13 @@ def count(
     workers: Annotated[int | None, Option(help="Processes. Default: as many as pay.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Find each pronoun in caregivers' speech, and count the events by type."""
+    """Find the events in caregivers' speech, and count them by type."""
     from rich.console import Console
     from rich.progress import Progress
 
+    from childsim.corpus.breakdown import breakdown_keys
     from childsim.corpus.counting import count_corpus
-    from childsim.corpus.result import breakdown_keys, check_counts_path
+    from childsim.corpus.counts_file import check_counts_path
 
     keys = breakdown_keys(by or [])
     if out:
@@ -85,12 +99,12 @@ def count(
             progress=lambda done, total: bar.update(task, completed=done, total=total),
         )
     if out:
-        result.write_counts(out, overwrite=overwrite)
+        result.write_counts(out, by=keys, overwrite=overwrite)
     summary = result.as_json(keys)
     if as_json:
         print(json.dumps(summary, indent=2))
     else:
-        _print_count(summary, keys)
+        _print_count(summary, result.coder)
         _say(f"Wrote {path}" for path in (sheet, out) if path)
 
 
@@ -119,7 +133,9 @@ def agree(
     _say(f"Note: {note}" for note in result.notes)
 
 
-def _print_count(summary: dict[str, Any], keys: list[str]) -> None:
+def _print_count(summary: dict[str, Any], coder: "Coder") -> None:
+    from childsim.corpus.notes import what_intervals_cover
+
     if summary["utterances"]:
         _say([f"Transcripts: {len(summary['transcripts']):,}"])
         _say(
@@ -128,40 +144,44 @@ def _print_count(summary: dict[str, Any], keys: list[str]) -> None:
             for name, roles in summary["roles"].items()
             if roles
         )
-    _say(
-        [
-            "Pronouns: {pronouns:,} ({one_tokens:,} of them one; {uninformative:,} uninformative, "
-            "{uncoded:,} uncoded, {needs_review:,} to review)".format(**summary),
-            "Coding: scheme {scheme}, window {window}, {modifiers} modifiers".format(
-                **summary["choices"]
-            ),
-        ]
+    rows = (
+        "{rows:,} ({uninformative:,} uninformative, {uncoded:,} uncoded, "
+        "{needs_review:,} to review)"
     )
-    if summary["pronouns"] > summary["uncoded"]:
-        rows = [
-            [name, f"{each['coded']:,}", f"{each['estimate']:,.1f}", _interval(each)]
-            for name, each in summary["estimates"].items()
-        ]
-        _print_table(["type", "coded", "estimate", "95% interval"], rows)
-    if keys:
-        _print_breakdown(summary["breakdown"], keys, list(summary["estimates"]))
-    if summary["bare_per_modified"]:
-        ratio = (
-            "m : n = 1 : {bare_per_modified:.1f} ({modified_nouns:,} modified, {bare_nouns:,} bare)"
-        )
-        _say([ratio.format(**summary)])
+    choices = "".join(f", {name} {value}" for name, value in summary["choices"].items())
+    _say([f"{coder.word_column.capitalize()}s: {rows.format(**summary)}"])
+    _say([f"Coder: {coder.name}{choices}"])
+    estimates = summary["estimates"]
+    if any(each["estimate"] is not None for each in estimates.values()):
+        _print_table(["type", *_NUMBERS], [[name, *_numbers(e)] for name, e in estimates.items()])
+        sample = (summary[key] for key in ("generalises_to", "recordings", "children"))
+        _say([what_intervals_cover(*sample)])
+    if summary.get("breakdown"):
+        _print_breakdown(summary["breakdown"])
+    _say(coder.describe(summary))
     _say(f"Note: {note}" for note in summary["notes"])
     _print_problems(summary["problems"])
 
 
-def _print_breakdown(records: list[dict[str, Any]], keys: list[str], types: list[str]) -> None:
-    labels = [*keys, "utterances", "uncoded", "unshared"]
+def _print_breakdown(records: list[dict[str, Any]]) -> None:
+    columns = list(records[0])
+    shared = [*columns[: columns.index("utterances")], "utterances", "uncoded"]
     rows = []
-    for label, group in groupby(records, key=lambda record: [record[name] for name in labels]):
-        cells = {each["type"]: f"{each['estimate']:,.1f} ({_interval(each)})" for each in group}
+    for label, group in groupby(records, key=lambda record: [record[name] for name in shared]):
         shown = ["unknown" if value is None else str(value) for value in label]
-        rows.append([*shown, *(cells.get(name, "0") for name in types)])
-    _print_table([*labels, *types], rows)
+        for each in group:
+            rows.append([*shown, each["type"], *_numbers(each), _SCOPES[each["generalises_to"]]])
+            shown = [""] * len(shared)
+    _print_table([*shared, "type", *_NUMBERS, "applies to"], rows)
+
+
+def _numbers(record: dict[str, Any]) -> list[str]:
+    if record["estimate"] is None:
+        return [f"{record['coded']:,}", "no estimate", "", "", ""]
+    counts = ["{coded:,}", "{estimate:,.1f}", "{low:,.1f} to {high:,.1f}"]
+    rates = ["{per_1000:,.2f}", "{per_1000_low:,.2f} to {per_1000_high:,.2f}"]
+    known = rates if record["per_1000"] is not None else ["", ""]
+    return [each.format_map(record) for each in counts + known]
 
 
 def _print_problems(problems: list[dict[str, Any]]) -> None:
@@ -171,10 +191,6 @@ def _print_problems(problems: list[dict[str, Any]]) -> None:
     _say(f"Problem: {Problem(**problem)}" for problem in whole_files_first[:_PROBLEMS_SHOWN])
     if len(problems) > _PROBLEMS_SHOWN:
         _say([f"... and {len(problems) - _PROBLEMS_SHOWN:,} more problems, which --json lists"])
-
-
-def _interval(record: dict[str, Any]) -> str:
-    return f"{record['low']:,.1f} to {record['high']:,.1f}"
 
 
 def _print_table(header: list[str], rows: list[list[str]]) -> None:

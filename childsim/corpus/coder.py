@@ -10,6 +10,7 @@ from childsim.tables import plain_name
 
 UNCODED = "uncoded"  # the file lacks what is needed to give the word a type
 UNINFORMATIVE = "uninformative"  # the word was looked at, and is no event
+WHOLE_UTTERANCE = "utterance"  # the stratum of a row that stands for an uncoded utterance
 
 Cells = Mapping[str, Any]  # a row of a coding sheet, by column
 
@@ -29,7 +30,7 @@ class CodedWord(NamedTuple):
     position: int | None  # index among its words; None where the whole utterance is uncoded
     type: str  # an event type, UNINFORMATIVE or UNCODED
     reason: str = ""
-    cells: Cells = {}  # the coder's own columns
+    cells: Cells = {}  # under the coder's word_column and its own columns
     doubt: float = 0.0  # the chance, from 0 to 1, that a person would give another type
     needs_review: bool = False
     link: Span | None = None  # the earlier words that the type depends on
@@ -66,7 +67,7 @@ class Coder:
 
     def stratum(self, cells: Cells) -> str:
         """Uncoded words are shared out among the types like the coded words of their stratum."""
-        return ""
+        return "" if cells[self.word_column] else WHOLE_UTTERANCE
 
     def types_in(self, stratum: str) -> tuple[str, ...]:
         """The event types that the coding rules can give to a word of this stratum."""

@@ -4,21 +4,22 @@ import gc
 from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import chain, compress
 from operator import attrgetter
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import NamedTuple
 
+from childsim.corpus.coder import UNCODED, UNINFORMATIVE, CodedWord, Coder
 from childsim.corpus.english.tagger import add_tags, lacks_tags
 from childsim.corpus.inputs import Source, unread
-from childsim.corpus.readers import CONLLU, Transcript, read_transcripts
+from childsim.corpus.readers import CONLLU, Problem, Transcript, read_transcripts
 from childsim.corpus.readers.childes_db import COLUMNS
 from childsim.corpus.readers.transcript import FOREIGN
 from childsim.corpus.selection import Selection, why_not_english
-from childsim.corpus.tally import ONE, Coded, Group, Read, Row, Tally, digest
+from childsim.corpus.tally import Coded, Group, Read, RecordedEvent, Row, Tally, digest
 from childsim.errors import InputError
-from childsim.phenomena.anaphoric_one.coder import UNCODED, Choices, Mention, code_transcript
+from childsim.tables import find_table
 
 Progress = Callable[[int, int], object]  # told the files done so far, and their total
 
@@ -29,9 +30,10 @@ _CONTEXT_CHARACTERS = 2000
 
 class Job(NamedTuple):
     selection: Selection
-    choices: tuple[Choices, ...]  # one tally is made for each
+    coders: tuple[Coder, ...]  # one coder under several choices; a tally is made for each
     tagger: str
-    keep_rows: bool
+    keep_rows: bool = False
+    keep_events: bool = False
 
 
 class _File(NamedTuple):
@@ -50,7 +52,7 @@ def code_sources(
     results = chain(
         _in_parallel(apart, job, workers), (_code(batch, job, seen) for batch in _batches(shared))
     )
-    totals, done = [Tally() for _ in job.choices], 0
+    totals, done = [Tally() for _ in job.coders], 0
     for files, tallies in results:
         for total, tally in zip(totals, tallies, strict=True):
             total.add(tally)
@@ -105,7 +107,7 @@ def _collector_paused() -> Iterator[None]:
 
 @_collector_paused()
 def _code(batch: list[_File], job: Job, seen: set[int]) -> tuple[int, list[Tally]]:
-    tallies = [Tally() for _ in job.choices]
+    tallies = [Tally() for _ in job.coders]
     for name, content, named in batch:
         try:
             if isinstance(content, InputError):
@@ -113,20 +115,31 @@ def _code(batch: list[_File], job: Job, seen: set[int]) -> tuple[int, list[Tally
             transcripts = read_transcripts(name, content, seen)
             if named and not transcripts:
                 raise InputError(
-                    "neither a coding sheet (file, line, pronoun, form, type) "
-                    f"nor a childes-db table ({', '.join(COLUMNS)}): it lacks those columns"
+                    "lacks the columns of a counts file to run on (type, count), of a coding sheet "
+                    f"(file, line, type, ...) and of a childes-db table ({', '.join(COLUMNS)})"
                 )
+            if not transcripts and _has_corrections(name, content):
+                problem = Problem(name, None, "a coding sheet whose corrections were not used")
+                for tally in tallies:
+                    tally.add(Tally(problems=[problem], totals=Counter(sheets_passed_over=1)))
         except InputError as error:
             for tally in tallies:
                 tally.add(Tally(problems=[unread(name, error)], totals=Counter(unread=1)))
             continue
         for transcript in transcripts:
             common, groups = _survey(transcript, job)
-            for tally, choices in zip(tallies, job.choices, strict=True):
+            for tally, coder in zip(tallies, job.coders, strict=True):
                 tally.add(common)
                 if common.utterances:
-                    _code_pronouns(tally, transcript, groups, choices, job.keep_rows)
+                    _code_words(tally, transcript, groups, coder, job)
     return len(batch), tallies
+
+
+def _has_corrections(name: str, content: bytes) -> bool:
+    with suppress(InputError):
+        rows = find_table(Path(name), ("file", "line", "type", "corrected_type"), content)
+        return any(cells["corrected_type"] for _, cells in rows or ())
+    return False
 
 
 def _survey(transcript: Transcript, job: Job) -> tuple[Tally, list[Group | None]]:
@@ -146,7 +159,8 @@ def _survey(transcript: Transcript, job: Job) -> tuple[Tally, list[Group | None]
         voices[index] = None
     selected = {}
     for voice, count in Counter(filter(None, voices)).items():
-        group = Group(file, transcript.child.name, *voice)
+        corpus, child, *about = transcript.child
+        group = Group(file, child, *voice, transcript.part, corpus, *about)
         tally.heard[group] = count
         if job.selection.has_speaker(
             group.speaker, group.role, transcript.maybe_children
@@ -162,40 +176,56 @@ def _survey(transcript: Transcript, job: Job) -> tuple[Tally, list[Group | None]
         tally.totals["gaps"] = [utterance.link for utterance in counted].count("gap")
     spoken = digest(" ".join([word.text for each in utterances for word in each.tokens]))
     tally.transcripts.append(
-        Read(file, transcript.child.name, transcript.age_months, tally.utterances.total(), spoken)
+        Read(
+            file,
+            transcript.child.name,
+            transcript.age_months,
+            tally.utterances.total(),
+            spoken,
+            transcript.child.corpus,
+        )
     )
     return tally, groups
 
 
-def _code_pronouns(
-    tally: Tally,
-    transcript: Transcript,
-    groups: list[Group | None],
-    choices: Choices,
-    keep_rows: bool,
+def _code_words(
+    tally: Tally, transcript: Transcript, groups: list[Group | None], coder: Coder, job: Job
 ) -> None:
-    coding = code_transcript(transcript.utterances, list(map(bool, groups)), choices)
-    tally.totals.update(modified=coding.modified_nouns, bare=coding.bare_nouns)
-    fields = attrgetter("pronoun", "form", "type", "needs_review")
+    utterances = transcript.utterances
+    words, totals = coder.code(utterances, list(map(bool, groups)))
+    tally.totals.update(totals)
+    tally.coder_totals[transcript.file, transcript.part] = dict(totals)
     alike = Counter(
-        (groups[each.utterance], fields(each), each.reason if each.type == UNCODED else "")
-        for each in coding.mentions
+        (
+            groups[word.utterance],
+            coder.stratum(word.cells),
+            word.type,
+            word.reason if word.type == UNCODED else "",
+            word.needs_review,
+        )
+        for word in words
     )
-    for (group, (pronoun, form, kind, needs_review), why), count in alike.items():
+    for (group, stratum, kind, why, needs_review), count in alike.items():
         assert group is not None
-        tally.pronouns[group, Coded(pronoun in ONE, form, kind, why, needs_review)] += count
-    if keep_rows:
-        tally.rows += _rows(transcript, groups, coding.mentions, choices.window)
+        tally.words[group, Coded(stratum, kind, why, needs_review)] += count
+    if job.keep_rows:
+        tally.rows += _rows(transcript, groups, words, coder.choices.get("window", 0))
+    if job.keep_events:
+        tally.events += [
+            RecordedEvent(group, utterances[index].line, word.type, utterances[index].text)
+            for word in words
+            if word.type != UNINFORMATIVE and (group := groups[index := word.utterance])
+        ]
 
 
 def _rows(
-    transcript: Transcript, groups: list[Group | None], mentions: list[Mention], window: int
+    transcript: Transcript, groups: list[Group | None], words: list[CodedWord], window: int
 ) -> Iterator[Row]:
     keys = _utterance_keys(transcript)
-    pronouns_so_far: Counter[int] = Counter()
-    for mention in mentions:
-        utterance = transcript.utterances[mention.utterance]
-        pronouns_so_far[mention.utterance] += 1
+    so_far: Counter[int] = Counter()
+    for word in words:
+        utterance = transcript.utterances[word.utterance]
+        so_far[word.utterance] += 1
         cells = {
             "file": transcript.file,
             "line": utterance.line,
@@ -203,15 +233,16 @@ def _rows(
             "speaker": utterance.speaker,
             "role": utterance.role,
             "age_months": "" if utterance.age is None else utterance.age,
-            "context": _context(transcript, mention.utterance, window),
-            "word_number": mention.position + 1,
-            **mention._asdict(),
-            "key": f"k{keys[mention.utterance]}-{pronouns_so_far[mention.utterance]}",
+            "context": _context(transcript, word.utterance, window),
+            "utterance": utterance.text,
+            "word_number": "" if word.position is None else word.position + 1,
+            **word.cells,
+            "type": word.type,
+            "reason": word.reason,
+            "needs_review": word.needs_review,
+            "key": f"k{keys[word.utterance]}-{so_far[word.utterance]}",
         }
-        cells["utterance"] = utterance.text
-        del cells["position"]
-        texts = {name: _text(value) for name, value in cells.items()}
-        yield Row(groups[mention.utterance], texts)
+        yield Row(groups[word.utterance], {name: _text(value) for name, value in cells.items()})
 
 
 def _text(value: object) -> str:

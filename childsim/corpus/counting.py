@@ -2,12 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import replace
-from operator import index
 from os import PathLike
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
+from childsim.corpus.coder import Coder
 from childsim.corpus.coding import Job, Progress, code_sources
 from childsim.corpus.distribution import Distribution
 from childsim.corpus.english.tagger import usable_mode
@@ -29,105 +28,96 @@ from childsim.corpus.sheets.sheet import SheetRow, read_sheet
 from childsim.corpus.sheets.writing import rows_to_keep, write_sheet
 from childsim.corpus.tally import Row, Tally
 from childsim.errors import InputError
-from childsim.files import version_of
-from childsim.phenomena.anaphoric_one.coder import Choices
-from childsim.phenomena.anaphoric_one.coder.records import Modifiers, Scheme
+from childsim.files import located, version_of
 
 Paths = str | PathLike[str] | Iterable[str | PathLike[str]]
-
-ALTERNATIVES: dict[str, tuple[Any, ...]] = {
-    "window": (1, 2, 5, 10),
-    "modifiers": get_args(Modifiers),
-    "scheme": get_args(Scheme),
-}
 
 
 def count_corpus(
     paths: Paths,
     *,
-    scheme: str = "pearl-mis",
+    coder: Coder | None = None,
     speakers: Iterable[str] | None = None,
     ages: str | None = None,
-    window: int | None = None,
-    modifiers: str = "standard",
     tagger: str = "auto",
     sheet: str | PathLike[str] | None = None,
     audit: int = 0,
     workers: int | None = None,
     progress: Progress | None = None,
+    **choices: Any,
 ) -> CorpusCount:
     """Codes transcripts (files, folders, zips, childes-db tables), or counts coding sheets.
 
     `speakers` are roles or codes, and `ages` is a range of months such as "14-18". `sheet` is a
     coding sheet to write; corrections that are already in it are kept and counted. `audit` marks
     that many random rows of it for a person to check. `progress` is called with the number of
-    files done and their total.
+    files done and their total. Other keywords are the coder's choices.
     """
     files, selection = _as_paths(paths), Selection.parse(speakers, ages)
-    choices = _choices(scheme, window, modifiers)
+    chosen = _coder(coder).choose(**choices)
     if audit < 0 or (audit and sheet is None):
         raise InputError("--audit takes a number of rows, and needs --sheet to mark them in")
     target = None if sheet is None else Path(sheet)
     version = version_of(target) if target else None
     old_rows = rows_to_keep(target, version) if target else []
     sheets, transcripts = _sort_out(files)
-    from_sheets, choices = tally_sheets(sheets, selection, choices, window)
+    given = {name for name, value in choices.items() if value is not None}
+    from_sheets, chosen = tally_sheets(sheets, selection, chosen, given)
     complete = all(each.utterances for each in from_sheets.values())
     if target and not complete:
         raise InputError(f"{target}: is written only from transcripts, or from childsim's sheets")
-    job = Job(selection, (choices,), usable_mode(tagger), keep_rows=bool(target))
+    job = Job(selection, (chosen,), usable_mode(tagger), keep_rows=bool(target))
 
     def tally_all(job: Job) -> Tally:
-        (tally,) = _code(transcripts, job, workers, progress)
+        (tally,) = _code(transcripts, job, workers, progress, but=target)
         for path, other in from_sheets.items():
             refuse_overlap(path, other, tally)
             tally.add(other)
         _finish(tally, selection, files)
         if job.keep_rows and complete:
             make_keys_unique(tally.rows)
-            stamp_rows(tally, choices)
+            stamp_rows(tally, chosen)
         return tally
 
     tally = tally_all(job)
     rows = tally.rows
     if target:
         if not rows:
-            raise InputError(f"{target}: not written, since the counted speech has no pronouns")
-        rows = carry_over(old_rows, rows, choices.scheme)
+            raise InputError(f"{target}: not written, since the counted speech has nothing to code")
+        rows = carry_over(old_rows, rows, chosen.choices["scheme"])
         draw_audit(rows, audit)
         write_sheet(target, rows, version)
-        count_rows(tally, choices.scheme)
-    tally.notes += correction_notes(rows, choices.scheme)
+        count_rows(tally, chosen)
+    tally.notes += correction_notes(rows, chosen.choices.get("scheme", ""))
 
     def get_rows() -> list[Row]:
         return rows if target else tally_all(job._replace(keep_rows=True)).rows
 
-    return CorpusCount(files, choices, tally, get_rows)
+    return CorpusCount(files, chosen, tally, get_rows)
 
 
 def count_under_choices(
     paths: Paths,
     *,
-    scheme: str = "pearl-mis",
+    coder: Coder | None = None,
     speakers: Iterable[str] | None = None,
     ages: str | None = None,
-    window: int | None = None,
-    modifiers: str = "standard",
     tagger: str = "auto",
     workers: int | None = None,
     progress: Progress | None = None,
+    **choices: Any,
 ) -> dict[str, Distribution]:
     """The counts under the given choices ("default"), then with one choice changed at a time."""
     files, selection = _as_paths(paths), Selection.parse(speakers, ages)
     sheets, transcripts = _sort_out(files)
     if sheets:
         raise InputError(f"{next(iter(sheets))}: a sheet can't be recoded; name its transcripts")
-    default = _choices(scheme, window, modifiers)
+    default = _coder(coder).choose(**choices)
     variants = {"default": default} | {
-        f"{name}={value}": replace(default, **{name: value})
-        for name, values in ALTERNATIVES.items()
+        f"{name}={value}": default.choose(**{name: value})
+        for name, values in default.alternatives.items()
         for value in values
-        if value != getattr(default, name)
+        if value != default.choices[name]
     }
     job = Job(selection, tuple(variants.values()), usable_mode(tagger), keep_rows=False)
     distributions: dict[str, Distribution] = {}
@@ -135,9 +125,10 @@ def count_under_choices(
         _finish(tally, selection, files)
         count = CorpusCount(files, variants[label], tally, list)
         # That another choice leaves no events is a finding, not a fault.
-        distributions[label] = (
-            count.unchecked_distribution() if distributions else count.distribution
-        )
+        if not distributions:
+            distributions[label] = count.distribution
+        elif not count.no_estimate:
+            distributions[label] = count.unchecked_distribution()
     return distributions
 
 
@@ -148,9 +139,10 @@ def _as_paths(paths: Paths) -> list[Path]:
     return list(dict.fromkeys(map(Path, listed)))
 
 
-def _choices(scheme: str, window: int | None, modifiers: str) -> Choices:
-    given: dict[str, Any] = {"scheme": scheme.lower(), "modifiers": modifiers.lower()}
-    return Choices(**given) if window is None else Choices(window=index(window), **given)
+def _coder(given: Coder | None) -> Coder:
+    from childsim.phenomena.anaphoric_one.coder.pronoun_coder import PronounCoder
+
+    return given or PronounCoder()
 
 
 def _sort_out(files: list[Path]) -> tuple[dict[Path, list[SheetRow]], list[Path]]:
@@ -161,11 +153,16 @@ def _sort_out(files: list[Path]) -> tuple[dict[Path, list[SheetRow]], list[Path]
 
 
 def _code(
-    paths: list[Path], job: Job, workers: int | None, progress: Progress | None
+    paths: list[Path],
+    job: Job,
+    workers: int | None,
+    progress: Progress | None,
+    but: Path | None = None,
 ) -> list[Tally]:
     if workers is not None and workers < 1:
         raise InputError(f"workers {workers}: give a number from 1 up")
     with open_sources(paths) as (sources, problems):
+        sources = [each for each in sources if not but or located(Path(each.name)) != located(but)]
         tallies = code_sources(sources, job, workers, progress)
     for tally in tallies:
         tally.add(Tally(problems=problems, totals=Counter(unread=len(problems))))

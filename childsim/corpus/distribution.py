@@ -1,9 +1,16 @@
-"""How often each type of event occurs in some caregivers' speech."""
+"""How often each type of event occurs in some caregivers' speech, and how sure that is."""
 
 from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
 
+import numpy as np
+
+from childsim.corpus.intervals import TAIL, gamma_interval, gamma_quantile
 from childsim.errors import InputError
 from childsim.tables import MAX_NUMBER
+
+FORMAT_1_STATISTIC = "bare_per_modified"  # the only one that format 1 of each file could hold
 
 
 @dataclass(frozen=True)
@@ -14,16 +21,98 @@ class Distribution:
     counts: dict[str, float]  # by event type; uninformative speech is left out
     utterances: float | None = None  # the size of a sample; None for an infant's whole input
     source: str = ""
-    # How uncertain each count is, where that isn't its square root (shared-out or audited counts).
+    # How uncertain each count is, where that doesn't follow from its being a Poisson count.
     standard_errors: dict[str, float] = field(default_factory=dict)
-    bare_per_modified: float | None = None  # the corpus's own n, for m = 1
+    intervals: dict[str, tuple[float, float]] = field(default_factory=dict)  # 95%
+    statistics: dict[str, float] = field(default_factory=dict)  # the coder's, about the corpus
     notes: tuple[str, ...] = ()  # what a reader of the results must know about these counts
+    labels: dict[str, Any] = field(default_factory=dict)  # which group of a breakdown this is
+    # The rest is known only for counts that childsim made.
+    coder: str = ""
+    choices: dict[str, Any] = field(default_factory=dict)
+    ages: tuple[float, float] | None = None  # the children's youngest and oldest, in months
+    recordings: int = 0
+    children: int = 0  # those that the transcripts name
+    generalises_to: str = ""  # "children", "recordings", or only this "recording"
+    rows: int = 0  # the words that the coder looked at
+    reviewed: int = 0  # how many of them a person checked
 
     def __post_init__(self) -> None:
         """A manifest or a scenario can give any numbers here, and NaN would be simulated."""
-        numbers = [*self.counts.values(), *self.standard_errors.values()]
-        numbers += [self.utterances or 0, self.bare_per_modified or 0]
+        numbers = [*self.counts.values(), *self.standard_errors.values(), self.utterances or 0]
+        numbers += [*self.statistics.values(), *(self.ages or ())]
+        numbers += [limit for limits in self.intervals.values() for limit in limits]
         if not all(0 <= each <= MAX_NUMBER for each in numbers) or self.utterances == 0:
             raise InputError(
                 f"{self.name}: its numbers must be from 0 to {MAX_NUMBER:g}, and utterances above 0"
             )
+        for kind, (low, high) in self.intervals.items():
+            if not low <= self.counts.get(kind, 0) <= high:
+                raise InputError(
+                    f"{self.name}: the count of {kind} is outside its interval, {low:g} to "
+                    f"{high:g}; change the interval too, or leave it out"
+                )
+
+    def plausible(self, kind: str, levels: np.ndarray) -> np.ndarray:
+        """Quantiles of what the count would be, on average, in this many utterances of such talk.
+
+        Levels 0.025 and 0.975 give the 95% interval. A whole input is taken as certain, and so
+        is the absence of a type that the coder doesn't look for.
+        """
+        count, levels = self.counts.get(kind, 0.0), np.asarray(levels, float)
+        if self.utterances is None or (self.coder and kind not in self.counts):
+            return np.full(levels.shape, float(count))
+        variance = self.standard_errors.get(kind, count**0.5) ** 2
+        one_more = variance / count if count else 1.0
+        usual = gamma_interval(count, variance, one_more)
+        below = np.minimum(gamma_quantile(count, variance, levels), count)
+        above = np.maximum(gamma_quantile(count + one_more, variance + one_more**2, levels), count)
+        # Each half of the gamma distribution is stretched to meet the interval's own limit.
+        low, high = self.intervals.get(kind, usual)
+        if 0 < low < count and 0 < usual[0] < count:
+            below = count * (below / count) ** (np.log(low / count) / np.log(usual[0] / count))
+        else:
+            below = np.minimum(below, np.interp(levels, [TAIL, 0.5], [low, count]))
+        if usual[1] > count:
+            above = count + (above - count) * (high - count) / (usual[1] - count)
+        else:
+            above = np.interp(levels, [0.5, 1 - TAIL], [count, high])
+        return np.where(levels <= 0.5, below, above)
+
+
+def upgraded(stored: Any) -> Any:
+    """A distribution from a manifest or a scenario of format 1, in today's terms."""
+    if not isinstance(stored, dict) or FORMAT_1_STATISTIC not in stored:
+        return stored
+    stored = dict(stored)
+    value = stored.pop(FORMAT_1_STATISTIC)
+    return stored if value is None else stored | {"statistics": {FORMAT_1_STATISTIC: value}}
+
+
+def from_stored(stored: Any) -> Distribution:
+    """From JSON of any format. Raises a ValueError where it is damaged."""
+    return _reader().validate_python(upgraded(stored))
+
+
+@cache
+def _reader() -> Any:
+    from pydantic import TypeAdapter
+
+    return TypeAdapter(Distribution)
+
+
+def group_name(labels: dict[str, Any]) -> str:
+    """Such as "Brown, Eve, age 18"."""
+    plain = ("corpus", "child", "speaker", "code", "file")
+    shown = {key: "unknown" if value in (None, "") else value for key, value in labels.items()}
+    if (
+        "child" in shown
+        and str(shown["child"]).endswith(f"({shown.get('corpus')})")
+        or shown.get("corpus") == "Unknown"
+        and len(shown) > 1
+    ):
+        del shown["corpus"]
+    return ", ".join(
+        str(value) if key in plain else f"{key.removesuffix('_band')} {value}"
+        for key, value in shown.items()
+    )

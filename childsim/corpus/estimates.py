@@ -1,131 +1,180 @@
-"""From coded pronouns to counts with intervals, allowing for corrections and uncoded pronouns."""
+"""From coded words to counts with intervals, allowing for uncoded words and for clustering."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass
-from math import sqrt
-from typing import TypeVar
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from operator import attrgetter
 
-from childsim.corpus.tally import Coded
-from childsim.phenomena.anaphoric_one.coder import UNCODED
+import numpy as np
 
-Pronouns = Mapping[Coded, int]
-Key = TypeVar("Key", bound=Hashable)
+from childsim.corpus.coder import UNCODED, WHOLE_UTTERANCE, Coder
+from childsim.corpus.intervals import Spread, clustered_interval, gamma_interval, jackknife
+from childsim.corpus.sheets.audit import adjusted
+from childsim.corpus.tally import Coded, Group, Tally
 
-CODER_TYPES = ("dir_ref_syn_amb", "dir_syn_amb", "indir_unamb")  # all that a transcript can show
-_TAIL = 0.025
+Words = Mapping[Coded, int]
+
+MOST_UNCODED = 0.8  # past this share, the coded words are no guide to the rest
+_NEARLY_ALL = 0.95  # where one child has this share of the talk, it is a sample of one child
+_CLUSTERS: dict[str, Callable[[Group], Hashable]] = {
+    "children": attrgetter("corpus", "child"),
+    "recordings": attrgetter("recording"),
+}
 
 
 @dataclass
 class Estimate:
-    coded: int = 0  # pronouns that the coder, or a person correcting it, gave this type
+    coded: int = 0  # words that the coder, or a person correcting it, gave this type
     count: float = 0.0  # after the audit's adjustment and sharing out
-    variance: float = 0.0
+    variance: float = 0.0  # if events were independent
+    audit_variance: float = 0.0  # from the coder's errors
     weight: float = 1.0  # the most that one more event could add to the count
-    unshared: int = 0  # uncoded pronouns that may be of this type, and are not in the count
+    unshared: int = 0  # uncoded words that may be of this type, and are not in the count
+    known: bool = True  # False where too little was coded for an estimate
+    spreads: list[Spread] = field(default_factory=list)
 
     @property
     def standard_error(self) -> float:
-        return sqrt(self.variance)
+        sampling = max([self.variance, *(spread.variance for spread in self.spreads)])
+        return (sampling + self.audit_variance) ** 0.5
 
     def interval(self) -> tuple[float, float]:
-        """Fay & Feuer's (1997) 95% gamma interval; for a plain count, the exact Poisson one."""
-        from scipy.special import gammaincinv
-
-        def quantile(mean: float, variance: float, level: float) -> float:
-            return float(gammaincinv(mean**2 / variance, level)) * variance / mean if mean else 0.0
-
-        high = quantile(self.count + self.weight, self.variance + self.weight**2, 1 - _TAIL)
-        return quantile(self.count, self.variance, _TAIL), high + self.unshared
-
-
-def estimate(pronouns: Pronouns, scheme: str, use_audit: bool) -> dict[str, Estimate]:
-    """By type. Each kind (small one, bare one, other pronouns) is worked out by itself."""
-    estimates: dict[str, Estimate] = defaultdict(Estimate, {t: Estimate() for t in CODER_TYPES})
-    for coded, count in pronouns.items():
-        estimates[coded.corrected or coded.type].coded += count
-    for (is_one, form), alike in _split(pronouns, lambda each: (each.is_one, each.form)).items():
-        counts: dict[str, float] = defaultdict(float)
-        audit_variance: dict[str, float] = defaultdict(float)
-        possible = {t for t in CODER_TYPES if is_one or t == "indir_unamb"}
-        possible -= {"indir_unamb"} if scheme == "lwf" else set()
-        for coders, stratum in _split(alike, lambda each: each.type).items():
-            for coded, count in stratum.items():
-                counts[coded.corrected or coders] += count
-            if use_audit:
-                _adjust(coders, stratum, possible, counts, audit_variance)
-        total = sum(alike.values())
-        known = total - counts.pop(UNCODED, 0)
-        if known < 0.5:
-            for name in _usual(is_one, form, scheme):
-                estimates[name].unshared += total
-            continue
-        weight = total / known
-        for name in sorted({*counts, *possible}):
-            share, result = counts[name] / known, estimates[name]
-            result.count += counts[name] * weight
-            # A Poisson total times a binomial share; with nothing uncoded, this is the count.
-            result.variance += total * share**2 + total * weight * share * (1 - share)
-            result.variance += audit_variance[name] * weight**2
-            if counts[name] or name in _usual(is_one, form, scheme):
-                result.weight = max(result.weight, weight)
-    estimates.pop(UNCODED, None)
-    return dict(estimates)
+        """Wide enough for chance, for differences between recordings, and between children."""
+        lows, highs = zip(
+            gamma_interval(self.count, self.variance + self.audit_variance, self.weight),
+            *(clustered_interval(self.count, each, self.audit_variance) for each in self.spreads),
+            strict=True,
+        )
+        return min(lows), max(highs) + self.unshared
 
 
-def audit_progress(pronouns: Pronouns) -> tuple[int, int]:
-    """How many rows were drawn for the audit, and how many of them are still blank."""
-    drawn = [(coded, count) for coded, count in pronouns.items() if coded.audited]
-    return sum(n for _, n in drawn), sum(n for coded, n in drawn if not coded.corrected)
+def estimate(
+    tally: Tally, coder: Coder, types: Sequence[str], everything: Words
+) -> dict[str, Estimate]:
+    """For each of `types`. `everything` is the whole corpus that `tally` may be a part of."""
+    words = tally.pooled()
+    estimates = {name: Estimate() for name in types}
+    for coded, count in words.items():
+        if coded.final in estimates:
+            estimates[coded.final].coded += count
+    candidates: Counter[str] = Counter()  # words that could be of each type
+    uncoded: Counter[str] = Counter()
+    for stratum, alike in _strata(words).items():
+        usual = types if coder.open_types else coder.types_in(stratum)
+        counts, variance = adjusted(alike, set(usual), everything)
+        if stratum == WHOLE_UTTERANCE:
+            counts.pop(UNCODED, None)
+        else:
+            candidates.update(dict.fromkeys(usual, sum(alike.values())))
+            uncoded.update(dict.fromkeys(usual, _uncoded(alike)))
+        _share_out(estimates, counts, variance, usual)
+    spoken, lost = tally.utterances.total(), _uncoded(_strata(words).get(WHOLE_UTTERANCE, {}))
+    weight = spoken / (spoken - lost) if spoken > lost else 1.0
+    too_little = uncoded_share(words, spoken) > MOST_UNCODED
+    for name, each in estimates.items():
+        each.known = not too_little and uncoded[name] <= MOST_UNCODED * candidates[name]
+        each.count *= weight
+        each.weight *= weight
+        each.variance *= weight**2
+        each.audit_variance *= weight**2
+    _add_spreads(estimates, tally)
+    return estimates
 
 
-def unshared(pronouns: Pronouns) -> int:
-    """Uncoded pronouns with no coded one of their kind to go by."""
-    kinds = _split(pronouns, lambda each: (each.is_one, each.form)).values()
-    return sum(
-        sum(alike.values())
-        for alike in kinds
-        if all((coded.corrected or coded.type) == UNCODED for coded in alike)
-    )
+def uncoded_share(words: Words, utterances: int) -> float:
+    """Of the words, or of the utterances where it is those that lack what the coder needs."""
+    strata = _strata(words)
+    lost = _uncoded(strata.pop(WHOLE_UTTERANCE, {}))
+    rows = sum(sum(alike.values()) for alike in strata.values())
+    of_words = sum(map(_uncoded, strata.values())) / max(rows, 1)
+    return 1 - (1 - of_words) * (1 - lost / max(utterances, lost, 1))
 
 
-def _usual(is_one: bool, form: str, scheme: str) -> tuple[str, ...]:
-    """The types that the coding rules give this kind."""
-    if form == "none" or (scheme == "lwf" and not is_one):
-        return ()
-    return CODER_TYPES[:2] if form == "small" or scheme == "lwf" else CODER_TYPES[2:]
+def unshared(words: Words) -> int:
+    """Uncoded words with no coded one in their stratum to go by."""
+    strata = (alike for name, alike in _strata(words).items() if name != WHOLE_UTTERANCE)
+    return sum(_uncoded(alike) for alike in strata if _uncoded(alike) == sum(alike.values()))
 
 
-def _adjust(
-    coders: str,
-    stratum: Pronouns,
-    possible: set[str],
-    counts: dict[str, float],
-    variance: dict[str, float],
-) -> None:
-    """Moves as many of a stratum's unchecked rows to other types as its audited rows suggest."""
-    audit: Counter[str] = Counter()
-    others: Counter[str] = Counter()  # by correction; "" for the unchecked
-    for coded, count in stratum.items():
-        (audit if coded.audited else others)[coded.corrected] += count
-    drawn, unchecked = audit.total(), others[""]
-    # Errors that a person has already found outside the audit are not to be moved twice.
-    expected = {
-        name: max(0.0, others.total() * audit[name] / drawn - others[name])
-        for name in sorted(audit.keys() - {coders})
-    }
-    scale = min(1.0, unchecked / (sum(expected.values()) or 1))
-    for name, errors in expected.items():
-        counts[name] += errors * scale
-        counts[coders] = max(0.0, counts[coders] - errors * scale)
-    for name in possible | audit.keys():
-        rate = (audit[name] + 0.5) / (drawn + 1)  # Jeffreys: finding no errors proves little
-        variance[name] += unchecked**2 * rate * (1 - rate) / (drawn + 2)
+def generalises_to(tally: Tally) -> str:
+    """The widest thing that the intervals are about: children, recordings, or one recording."""
+    return next((level for level, _ in _clusterings(tally)), "recording")
 
 
-def _split(pronouns: Pronouns, key: Callable[[Coded], Key]) -> dict[Key, dict[Coded, int]]:
+def _strata(words: Words) -> dict[str, dict[Coded, int]]:
     """In sorted order, so that sums don't depend on the order of files or rows."""
-    parts: dict[Key, dict[Coded, int]] = defaultdict(dict)
-    for coded in sorted(pronouns):
-        parts[key(coded)][coded] = pronouns[coded]
-    return parts
+    strata: dict[str, dict[Coded, int]] = defaultdict(dict)
+    for coded in sorted(words):
+        strata[coded.stratum][coded] = words[coded]
+    return strata
+
+
+def _uncoded(words: Words) -> int:
+    return sum(count for coded, count in words.items() if coded.final == UNCODED)
+
+
+def _share_out(
+    estimates: dict[str, Estimate],
+    counts: dict[str, float],
+    audit_variance: dict[str, float],
+    usual: Sequence[str],
+) -> None:
+    """Adds one stratum, whose uncoded words are taken to be like its coded ones."""
+    total = round(sum(counts.values()))
+    known = total - counts.get(UNCODED, 0)
+    for name, result in estimates.items():
+        if known < 0.5:
+            result.unshared += total * (name in usual)
+            continue
+        count, weight = counts.get(name, 0.0), total / known
+        share = count / known
+        result.count += count * weight
+        # A Poisson total times a binomial share; with nothing uncoded, this is the count.
+        result.variance += total * share**2 + total * weight * share * (1 - share)
+        result.audit_variance += audit_variance.get(name, 0.0) * weight**2
+        if count or name in usual:
+            result.weight = max(result.weight, weight)
+
+
+def _clusterings(tally: Tally) -> Iterator[tuple[str, dict[Hashable, int]]]:
+    """Children, then recordings, with the coded utterances of each, if there are several."""
+    # A sheet made by hand gives no numbers of utterances, so its recordings count alike.
+    coded = Counter(tally.utterances or dict.fromkeys((group for group, _ in tally.words), 1))
+    for (group, word), count in tally.words.items():
+        if word.stratum == WHOLE_UTTERANCE and word.final == UNCODED and tally.utterances:
+            coded[group] -= count
+    for level, cluster_of in _CLUSTERS.items():
+        sizes: Counter[Hashable] = Counter()
+        for group, count in (+coded).items():
+            sizes[cluster_of(group)] += count
+        if sizes and max(sizes.values()) <= _NEARLY_ALL * sizes.total():
+            yield level, dict(sorted(sizes.items()))
+
+
+def _add_spreads(estimates: dict[str, Estimate], tally: Tally) -> None:
+    """Estimates again with each child, and each recording, left out in turn."""
+    strata = {name: i for i, name in enumerate(sorted({w.stratum for _, w in tally.words}))}
+    columns = {name: i for i, name in enumerate(estimates)} | {UNCODED: -1}  # -2: uninformative
+    for level, clusters in _clusterings(tally):
+        rows = {cluster: i for i, cluster in enumerate(clusters)}
+        table = np.zeros((len(rows), len(strata), len(estimates) + 2))
+        for (group, word), count in tally.words.items():
+            if not (word.stratum == WHOLE_UTTERANCE and word.final == UNCODED):
+                cluster = rows[_CLUSTERS[level](group)]
+                table[cluster, strata[word.stratum], columns.get(word.final, -2)] += count
+        sizes, whole = np.array(list(clusters.values()), float), table.sum(axis=0)
+        counts = _shared_out(whole)
+        without_each = _shared_out(whole - table) * (sizes.sum() / (sizes.sum() - sizes))[:, None]
+        # A cluster tells as much as it has coded talk.
+        sizes *= (table[..., :-1].sum(axis=(1, 2)) + 1) / (table.sum(axis=(1, 2)) + 1)
+        spreads = jackknife(without_each, counts, sizes)
+        for each, count, spread in zip(estimates.values(), counts, spreads, strict=True):
+            # An audit, or uncoded utterances, may have moved the count.
+            variance = spread.variance * (each.count / count) ** 2 if count else 0.0
+            each.spreads.append(spread._replace(variance=float(variance)))
+
+
+def _shared_out(table: np.ndarray) -> np.ndarray:
+    """From (..., strata, types + uninformative + uncoded) to each type's count."""
+    total = table.sum(axis=-1, keepdims=True)
+    return (table[..., :-2] * total / np.maximum(total - table[..., -1:], 1)).sum(axis=-2)

@@ -1,20 +1,21 @@
 """What a reader of the counts must be told, and why there may be none."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from childsim.corpus.coder import UNCODED, WHOLE_UTTERANCE, Coder
 from childsim.corpus.english.tagger import HOW_TO_INSTALL, installed
-from childsim.corpus.estimates import audit_progress, unshared
+from childsim.corpus.estimates import unshared
 from childsim.corpus.readers.transcript import FOREIGN, REPEATED
 from childsim.corpus.selection import Selection
+from childsim.corpus.sheets.audit import audit_progress
 from childsim.corpus.tally import Coded, Tally
 from childsim.errors import InputError
-from childsim.phenomena.anaphoric_one.coder import UNCODED
 from childsim.tables import plain_name
 
 
 def refuse_empty(tally: Tally, selection: Selection, corpus: str) -> None:
-    if tally.utterances or tally.pronouns:
+    if tally.utterances or tally.words:
         return
     if not tally.transcripts and tally.problems:
         more = len(tally.problems) - 1
@@ -57,41 +58,76 @@ def selection_notes(tally: Tally, selection: Selection) -> Iterator[str]:
             yield f"Utterances left out because the child's age is not given: {ageless:,}."
 
 
-def notes(tally: Tally, pronouns: Counter[Coded]) -> Iterator[str]:
-    yield from _uncoded(pronouns)
+def input_notes(tally: Tally) -> Iterator[str]:
+    """Those that hold for every group of a breakdown."""
     yield from _input(tally)
-    yield from _checks(tally, pronouns)
+    yield from _checks(tally.pooled())
     yield from tally.notes
 
 
-def why_uncoded(pronouns: Counter[Coded]) -> Counter[str]:
+def why_uncoded(words: Counter[Coded]) -> Counter[str]:
     reasons: Counter[str] = Counter()
-    for coded, count in sorted(pronouns.items()):
-        if (coded.corrected or coded.type) == UNCODED:
+    for coded, count in sorted(words.items()):
+        if coded.final == UNCODED:
             reasons[coded.why_uncoded] += count
     return reasons
 
 
-def _uncoded(pronouns: Counter[Coded]) -> Iterator[str]:
-    reasons, lost = why_uncoded(pronouns), unshared(pronouns)
-    if not pronouns:
-        yield "The counted speech has none of the pronouns that childsim codes."
-    if reasons:
-        causes = "; ".join(f"{count:,}: {why}" for why, count in reasons.most_common(5))
-        part, whole = reasons.total(), pronouns.total()
-        yield f"Uncoded: {part:,} of {whole:,} pronouns, or {part / whole:.0%} ({causes})."
-        if part > 0.8 * whole:
-            yield "So little could be coded that these counts are no estimate of the corpus."
-    if reasons.total() > lost:
+def coding_notes(
+    words: Counter[Coded], utterances: int, coder: Coder, no_estimate: Sequence[str]
+) -> Iterator[str]:
+    """What could not be coded, and what follows for the estimates."""
+    if not words:
+        yield f"The counted speech has no {coder.word_column} that the coder looks for."
+    whole = Counter({coded: n for coded, n in words.items() if coded.stratum == WHOLE_UTTERANCE})
+    single = words - whole
+    for unit, some, total in (
+        (f"{coder.word_column}s", single, single.total()),
+        ("utterances", whole, max(utterances, whole.total())),
+    ):
+        if reasons := why_uncoded(some):
+            causes = "; ".join(f"{count:,}: {why}" for why, count in reasons.most_common(5))
+            part = reasons.total()
+            yield f"Uncoded: {part:,} of {total:,} {unit}, or {part / total:.0%} ({causes})."
+    if no_estimate:
+        listed = ", ".join(no_estimate[:5]) + (", ..." if no_estimate[5:] else "")
+        yield f"So little could be coded that there is no estimate of {listed}."
+        return
+    lost = unshared(words)
+    if why_uncoded(words).total() > lost:
         yield (
-            "Uncoded pronouns are shared out like the coded ones of their kind. If they differ "
-            "from those, the estimates are off by more than their intervals show."
+            "What is uncoded is shared out like the coded speech of its kind. If it differs "
+            "from that, the estimates are off by more than their intervals show."
         )
     if lost:
         yield (
-            "The estimates are too low: they leave out uncoded pronouns that have no coded one "
-            f"of their kind to go by ({lost:,})."
+            f"The estimates may be too low: they leave out uncoded {coder.word_column}s that have "
+            f"no coded one of their kind to go by ({lost:,}). The upper limits take them in."
         )
+
+
+def what_intervals_cover(generalises_to: str, recordings: int, children: int) -> str:
+    if generalises_to == "children":
+        return (
+            "The intervals allow for differences between recordings and between children, so they "
+            f"apply to other children like these. They rest on {recordings:,} recordings"
+            + (f" of {children:,} named children." if children > 1 else ".")
+            + (" With so few children, they are wide." if children < 5 else "")
+        )
+    if generalises_to == "recordings":
+        whose = (
+            ("the same child" if children == 1 else "the child who has nearly all the talk")
+            if children
+            else "the same children, whom the files don't name"
+        )
+        return (
+            f"The intervals allow for differences between the {recordings:,} recordings, so they "
+            f"apply to more talk to {whose}, but not to other children."
+        )
+    return (
+        f"{'All' if recordings == 1 else 'Nearly all'} the talk is from one recording, so the "
+        "intervals apply only to more talk on that occasion, not to other days or other children."
+    )
 
 
 def _input(tally: Tally) -> Iterator[str]:
@@ -100,8 +136,8 @@ def _input(tally: Tally) -> Iterator[str]:
     if missing > 0.1:
         yield (
             f"This sample holds little context: {missing:.0%} of its utterances lack the one "
-            "before them. Only pronouns close to their antecedent can be coded, and those are not "
-            "typical of the rest."
+            "before them. Words that depend on earlier talk can seldom be coded, and those that "
+            "can are not typical of the rest."
         )
     install = "" if installed() else f"install the tagger ({HOW_TO_INSTALL}) and "
     sentences = {
@@ -110,6 +146,10 @@ def _input(tally: Tally) -> Iterator[str]:
         "tagged": "Utterances that had no tags and were tagged by spaCy: {:,}.",
         "unread": "Files that could not be read, and are left out: {:,}.",
         "foreign": "Transcripts that are not in English, and are left out: {:,}.",
+        "sheets_passed_over": (
+            "Coding sheets with corrections that lie in a counted folder, and were not used: {:,}. "
+            "They are listed as problems. To use one, give it to --sheet, or count it by itself."
+        ),
         "faults": "Lines with faults: {:,}. Counting the transcripts lists them as problems.",
         FOREIGN: "Utterances left out for being in another language: {:,}.",
         REPEATED: "Repeated sentences that were counted only once: {:,}.",
@@ -127,12 +167,12 @@ def _input(tally: Tally) -> Iterator[str]:
         )
 
 
-def _checks(tally: Tally, pronouns: Counter[Coded]) -> Iterator[str]:
-    checked = Counter({coded: count for coded, count in pronouns.items() if coded.corrected})
+def _checks(words: Counter[Coded]) -> Iterator[str]:
+    checked = Counter({coded: count for coded, count in words.items() if coded.corrected})
     changed = sum(count for coded, count in checked.items() if coded.corrected != coded.type)
     if checked:
         yield f"Rows checked by a person: {checked.total():,}, with {changed:,} changed."
-    drawn, blank = audit_progress(pronouns)
+    drawn, blank = audit_progress(words)
     if blank:
         yield (
             f"The audit adjusts nothing yet: {blank:,} of its {drawn:,} rows have no "

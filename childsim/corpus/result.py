@@ -1,62 +1,60 @@
 """A counted corpus, as tables, JSON, a counts file and a distribution."""
 
-import csv
 import os
-from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from childsim.corpus.distribution import Distribution
-from childsim.corpus.estimates import Estimate, audit_progress, estimate, unshared
-from childsim.corpus.notes import notes, why_uncoded
-from childsim.corpus.readers.transcript import Problem
+from childsim.corpus import counts_file
+from childsim.corpus.breakdown import Labels, split
+from childsim.corpus.coder import UNCODED, UNINFORMATIVE, Coder
+from childsim.corpus.distribution import Distribution, group_name
+from childsim.corpus.estimates import Estimate, estimate, generalises_to, unshared
+from childsim.corpus.notes import coding_notes, input_notes, why_uncoded
+from childsim.corpus.readers.transcript import UNKNOWN, Problem
 from childsim.corpus.sheets.writing import as_table
-from childsim.corpus.tally import Coded, Group, Row, Tally
-from childsim.errors import InputError, unknown
-from childsim.files import Version, new_file, refuse_unless_replaceable, version_of
-from childsim.phenomena.anaphoric_one.coder import Choices
-from childsim.phenomena.anaphoric_one.types import TYPES, UNINFORMATIVE
-from childsim.tables import find_table
+from childsim.corpus.tally import Coded, Row, Tally
+from childsim.errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd
 
 Record = dict[str, Any]
 
-BREAKDOWNS: dict[str, Callable[[Group], object]] = {
-    "child": lambda group: group.child,
-    "speaker": lambda group: group.role,
-    "code": lambda group: group.speaker,
-    "age": lambda group: None if group.age_months is None else int(group.age_months),
-    "file": lambda group: group.file,
-}
-
 
 @dataclass(frozen=True, repr=False)
 class CorpusCount:
     paths: list[Path]
-    choices: Choices
+    coder: Coder
     tally: Tally
     get_rows: Callable[[], list[Row]]  # codes again if need be, so that plain counting stays small
+    labels: Labels = field(default_factory=dict)  # of one group of a breakdown
+    whole: "CorpusCount | None" = None  # that the group is part of
 
     def __repr__(self) -> str:
         return "\n".join([f"CorpusCount of {self.source}", str(self.counts), *self.notes])
+
+    def __getattr__(self, name: str) -> Any:
+        """The coder's own figures, under their names in `--json`."""
+        if "coder" in vars(self) and name in self.coder.summary({}, {}):
+            return self.as_json()[name]
+        raise AttributeError(f"a CorpusCount has no {name!r}")
 
     @property
     def name(self) -> str:
         more = len(self.paths) - 1
         first = Path(os.path.abspath(self.paths[0]))  # noqa: PTH100 (".." has no name of its own)
-        return first.stem + (f" and {more} more" if more else "")
+        return group_name(self.labels) or first.stem + (f" and {more} more" if more else "")
 
     @property
     def source(self) -> str:
         listed = ", ".join(map(str, self.paths[:5])) + (", ..." if self.paths[5:] else "")
-        settings = ", ".join(f"{name} {value}" for name, value in asdict(self.choices).items())
-        return f"{listed} ({settings})"
+        choices = ", ".join(f"{name} {value}" for name, value in self.coder.choices.items())
+        return f"{listed} ({choices or f'coder {self.coder.name}'})"
 
     @property
     def utterances(self) -> int | None:
@@ -64,30 +62,38 @@ class CorpusCount:
         return self.tally.utterances.total() or None
 
     @property
-    def one_tokens(self) -> int:
-        return sum(count for coded, count in self._pronouns.items() if coded.is_one)
-
-    @property
     def uncoded(self) -> int:
-        return why_uncoded(self._pronouns).total()
+        return why_uncoded(self._words).total()
 
     @property
-    def bare_per_modified(self) -> float | None:
-        modified, bare = self.tally.totals["modified"], self.tally.totals["bare"]
-        return bare / modified if modified and bare else None
+    def statistics(self) -> dict[str, float]:
+        """The coder's own. Where too little was coded for counts, it is too little for these."""
+        return {} if self.no_estimate else self.coder.statistics(self.tally.totals)
+
+    @property
+    def no_estimate(self) -> list[str]:
+        """The types for which too little could be coded."""
+        return [name for name, each in self._estimates.items() if not each.known]
 
     @property
     def notes(self) -> tuple[str, ...]:
-        return tuple(notes(self.tally, self._pronouns))
+        own = coding_notes(self._words, self.utterances or 0, self.coder, self.no_estimate)
+        return (*own, *(self.whole or self)._input_notes)
 
     @property
     def counts(self) -> "pd.DataFrame":
-        """By type: `coded`, and the `estimate` that allows for uncoded pronouns and an audit."""
-        return _frame(self._records(self._pronouns)).set_index("type")
+        """By type: `coded`, and the `estimate` that allows for uncoded words and an audit."""
+        rows = [record | {"utterances": self.utterances} for record in self._records()]
+        return _estimates_frame(rows).set_index("type")
 
     def by(self, *keys: str) -> "pd.DataFrame":
-        """The counts by child, speaker (role), code, age (completed months) or file."""
-        return _frame(self._breakdown(keys))
+        """The counts for each corpus, child, sex, class, group, speaker, code, age or file."""
+        return _estimates_frame(self._breakdown(keys))
+
+    def groups(self, keys: Iterable[str] | str) -> "list[CorpusCount]":
+        """The same groups as in `by`, each as a count of its own."""
+        parts = split(self.tally, keys)
+        return [replace(self, tally=part, labels=labels, whole=self) for labels, part in parts]
 
     @property
     def transcripts(self) -> "pd.DataFrame":
@@ -99,7 +105,7 @@ class CorpusCount:
 
     @cached_property
     def sheet(self) -> "pd.DataFrame":
-        """One row for each pronoun."""
+        """One row for each word that was coded."""
         import pandas as pd
 
         header, rows = as_table(self.get_rows())
@@ -117,61 +123,77 @@ class CorpusCount:
                 "utterances it covers; count the transcripts again with --sheet, which keeps the "
                 "corrections, or write a counts file"
             )
-        distribution = self.unchecked_distribution()
-        if not any(distribution.counts.values()):
+        if self.no_estimate:
+            raise InputError(f"{self.name}: cannot be used as counts. {' '.join(self.notes)}")
+        # That one group has no events is a finding, not a fault.
+        if not (self.whole or any(each.count for each in self._estimates.values())):
             raise InputError(f"{self.name}: no informative event was found. {' '.join(self.notes)}")
-        return distribution
+        return self.unchecked_distribution()
+
+    def distributions(self, by: Iterable[str] | str = ()) -> list[Distribution]:
+        """One for each group. A group with no estimate is left out, and the first says so."""
+        if not by:
+            return [self.distribution]
+        groups = self.groups(by)
+        found = [group.distribution for group in groups if not group.no_estimate]
+        if not any(any(each.counts.values()) for each in found):
+            return [self.distribution]  # raises, with the cause
+        if lost := [group.name for group in groups if group.no_estimate]:
+            note = f"Left out, since too little of their input could be coded: {'; '.join(lost)}."
+            found = [replace(each, notes=(*each.notes, note)) for each in found]
+        return found
 
     def unchecked_distribution(self) -> Distribution:
-        estimates = self._estimates(self._pronouns)
-        informative = {name: estimates[name] for name in TYPES if name in estimates}
+        groups, estimates = self.tally.utterances, self._estimates
+        ages = [group.age_months for group in groups if group.age_months is not None]
         return Distribution(
             name=self.name,
-            counts={name: each.count for name, each in informative.items()},
+            counts={name: each.count for name, each in estimates.items()},
             utterances=self.utterances,
             source=self.source,
-            standard_errors={name: each.standard_error for name, each in informative.items()},
-            bare_per_modified=self.bare_per_modified,
+            standard_errors={name: each.standard_error for name, each in estimates.items()},
+            intervals={name: each.interval() for name, each in estimates.items()},
+            statistics=self.statistics,
             notes=self.notes,
+            labels=self.labels,
+            coder=self.coder.name,
+            choices=dict(self.coder.choices),
+            ages=(min(ages), max(ages)) if ages else None,
+            rows=self._words.total(),
+            reviewed=sum(count for coded, count in self._words.items() if coded.corrected),
+            **self._sample(),
         )
 
-    def write_counts(self, path: str | PathLike[str], *, overwrite: bool = False) -> None:
+    def write_counts(
+        self, path: str | PathLike[str], *, by: Iterable[str] | str = (), overwrite: bool = False
+    ) -> None:
         """A counts file of the estimates, which `childsim run --corpus` reads."""
-        sample = self.distribution
-        errors = sample.standard_errors
-        rows = [("type", "count", "standard_error")]
-        rows += [(name, _short(n), _short(errors[name])) for name, n in sample.counts.items()]
-        rows.append(("utterances", str(sample.utterances), ""))
-        if sample.bare_per_modified:
-            rows.append(("bare_per_modified", _short(sample.bare_per_modified), ""))
-        with (
-            new_file(Path(path), over=check_counts_path(Path(path), overwrite)) as draft,
-            draft.open("w", encoding="utf-8", newline="") as file,
-        ):
-            csv.writer(file, lineterminator="\n").writerows(rows)
+        counts_file.write_counts(Path(path), self.distributions(by), overwrite)
 
     def as_json(self, by: Sequence[str] = ()) -> Record:
-        records = {record.pop("type"): record for record in self._records(self._pronouns)}
-        uninformative = self._estimates(self._pronouns).get(UNINFORMATIVE, Estimate())
+        records = {record.pop("type"): record for record in self._records()}
         speakers: dict[str, Counter[str]] = {"counted": Counter(), "not_counted": Counter()}
         for group, count in (self.tally.heard | self.tally.utterances).items():
             counted = group in self.tally.utterances
             speakers["counted" if counted else "not_counted"][group.role] += count
+        strata: Counter[str] = Counter()
+        for coded, count in self._words.items():
+            strata[coded.stratum] += count
         return {
             "utterances": self.utterances,
-            "one_tokens": self.one_tokens,
-            "pronouns": self._pronouns.total(),
+            "coder": self.coder.name,
+            "choices": dict(self.coder.choices),
+            "rows": self._words.total(),
             "counts": {name: record["coded"] for name, record in records.items()},
-            "uninformative": uninformative.coded,
+            "uninformative": sum(n for w, n in self._words.items() if w.final == UNINFORMATIVE),
             "uncoded": self.uncoded,
-            "unshared": unshared(self._pronouns),
-            "uncoded_reasons": dict(why_uncoded(self._pronouns)),
-            "needs_review": sum(n for coded, n in self._pronouns.items() if coded.needs_review),
+            "unshared": unshared(self._words),
+            "uncoded_reasons": dict(why_uncoded(self._words)),
+            "needs_review": sum(n for coded, n in self._words.items() if coded.needs_review),
             "estimates": records,
-            "modified_nouns": self.tally.totals["modified"],
-            "bare_nouns": self.tally.totals["bare"],
-            "bare_per_modified": self.bare_per_modified,
-            "choices": asdict(self.choices),
+            **self._sample(),
+            **self.coder.summary(self.tally.totals, strata),
+            **{key: self.statistics.get(key) for key in self.coder.statistics(self.tally.totals)},
             "roles": speakers,
             **({"breakdown": self._breakdown(by)} if by else {}),
             "transcripts": self._transcripts(),
@@ -180,72 +202,71 @@ class CorpusCount:
         }
 
     @cached_property
-    def _pronouns(self) -> Counter[Coded]:
-        pronouns: Counter[Coded] = Counter()
-        for (_, coded), count in self.tally.pronouns.items():
-            pronouns[coded] += count
-        return pronouns
+    def _words(self) -> Counter[Coded]:
+        return self.tally.pooled()
 
-    def _estimates(self, pronouns: Counter[Coded]) -> dict[str, Estimate]:
-        drawn, blank = audit_progress(self._pronouns)
-        return estimate(pronouns, self.choices.scheme, use_audit=drawn > 0 and not blank)
+    @cached_property
+    def _types(self) -> list[str]:
+        """The coder's, then any others that were found, the commonest first."""
+        found: Counter[str] = Counter()
+        for coded in sorted(self._words):
+            found[coded.final] += self._words[coded]
+        listed = dict.fromkeys([*self.coder.types, *(name for name, _ in found.most_common())])
+        return [name for name in listed if name not in (UNCODED, UNINFORMATIVE)]
 
-    def _records(self, pronouns: Counter[Coded]) -> list[Record]:
-        estimates = self._estimates(pronouns)
+    @cached_property
+    def _estimates(self) -> dict[str, Estimate]:
+        whole = self.whole or self
+        return estimate(self.tally, self.coder, whole._types, whole._words)
+
+    @cached_property
+    def _input_notes(self) -> tuple[str, ...]:
+        return tuple(input_notes(self.tally))
+
+    def _sample(self) -> Record:
+        groups = {*self.tally.utterances, *(group for group, _ in self.tally.words)}
+        return {
+            "recordings": len({group.recording for group in groups}),
+            "children": len(
+                {(each.corpus, each.child) for each in groups if each.child != UNKNOWN}
+            ),
+            "generalises_to": generalises_to(self.tally),
+        }
+
+    def _records(self) -> list[Record]:
         records = []
-        for name in filter(estimates.__contains__, TYPES):
-            each = estimates[name]
+        for name, each in self._estimates.items():
             low, high = each.interval()
-            records.append(
-                {"type": name, "coded": each.coded, "estimate": each.count}
-                | {"standard_error": each.standard_error, "low": low, "high": high}
-            )
+            numbers = {"estimate": each.count, "standard_error": each.standard_error}
+            numbers |= {"low": low, "high": high}
+            rates = {"per_1000": each.count, "per_1000_low": low, "per_1000_high": high}
+            record: Record = {"type": name, "coded": each.coded} | dict.fromkeys(numbers | rates)
+            if each.known:
+                record |= numbers
+            if each.known and (utterances := self.utterances):
+                record |= {key: 1000 * value / utterances for key, value in rates.items()}
+            records.append(record)
         return records
 
     def _breakdown(self, keys: Sequence[str]) -> list[Record]:
-        keys = breakdown_keys(keys)
-        utterances: Counter[tuple] = Counter()
-        pronouns: dict[tuple, Counter[Coded]] = defaultdict(Counter)
-        for group, count in self.tally.utterances.items():
-            utterances[tuple(BREAKDOWNS[key](group) for key in keys)] += count
-        for (group, coded), count in self.tally.pronouns.items():
-            pronouns[tuple(BREAKDOWNS[key](group) for key in keys)][coded] += count
-        labels = sorted({*utterances, *pronouns}, key=lambda ls: [(x is None, x) for x in ls])
-        return [
-            dict(zip(keys, label, strict=True))
-            | {"utterances": utterances.get(label), "uncoded": why_uncoded(pronouns[label]).total()}
-            | {"unshared": unshared(pronouns[label])}
-            | record
-            for label in labels
-            for record in self._records(pronouns[label])
-        ]
+        records = []
+        for group in self.groups(keys):
+            shared = group.labels | {"utterances": group.utterances, "uncoded": group.uncoded}
+            shared |= {"unshared": unshared(group._words)} | group._sample()
+            records += [shared | record for record in group._records()]
+        return records
 
     def _transcripts(self) -> list[Record]:
-        names = ("file", "child", "age_months", "utterances")
+        names = ("file", "corpus", "child", "age_months", "utterances")
         return [{name: getattr(read, name) for name in names} for read in self.tally.transcripts]
 
 
-def breakdown_keys(keys: Sequence[str]) -> list[str]:
-    names = list(dict.fromkeys(name.strip().lower() for key in keys for name in key.split(",")))
-    for name in names:
-        if name not in BREAKDOWNS:
-            raise unknown("breakdown", name, BREAKDOWNS)
-    return names
-
-
-def check_counts_path(path: Path, overwrite: bool) -> Version | None:
-    """The version to replace. Only a counts file goes, never a sheet or a transcript."""
-    if path.suffix.lower() == ".xlsx":
-        raise InputError(f"{path}: a counts file is written as CSV; end its name in .csv")
-    over = version_of(path) if overwrite else None
-    if over and find_table(path, ("type", "count")) is None:
-        over = None
-    refuse_unless_replaceable(path, over)
-    return over
-
-
-def _short(value: float) -> str:
-    return repr(value).removesuffix(".0")
+def _estimates_frame(records: list[Record]) -> "pd.DataFrame":
+    """What is no estimate is NaN, even in a column that has nothing else."""
+    names = ["estimate", "standard_error", "low", "high"]
+    names += ["per_1000", "per_1000_low", "per_1000_high"]
+    frame = _frame(records, None if records else ["type", "coded", *names])
+    return frame.astype(dict.fromkeys(names, float))
 
 
 def _frame(rows: Sequence[Any], columns: Sequence[str] | None = None) -> "pd.DataFrame":

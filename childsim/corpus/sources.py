@@ -1,5 +1,6 @@
 """From whatever a user names as a corpus to its distribution."""
 
+import json
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -9,11 +10,12 @@ from pydantic import Field, model_validator
 
 from childsim.corpus import counts_file
 from childsim.corpus.built_in import BUILT_IN, RECALLED
-from childsim.corpus.distribution import Distribution
+from childsim.corpus.distribution import Distribution, upgraded
 from childsim.errors import InputError, unknown
 from childsim.files import CORPORA, located, version_of
 from childsim.learning.phenomenon import Phenomenon
 from childsim.schema import Listed, Strict, Text
+from childsim.tables import unambiguous
 
 
 class Coding(Strict):
@@ -38,7 +40,9 @@ class Source(Coding):
     utterances: float | None = None
     name: str | None = None
     standard_errors: dict[str, float] = {}
-    bare_per_modified: float | None = None
+    intervals: dict[str, tuple[float, float]] = {}
+    statistics: dict[str, float] = {}
+    about: dict[str, Any] = {}  # the rest of a Distribution
     notes: tuple[str, ...] = ()
 
     @classmethod
@@ -54,14 +58,16 @@ class Source(Coding):
                 raise InputError("the frame gives a type twice")
             return {"counts": dict(zip(given["type"], given["count"], strict=True))}
         if isinstance(given, Distribution):
-            return vars(given) | {"source": None}
+            own = {key: value for key, value in vars(given).items() if key in cls.model_fields}
+            about = {key: value for key, value in vars(given).items() if key not in own}
+            return own | {"source": None, "about": about}
         if (
             isinstance(given, dict)
             and given
             and not {"source", "counts"} & {str(k).lower() for k in given}
         ):
             return {"counts": given}
-        return {"source": given} if isinstance(given, str | Path) else given
+        return {"source": given} if isinstance(given, str | Path) else upgraded(given)
 
     @model_validator(mode="after")
     def _one_or_the_other(self) -> "Source":
@@ -81,12 +87,14 @@ def load(
 ) -> list[Distribution]:
     """One distribution, or with `every_coding`, one for each reasonable way to code transcripts."""
     coding = defaults | source.coding()
-    found = _counts(source, phenomenon)
-    if found and (coding or every_coding):
+    groups = _counts(source, phenomenon)
+    if groups and (coding or every_coding):
         option = next(iter(coding), "coding_choices")
-        raise InputError(f"{found.name}: {option} applies to transcripts, but this is only counts")
-    if found:
-        return [replace(found, name=source.name or found.name)]
+        raise InputError(
+            f"{groups[0].name}: {option} applies to transcripts, but this is only counts"
+        )
+    if groups:
+        return groups if groups[1:] else [replace(groups[0], name=source.name or groups[0].name)]
     if phenomenon.declared:
         raise InputError(f"{source.source}: found no header row with the columns type, count")
 
@@ -103,22 +111,27 @@ def load(
     return [replace(each, name=f"{source.name or each.name}, {label}") for label, each in choices]
 
 
-def _counts(source: Source, phenomenon: Phenomenon) -> Distribution | None:
+def _counts(source: Source, phenomenon: Phenomenon) -> list[Distribution] | None:
     if source.counts is not None:
-        given = source.counts | (
-            {} if source.utterances is None else {"utterances": source.utterances}
-        )
-        rows = [("counts", {"type": kind, "count": str(n)}) for kind, n in given.items()]
-        found = counts_file.from_rows("own counts", rows, phenomenon.type_named, "counts", ".")
-        details = {key: getattr(source, key) for key in ("standard_errors", "notes")}
-        return replace(found, bare_per_modified=source.bare_per_modified, **details)
+        rows = [("counts", {"type": kind, "count": str(n)}) for kind, n in source.counts.items()]
+        if source.utterances is not None:
+            about = json.dumps({"format": counts_file.FORMAT} | source.about)
+            size = {"type": "utterances", "count": unambiguous(source.utterances), "about": about}
+            rows.append(("counts", size))
+        found = counts_file.from_rows("own counts", rows, phenomenon.type_named, "counts")
+        details: dict[str, Any] = {
+            key: {phenomenon.type_named(kind): each for kind, each in getattr(source, key).items()}
+            for key in ("standard_errors", "intervals")
+        }
+        details |= {"statistics": found.statistics | source.statistics}
+        return [replace(found, notes=(*source.notes, *found.notes), **details)]
     text = str(source.source)
     path = Path(text)
     if (name := text.strip().lower()) in BUILT_IN:
         built_in = counts_file.read_counts(CORPORA / f"{name}.csv", phenomenon.type_named)
         assert built_in
         notes = (RECALLED,) if name == "pearl-mis-2016" else ()
-        return replace(built_in, source=BUILT_IN[name], notes=notes)
+        return [replace(built_in[0], source=BUILT_IN[name], notes=notes)]
     if not located(path).exists():
         if len(path.parts) > 1 or path.suffix:
             raise InputError(f"{text}: no such file or folder")

@@ -5,31 +5,53 @@ from dataclasses import dataclass, field
 from hashlib import blake2b
 from typing import NamedTuple
 
-from childsim.corpus.readers.transcript import Problem
+from childsim.corpus.readers.transcript import UNKNOWN, Problem
 
-ONE = ("one", "ones")
+Recording = tuple[str, str]  # a file, and the part of it
 
 
 class Group(NamedTuple):
-    """One speaker in one transcript: the finest unit that counts are broken down by."""
+    """One speaker in one recording: the finest unit that counts are broken down by."""
 
     file: str
     child: str
     speaker: str
     role: str
     age_months: float | None
+    part: str = ""
+    corpus: str = UNKNOWN
+    sex: str = UNKNOWN
+    group: str = UNKNOWN
+    social_class: str = UNKNOWN
+    columns: tuple[tuple[str, str], ...] = ()  # the user's own, each with its value
+
+    @property
+    def recording(self) -> Recording:
+        return self.file, self.part
 
 
 class Coded(NamedTuple):
-    """All that the counts need to know about a pronoun."""
+    """All that the counts need to know about a word."""
 
-    is_one: bool
-    form: str
+    stratum: str
     type: str  # the coder's
     why_uncoded: str = ""
     needs_review: bool = False
     corrected: str = ""  # a person's type, even where it is the same
     audited: bool = False  # drawn for the audit
+
+    @property
+    def final(self) -> str:
+        return self.corrected or self.type
+
+
+class RecordedEvent(NamedTuple):
+    """An event where it occurs in a transcript."""
+
+    group: Group
+    line: int
+    type: str  # may be UNCODED
+    text: str
 
 
 class Read(NamedTuple):
@@ -40,6 +62,7 @@ class Read(NamedTuple):
     age_months: float | None
     utterances: int  # those counted
     fingerprint: str  # of its words, to notice one that is given twice
+    corpus: str = UNKNOWN
 
 
 @dataclass
@@ -53,23 +76,40 @@ class Row:
 @dataclass
 class Tally:
     utterances: Counter[Group] = field(default_factory=Counter)
-    pronouns: Counter[tuple[Group, Coded]] = field(default_factory=Counter)
-    heard: Counter[Group] = field(default_factory=Counter)  # English utterances, counted or not
-    totals: Counter[str] = field(default_factory=Counter)  # of nouns, gaps, untagged speech, ...
+    words: Counter[tuple[Group, Coded]] = field(default_factory=Counter)
+    heard: Counter[Group] = field(default_factory=Counter)  # utterances, counted or not
+    totals: Counter[str] = field(default_factory=Counter)  # of gaps, faults, ..., and the coder's
+    coder_totals: dict[Recording, dict[str, int]] = field(default_factory=dict)
     transcripts: list[Read] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     rows: list[Row] = field(default_factory=list)  # only where a sheet is wanted
+    events: list[RecordedEvent] = field(default_factory=list)  # only where their order is wanted
 
     def add(self, other: "Tally") -> None:
         self.utterances.update(other.utterances)
-        self.pronouns.update(other.pronouns)
+        self.words.update(other.words)
         self.heard.update(other.heard)
         self.totals.update(other.totals)
         self.transcripts += other.transcripts
         self.problems += other.problems
         self.notes += [note for note in other.notes if note not in self.notes]
         self.rows += other.rows
+        self.events += other.events
+        self.coder_totals |= other.coder_totals
+
+    def pooled(self) -> Counter[Coded]:
+        words: Counter[Coded] = Counter()
+        for (_, coded), count in self.words.items():
+            words[coded] += count
+        return words
+
+    def recordings(self) -> Counter[Recording]:
+        """The number of counted utterances in each."""
+        sizes: Counter[Recording] = Counter()
+        for group, count in self.utterances.items():
+            sizes[group.recording] += count
+        return sizes
 
 
 def digest(text: str) -> str:

@@ -3,12 +3,14 @@
 from collections import Counter
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from childsim.corpus.distribution import Distribution
+from childsim.corpus.distribution import Distribution, upgraded
 
 FORMAT = 1
-Counts = dict[str, Annotated[list[Distribution], Field(min_length=1)]]
+Counts = dict[
+    str, Annotated[list[Annotated[Distribution, BeforeValidator(upgraded)]], Field(min_length=1)]
+]
 
 
 class Part(BaseModel):

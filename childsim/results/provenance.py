@@ -89,7 +89,7 @@ def _notes_on(corpus: Distribution, plan: Plan) -> Iterator[str]:
         use += ", and resampled for each infant" if environment.resample else ""
     yield f"{use}{_changes(environment)}."
     yield from corpus.notes
-    own = corpus.bare_per_modified
+    own = corpus.statistics.get("bare_per_modified")
     for values in (each.settings for each in plan.theories if own and "m" in each.settings):
         if values["n"] == own:
             yield f"With n=corpus, m : n is the corpus's own, 1 : {own:.1f}."

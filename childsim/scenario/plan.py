@@ -205,9 +205,9 @@ def _values(settings: Any, given: Mapping[str, Any]) -> dict[str, Value]:
 
 def _own_ratio(environment: Environment, values: Mapping[str, Any]) -> float:
     corpus, *others = environment.distributions
-    if others or corpus.bare_per_modified is None or "m" in values:
+    if others or "bare_per_modified" not in corpus.statistics or "m" in values:
         raise InputError("n=corpus needs one corpus counted from transcripts, and m left at 1")
-    return corpus.bare_per_modified
+    return corpus.statistics["bare_per_modified"]
 
 
 def _told_apart(corpora: list[Source]) -> list[Source]:

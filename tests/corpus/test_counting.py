@@ -26,9 +26,9 @@ def command(*arguments):
 
 def test_only_caregivers_are_counted(chat, talk):
     count = count_corpus(chat(*talk, "*SIS:\tthat one .", "*CHI:\tit ."))
-    assert (count.utterances, count.one_tokens) == (6, 2)
+    assert (count.utterances, count.as_json()["one_tokens"]) == (6, 2)
     assert count.distribution.counts == count.distribution.standard_errors == ONE_OF_EACH
-    assert count.bare_per_modified == 0.5
+    assert count.statistics == {"bare_per_modified": 0.5}
     assert list(count.sheet["line"]) == [8, 13, 18]
     assert gc.isenabled()
 
@@ -104,7 +104,7 @@ def test_nothing_to_count(chat, tmp_path):
         count_corpus(chat("*CHI:\tone ."))
     table = tmp_path / "table.csv"
     table.write_text("a,b\n1,2\n")
-    with pytest.raises(InputError, match="nothing readable.*neither a coding sheet"):
+    with pytest.raises(InputError, match="nothing readable.*counts file.*type, count"):
         count_corpus(table)
     gloss = "regarde le ballon rouge tu en veux un autre"
     table.write_text(f"transcript_id,utterance_order,gloss,speaker_role\n1,1,{gloss},Mother\n")
@@ -202,7 +202,7 @@ def test_names_stay_text_in_the_terminal(chat, talk):
 def test_a_counts_file_is_replaced_only_when_asked(chat, talk, tmp_path):
     path, out = chat(*talk), tmp_path / "counts.csv"
     command("count", path, "--out", out)
-    assert out.read_text() == (FIXTURES / "counts-format-1.csv").read_text()
+    assert out.read_text() == (FIXTURES / "counts-format-2.csv").read_text()
     with pytest.raises(InputError, match="already exists"):
         command("count", path, "--out", out)
     command("count", path, "--out", out, "--overwrite", "--speakers", "FAT")

@@ -66,7 +66,7 @@ def test_a_sheet_can_be_narrowed_but_not_recoded(example, sheet):
     part = count_corpus(sheet, speakers=["Father"])
     direct = count_corpus(example, speakers=["Father"], scheme="lwf")
     assert (part.utterances, coded(part)) == (direct.utterances, coded(direct))
-    assert (part.choices.scheme, part.bare_per_modified) == ("lwf", None)
+    assert (part.coder.choices["scheme"], part.statistics) == ("lwf", {})
     with pytest.raises(InputError, match="was coded with window"):
         count_corpus(sheet, window=50)
     with pytest.raises(InputError, match="age range"):

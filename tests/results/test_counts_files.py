@@ -7,11 +7,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import childsim
-from childsim.corpus.counts_file import read_counts
+from childsim.corpus import counts_file
+from childsim.phenomena.anaphoric_one.types import type_named
 from childsim.scenario.plan import Planner
 from childsim.scenario.scenario import make_scenario
 
 CLEAN = "type,count\ndir_ref_syn_amb,36.5\ndir_syn_amb,2743\nutterances,54800\n"
+
+
+def read_counts(path):
+    (found,) = counts_file.read_counts(path, type_named)
+    return found
 
 
 @pytest.mark.parametrize(

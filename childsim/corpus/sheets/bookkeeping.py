@@ -7,12 +7,11 @@ spread over the rows' `bookkeeping` cells, where it survives sorting and where a
 import json
 from collections import Counter
 from contextlib import suppress
-from dataclasses import asdict
 from typing import Any, NamedTuple
 
+from childsim.corpus.coder import Coder
 from childsim.corpus.tally import Group, Read, Row, Tally, digest
 from childsim.errors import InputError
-from childsim.phenomena.anaphoric_one.coder import Choices
 
 FORMAT = 1
 RESTORE = "count the transcripts again with --sheet, which restores it and keeps your corrections"
@@ -46,9 +45,9 @@ def read_stamp(text: str) -> Stamp:
     raise InputError("its bookkeeping cell was changed; undo that, or empty it and " + RESTORE)
 
 
-def stamp_rows(tally: Tally, choices: Choices) -> None:
+def stamp_rows(tally: Tally, coder: Coder) -> None:
     """Fills the bookkeeping cells."""
-    header = {"choices": asdict(choices), "totals": +tally.totals, "notes": tally.notes}
+    header = {"choices": dict(coder.choices), "totals": +tally.totals, "notes": tally.notes}
     facts = [
         ("header", header),
         *(("group", [*group, count]) for group, count in tally.utterances.items()),
@@ -57,14 +56,19 @@ def stamp_rows(tally: Tally, choices: Choices) -> None:
     entries = [[index, *fact] for index, fact in enumerate(facts)]
     numbers = {group: index for index, group in enumerate(tally.utterances)}
     rows = [(numbers[row.group], row.cells) for row in tally.rows if row.group]
-    fixed = [(n, choices.scheme, cells["key"], cells["form"], cells["type"]) for n, cells in rows]
+    fixed = [
+        (n, coder.choices["scheme"], cells["key"], cells["form"], cells["type"])
+        for n, cells in rows
+    ]
     sheet = _identity(entries, fixed)
     for index, (_, cells) in enumerate(rows):
         stamp = Stamp(FORMAT, sheet, len(rows), index, *fixed[index], entries[index :: len(rows)])
         cells["bookkeeping"] = json.dumps(stamp, separators=(",", ":"))
 
 
-def restored(stamped: list[tuple[Stamp, dict[str, str]]], file: str) -> tuple[Tally, Choices]:
+def restored(
+    stamped: list[tuple[Stamp, dict[str, str]]], file: str
+) -> tuple[Tally, dict[str, Any]]:
     """Undoes `stamp_rows`, given each row's stamp and cells in any order."""
     stamped = sorted(stamped, key=lambda pair: pair[0].row)
     stamps = [stamp for stamp, _ in stamped]
@@ -80,7 +84,7 @@ def restored(stamped: list[tuple[Stamp, dict[str, str]]], file: str) -> tuple[Ta
     except (ValueError, TypeError):
         raise InputError(f"{file}: its bookkeeping column was changed; {RESTORE}") from None
     (_, _, header), *others = entries
-    groups = {Group(*values[:-1]): values[-1] for _, kind, values in others if kind == "group"}
+    groups = {_group(values[:-1]): values[-1] for _, kind, values in others if kind == "group"}
     numbered = list(groups)
     tally = Tally(
         utterances=Counter(groups),
@@ -89,7 +93,12 @@ def restored(stamped: list[tuple[Stamp, dict[str, str]]], file: str) -> tuple[Ta
         transcripts=[Read(*values) for _, kind, values in others if kind == "transcript"],
         rows=[Row(numbered[stamp.group], cells) for stamp, cells in stamped],
     )
-    return tally, Choices(**header["choices"])
+    return tally, header["choices"]
+
+
+def _group(values: list[Any]) -> Group:
+    group = Group(*values)
+    return group._replace(columns=tuple((name, value) for name, value in group.columns))
 
 
 def _identity(entries: list[Any], rows: list[Any]) -> str:

@@ -4,13 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Sequence
 from pathlib import PurePath
 
+from childsim.corpus.coder import UNCODED, Coder
 from childsim.corpus.sheets.sheet import COLUMNS, OK, RETIRED, SheetRow
-from childsim.corpus.tally import ONE, Coded, Row, Tally, digest
-from childsim.phenomena.anaphoric_one.coder import UNCODED
+from childsim.corpus.tally import Coded, Row, Tally, digest
 
 Cells = dict[str, str]
 
 _OURS = set(COLUMNS) - {"audit", "corrected_type", "comment", "corrected_under"}
+ONE = ("one", "ones")
 _YES = ("yes", "y", "true", "1", "x")
 
 
@@ -137,12 +138,11 @@ def corrected_type(cells: Cells, scheme: str) -> str:
     return cells["type"] if corrected == OK else corrected
 
 
-def coded(cells: Cells, scheme: str) -> Coded:
-    corrected = corrected_type(cells, scheme)
+def coded(cells: Cells, coder: Coder) -> Coded:
+    corrected = corrected_type(cells, coder.choices["scheme"])
     why = cells["reason"] if cells["type"] == UNCODED else ""
     return Coded(
-        is_one=cells["pronoun"].removesuffix("'s") in ONE,
-        form=cells["form"],
+        stratum=coder.stratum(cells),
         type=cells["type"],
         why_uncoded=why
         or ("marked so in the sheet" if UNCODED in (corrected, cells["type"]) else ""),
@@ -152,10 +152,8 @@ def coded(cells: Cells, scheme: str) -> Coded:
     )
 
 
-def count_rows(tally: Tally, scheme: str) -> None:
-    tally.pronouns = Counter(
-        (row.group, coded(row.cells, scheme)) for row in tally.rows if row.group
-    )
+def count_rows(tally: Tally, coder: Coder) -> None:
+    tally.words = Counter((row.group, coded(row.cells, coder)) for row in tally.rows if row.group)
 
 
 def correction_notes(rows: list[Row], scheme: str) -> list[str]:

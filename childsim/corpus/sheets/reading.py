@@ -1,9 +1,10 @@
 """Coding sheets handed back as the corpus."""
 
 from collections import Counter
-from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
+from childsim.corpus.coder import Coder
 from childsim.corpus.notes import refuse_empty
 from childsim.corpus.readers.people import age_in
 from childsim.corpus.readers.transcript import UNKNOWN
@@ -13,36 +14,33 @@ from childsim.corpus.sheets.corrections import count_rows
 from childsim.corpus.sheets.sheet import RETIRED, SheetRow
 from childsim.corpus.tally import Group, Row, Tally
 from childsim.errors import InputError
-from childsim.phenomena.anaphoric_one.coder import Choices
 
 
 def tally_sheets(
-    sheets: dict[Path, list[SheetRow]], selection: Selection, asked: Choices, window: int | None
-) -> tuple[dict[Path, Tally], Choices]:
+    sheets: dict[Path, list[SheetRow]], selection: Selection, coder: Coder, fixed: set[str]
+) -> tuple[dict[Path, Tally], Coder]:
     """A sheet brings the choices that it was coded under, and all else has to share them."""
-    tallies, choices = {}, asked
-    fixed = {name for name, value in asdict(asked).items() if value != getattr(Choices(), name)}
-    fixed |= set() if window is None else {"window"}
+    tallies = {}
     for path, rows in sheets.items():
         tally, own = _tally(path, rows)
         if not tally.rows:
             raise InputError(f"{path}: the sheet has no rows to count")
         if own:
             for name in sorted(fixed):
-                if getattr(own, name) != getattr(choices, name):
+                if own[name] != coder.choices[name]:
                     raise InputError(
-                        f"{path}: was coded with {name} {getattr(own, name)}, not "
-                        f"{getattr(choices, name)}; recode its transcripts with --sheet"
+                        f"{path}: was coded with {name} {own[name]}, not "
+                        f"{coder.choices[name]}; recode its transcripts with --sheet"
                     )
-            choices, fixed = own, set(asdict(own))
+            coder, fixed = coder.choose(**own), set(own)
         tallies[path] = _narrowed(path, tally, selection)
-        count_rows(tally, choices.scheme)
+        count_rows(tally, coder)
     if len(tallies) > 1 and not all(tally.transcripts for tally in tallies.values()):
         raise InputError("a sheet without its bookkeeping column can only be counted by itself")
-    return tallies, choices
+    return tallies, coder
 
 
-def _tally(path: Path, rows: list[SheetRow]) -> tuple[Tally, Choices | None]:
+def _tally(path: Path, rows: list[SheetRow]) -> tuple[Tally, dict[str, Any] | None]:
     """The rows and totals of a whole sheet. One made by hand has no totals and no choices."""
     rows = [row for row in rows if row.cells["type"] != RETIRED]
     stamps = [row.stamp for row in rows if row.stamp]
