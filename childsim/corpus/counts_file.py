@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from childsim.corpus.coder import UNINFORMATIVE
-from childsim.corpus.distribution import FORMAT_1_STATISTIC, Distribution, group_name
+from childsim.corpus.distribution import FORMAT_1_STATISTIC, Distribution, from_stored, group_name
 from childsim.errors import InputError
 from childsim.files import (
     Version,
@@ -143,12 +143,10 @@ def _sample(row: Row) -> dict[str, Any]:
         raise InputError(f"utterances must be a whole number, not {row['count']}")
     if not row.get("about", "").startswith("{"):
         return {"utterances": utterances}
-    from pydantic import TypeAdapter
-
     try:
         about = json.loads(row["about"])
         if not (newer := about.pop("format") > FORMAT):
-            read = TypeAdapter(Distribution).validate_python(about | {"name": "", "counts": {}})
+            read = from_stored(about | {"name": "", "counts": {}})
     except (ValueError, TypeError, KeyError, RecursionError):
         raise InputError("its 'about' cell was changed; undo that, or empty it") from None
     if newer:

@@ -105,12 +105,8 @@ def group_name(labels: dict[str, Any]) -> str:
     """Such as "Brown, Eve, age 18"."""
     plain = ("corpus", "child", "speaker", "code", "file")
     shown = {key: "unknown" if value in (None, "") else value for key, value in labels.items()}
-    if (
-        "child" in shown
-        and str(shown["child"]).endswith(f"({shown.get('corpus')})")
-        or shown.get("corpus") == "Unknown"
-        and len(shown) > 1
-    ):
+    corpus = shown.get("corpus")
+    if (corpus == "Unknown" and len(shown) > 1) or f"({corpus})" in str(shown.get("child")):
         del shown["corpus"]
     return ", ".join(
         str(value) if key in plain else f"{key.removesuffix('_band')} {value}"

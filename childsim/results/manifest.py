@@ -5,11 +5,11 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from childsim.corpus.distribution import Distribution, upgraded
+from childsim.corpus.distribution import Distribution, from_stored
 
 FORMAT = 1
 Counts = dict[
-    str, Annotated[list[Annotated[Distribution, BeforeValidator(upgraded)]], Field(min_length=1)]
+    str, Annotated[list[Annotated[Distribution, BeforeValidator(from_stored)]], Field(min_length=1)]
 ]
 
 
