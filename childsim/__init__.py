@@ -21,7 +21,7 @@ _HOMES = {
     "Sweep": "experiments.sweeps.sweep",
     "search_filters": "experiments.searches.filters",
     "search_threshold": "experiments.searches.threshold",
-    "looking": "phenomena.anaphoric_one.looking",
+    "looking": "phenomena.anaphoric_one.looking.experiment",
     "figures": "views.figures",
     "report": "views.report",
     "count_corpus": "corpus.counting",

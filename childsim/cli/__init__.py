@@ -9,6 +9,7 @@ import typer
 from childsim import __version__
 from childsim.cli import corpus, experiments, report, run, view
 from childsim.errors import InputError
+from childsim.phenomena.anaphoric_one.looking.command import looking
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 app.command()(run.run)
@@ -21,7 +22,7 @@ app.command()(view.view)
 app.command()(experiments.sweep)
 app.command()(experiments.search_filters)
 app.command()(experiments.search_threshold)
-app.command()(experiments.looking)
+app.command()(looking)
 app.add_typer(corpus.app, name="corpus")
 
 

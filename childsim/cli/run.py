@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from childsim.cli.experiments import show_sweep
+from childsim.cli.experiments import show_findings
 from childsim.cli.options import Code, Json, Out, print_json, run_own_code, with_scenario
 from childsim.errors import InputError
 from childsim.files import CORPORA, new_folder, refuse_existing
@@ -57,11 +57,13 @@ def rerun(
     stored = childsim.load(folder)
     with progress_bar("Simulating") as progress:
         results = childsim.rerun(stored, check=False, out=out, progress=progress)
-    (_show if isinstance(results, childsim.Results) else show_sweep)(results, out, json)
+    (_show if isinstance(results, childsim.Results) else show_findings)(results, out, json)
     if why := difference(stored, results):
         raise InputError(f"{folder}: {why}")
     if not json:
         console().print(f"These numbers are the same as those in {folder}.")
+        if stored.manifest["format"] == 1 and difference(stored, results, exactly=True):
+            console().print("Its intervals or adult values differ: an older childsim defined them.")
 
 
 def replicate(out: Out = None, json: Json = False, seed: int = 1) -> None:

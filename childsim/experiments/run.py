@@ -33,20 +33,6 @@ def run(
     return run_planned(Planner(make_scenario(scenario, **options)), out=out, progress=progress)
 
 
-def rerun(
-    results: Results,
-    *,
-    out: str | Path | None = None,
-    progress: Progress | None = None,
-    **options: Any,
-) -> Results:
-    """Runs stored results again from their own scenario and counts, with no need of the corpus."""
-    if out is not None:
-        refuse_existing(Path(out))
-    planner = Planner(make_scenario(results.scenario, **options), results.shelf)
-    return run_planned(planner, out=out, progress=progress)
-
-
 def run_planned(
     planner: Planner,
     *,

@@ -1,47 +1,113 @@
-"""`childsim.load` and `childsim.rerun`, for the folder of a run or of a sweep."""
+"""`childsim.load` and `childsim.rerun`, for the folder of a run or of any experiment."""
 
 import warnings
+from collections.abc import Iterator
+from dataclasses import fields
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
-from childsim.experiments.sweeps.folder import read_manifest
-from childsim.files import expanded
-from childsim.results import results
+import pandas as pd
 
-HARMLESS = {"out", "progress", "engine", "workers", "cluster"}  # these change no number
+from childsim.errors import InputError
+from childsim.experiments.cells.execution import MAX_HOURS, Execution
+from childsim.experiments.cells.folder import Rows, read_manifest, read_rows
+from childsim.experiments.comparison import differing, differing_in_copy
+from childsim.experiments.findings import Findings
+from childsim.files import expanded, refuse_existing
+from childsim.results import results
+from childsim.results.results import Results
+from childsim.scenario.households import Progress
+from childsim.scenario.scenario import make_scenario
+from childsim.scenario.stored_counts import StoredCounts
+
+# By name, since the simulator is slow to import.
+KINDS = {
+    "sweep": "childsim.experiments.sweeps.sweep:Sweep",
+    "filter search": "childsim.experiments.searches.filters:FilterSearch",
+    "threshold search": "childsim.experiments.searches.threshold:ThresholdSearch",
+}
+HARMLESS = {"engine", "workers"}  # these change no number
+REDEFINED_SINCE_FORMAT_1 = ("ci_low", "ci_high", "adult")
 
 
 def load(folder: str | Path) -> Any:
-    """Opens the folder of a run, as Results, or of a sweep, as a Sweep. This runs no code."""
+    """Opens the folder of a run, a sweep or a search. This runs no code."""
     folder = expanded(folder)
-    if read_manifest(folder) is None:
+    manifest = read_manifest(folder)
+    if manifest.get("kind") not in KINDS:
         return results.load(folder)
-    from childsim.experiments.sweeps.sweep import load_sweep  # the simulator is slow to import
-
-    return load_sweep(folder)
+    return resolve_name(KINDS[manifest["kind"]]).load(folder, manifest)
 
 
-def rerun(stored: Any, *, check: bool = True, **options: Any) -> Any:
-    """Repeats a run or a sweep from its own scenario and counts, with no need of the corpus.
+def rerun(
+    stored: Results | Findings | str | Path,
+    *,
+    check: bool = True,
+    out: str | Path | None = None,
+    cluster: Any = None,
+    max_hours: float = MAX_HOURS,
+    progress: Progress | None = None,
+    **options: Any,
+) -> Any:
+    """Repeats a run, a sweep or a search from its own scenario and counts, without the corpus.
 
     `options` are laid over the scenario. With `out`, the results are saved in that new folder.
-    It warns if the numbers should have come out the same, and did not.
+    It warns if the numbers should have come out the same, and any stored table differs.
     """
-    from childsim.experiments import run
-    from childsim.experiments.sweeps import sweep
+    from childsim.experiments.run import run_planned
+    from childsim.scenario.plan import Planner
 
-    stored = load(stored) if isinstance(stored, str | Path) else stored
-    again: Any = sweep.sweep_again if isinstance(stored, sweep.Sweep) else run.rerun
-    found = again(stored, **options)
-    if check and options.keys() <= HARMLESS and (why := difference(stored, found)):
+    old = load(stored) if isinstance(stored, str | Path) else stored
+    if out is not None:
+        refuse_existing(Path(out))  # or stored cells would pass for new ones
+    scenario = make_scenario(old.manifest["scenario"], **options)
+    counts = StoredCounts(old.manifest, make_scenario(**options).stored())
+    new: Results | Findings
+    if isinstance(old, Findings):
+        new = old.find(scenario, old.manifest, Execution(out, cluster, max_hours, progress), counts)
+    elif cluster is None:
+        new = run_planned(Planner(scenario, counts), out=out, progress=progress)
+    else:
+        raise InputError("a cluster runs sweeps and searches, not a single run")
+    if check and options.keys() <= HARMLESS and (why := difference(old, new)):
         warnings.warn(why, stacklevel=2)
-    return found
+    return new
 
 
-def difference(stored: Any, again: Any) -> str:
-    """Empty where the numbers are the same."""
-    if again.summary.equals(stored.summary):
-        return ""
-    causes = {"own_rules": "your rule has changed", "versions": "the installed versions differ"}
-    found = [text for key, text in causes.items() if stored.manifest[key] != again.manifest[key]]
-    return "; ".join(["these numbers differ from the stored ones", *found])
+def difference(stored: Results | Findings, fresh: Results | Findings, exactly: bool = False) -> str:
+    """Empty where every stored table, and each copy of one as CSV, has the fresh numbers.
+
+    Unless `exactly`, columns that have been redefined since they were stored may differ.
+    """
+    older = stored.manifest["format"] == 1
+    but = REDEFINED_SINCE_FORMAT_1 if older and not exactly else ()
+    tables = zip(_tables(stored), _tables(fresh), strict=True)
+    places = [
+        f"{name}: {place}"
+        for (name, old), (_, new) in tables
+        if (place := differing(old, new, but=but, older=older))
+    ]
+    if places:
+        causes = {"own_rules": "your rule has changed", "versions": "the installed versions differ"}
+        found = [why for k, why in causes.items() if stored.manifest.get(k) != fresh.manifest[k]]
+        return "; ".join(
+            [f"these numbers differ from the stored ones ({'; '.join(places)})", *found]
+        )
+    for name, rows in _tables(stored):
+        copy = stored.folder and stored.folder / f"{name}.csv"
+        if copy and copy.exists() and (place := differing_in_copy(copy, rows)):
+            places.append(f"{copy.name}: {place}")
+    if places:
+        return f"a CSV file differs from the numbers that were saved ({'; '.join(places)})"
+    return ""
+
+
+def _tables(found: Results | Findings) -> Iterator[tuple[str, Rows]]:
+    if isinstance(found, Findings):
+        yield from ((name, found.pieces(name)) for name in found.TABLES)
+        return
+    for field in fields(found):
+        if isinstance(frame := getattr(found, field.name), pd.DataFrame):
+            yield field.name, frame
+    yield "infants", read_rows(found.infants_file) if found.infants_file else []

@@ -10,13 +10,14 @@ from typing import IO, Any
 
 import pandas as pd
 import pyarrow as pa
-from pydantic import TypeAdapter, ValidationError
+from pydantic import ValidationError
 
 from childsim.errors import InputError
 from childsim.files import decode, expanded, new_folder, read_bytes
 from childsim.results.manifest import FORMAT, Manifest, population_names
 from childsim.scenario.households import Shelf
 from childsim.scenario.scenario import Scenario, make_scenario
+from childsim.scenario.stored_counts import StoredCounts
 from childsim.schema import one_line
 from childsim.tables import as_text
 
@@ -48,7 +49,12 @@ class Results:
 
     @property
     def shelf(self) -> Shelf:
-        return stored_shelf(self.manifest)
+        return StoredCounts(self.manifest)
+
+    @property
+    def folder(self) -> Path | None:
+        """Where these results were opened from."""
+        return self.infants_file.parent if isinstance(self.infants_file, Path) else None
 
     @property
     def notes(self) -> list[str]:
@@ -121,10 +127,6 @@ def load(folder: str | Path) -> Results:
         read_parquet(folder / "trajectories.parquet"),
         folder.absolute() / "infants.parquet",
     )
-
-
-def stored_shelf(manifest: dict[str, Any]) -> Shelf:
-    return TypeAdapter(Shelf).validate_python(manifest["counts"])
 
 
 def write_csv(frame: pd.DataFrame, file: Path | IO[bytes], *, header: bool = True) -> None:

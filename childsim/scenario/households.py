@@ -12,6 +12,7 @@ from childsim.engine.environment import Household, Voice
 from childsim.errors import InputError
 from childsim.learning.phenomenon import Phenomenon, as_probabilities
 from childsim.scenario.scenario import FIRST_AGE, LAST_AGE, Caregiver, Family, Period, Scenario
+from childsim.scenario.stored_counts import StoredCounts
 
 Progress = Callable[[float], None]  # is told the share of the work done so far
 Shelf = dict[str, list[Distribution]]  # every corpus that a run read, by what asked for it
@@ -70,6 +71,8 @@ class Households:
             )
         key = json.dumps(coding | source.model_dump(exclude_defaults=True), sort_keys=True)
         if key not in self.shelf:
+            if isinstance(self.shelf, StoredCounts):
+                self.shelf.refuse_unless_named(source.source)
             self.shelf[key] = sources.load(
                 source,
                 self.phenomenon,

@@ -14,7 +14,7 @@ from childsim import InputError
 
 distributed = pytest.importorskip("distributed")
 
-from childsim.experiments.sweeps import cluster as dask_pool  # noqa: E402
+from childsim.experiments.cells import cluster as dask_pool  # noqa: E402
 
 LOCAL = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": logging.CRITICAL}
 LOCAL["scheduler_kwargs"] = {"dashboard_address": "127.0.0.1:0"}  # or it takes port 8787 anyway
@@ -79,7 +79,11 @@ def test_a_cells_error_comes_back_in_one_line(client):
     ("name", "words"), [("childsim", "has childsim 0.0.1"), ("code", "has childsim's code 0.0.1")]
 )
 @pytest.mark.parametrize("when", ["at the start", "midway"])
-def test_a_worker_with_another_childsim_is_refused(name, words, when, client, tmp_path):
+def test_a_worker_with_another_childsim_is_refused(
+    name, words, when, client, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(dask_pool, "TASKS_AHEAD", 1)
+
     def install(label):
         import childsim
         from childsim.experiments.sweeps.identity import INSTALLED
@@ -132,6 +136,16 @@ def test_an_unreachable_scheduler(tmp_path, monkeypatch):
         with pytest.raises(InputError, match="unknown address scheme"):
             childsim.sweep(GRID, cluster=address.replace("tcp", "http"))
     assert list(tmp_path.iterdir()) == []
+
+
+def test_an_adaptive_cluster_starts_a_worker_for_the_work():
+    with (
+        distributed.LocalCluster(n_workers=0, threads_per_worker=1, **LOCAL) as cluster,
+        distributed.Client(cluster, set_as_default=False) as client,
+    ):
+        cluster.adapt(minimum=0, maximum=1, interval="100ms")
+        there = childsim.sweep(GRID, vary={"dir_unamb": [0]}, cluster=client)
+    assert there.summary.equals(childsim.sweep(GRID, vary={"dir_unamb": [0]}).summary)
 
 
 def test_a_scheduler_with_no_workers(monkeypatch):

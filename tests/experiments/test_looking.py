@@ -6,7 +6,7 @@ from scipy import stats
 
 import childsim
 from childsim import InputError
-from childsim.phenomena.anaphoric_one.looking import Design
+from childsim.phenomena.anaphoric_one.looking.design import Design
 
 # These infants are all alike, so a study's looks are binomial.
 ALIKE = {"learners": ["dir-filtered", "no-type-2"], "infants": 30}

@@ -10,7 +10,8 @@ import pytest
 
 import childsim
 from childsim import InputError
-from childsim.experiments.sweeps import folder, grid, identity
+from childsim.experiments.cells import folder
+from childsim.experiments.sweeps import grid, identity
 
 GRID = {
     "vary": {"s": "2:7", "dir_unamb": "0:3"},
@@ -48,7 +49,7 @@ def whole(tmp_path):
 
 def test_after_ctrl_c_only_the_rest_is_computed(tmp_path, whole, monkeypatch):
     interrupt(tmp_path / "out")
-    with pytest.raises(InputError, match="has 12 of its 24 cells"):
+    with pytest.raises(InputError, match="has 12 of 24 cells"):
         childsim.load(tmp_path / "out")
     computed, compute = [], grid.Grid.compute
     monkeypatch.setattr(grid.Grid, "compute", lambda *a: computed.extend(a[1]) or compute(*a))
@@ -94,7 +95,7 @@ def test_a_harmed_part_is_computed_again(harm, tmp_path, whole):
 def test_after_a_kill(tmp_path, command):
     # The kill comes once a part is saved, and the run waits for it, however fast the machine is.
     script = (
-        "import childsim, time\nfrom childsim.experiments.sweeps import folder\n"
+        "import childsim, time\nfrom childsim.experiments.cells import folder\n"
         "folder.SOONEST_SAVE = folder.LATEST_SAVE = 0\n"
         "childsim.sweep(vary={'s': '2:41'}, learners='dir-eo', infants=40, out='out', workers=2,"
         " progress=lambda share: time.sleep(600))"
@@ -227,7 +228,7 @@ def test_other_folders_are_left_alone(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("change", "words"), [({"format": 2}, "newer childsim"), ({"vary": [1]}, "damaged: vary")]
+    ("change", "words"), [({"format": 3}, "newer childsim"), ({"vary": [1]}, "damaged: vary")]
 )
 def test_a_manifest_that_cannot_be_used(change, words, tmp_path):
     manifest = childsim.sweep(GRID, out=tmp_path).manifest

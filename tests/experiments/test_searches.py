@@ -8,8 +8,8 @@ from scipy import stats
 
 import childsim
 from childsim import InputError
+from childsim.experiments.criterion import Criterion
 from childsim.experiments.searches import crossings
-from childsim.experiments.sweeps.criterion import Criterion
 
 COUNTS = {"dir_unamb": 6, "dir_ref_syn_amb": 40, "dir_syn_amb": 90, "indir_unamb": 30}
 SUBSETS = [list(own) for size in range(5) for own in combinations(COUNTS, size)]
@@ -152,8 +152,8 @@ def test_the_interval_covers_the_true_threshold_95_times_in_100():
 
         def read(value, error=error):
             mean = value + error
-            verdict = criterion.verdict({"ci_low": mean - 0.0196, "ci_high": mean + 0.0196})
-            return crossings.Reading(verdict, criterion.met(mean))
+            verdict = criterion.verdict({"p": {"ci_low": mean - 0.0196, "ci_high": mean + 0.0196}})
+            return crossings.Reading(verdict, mean > 0.8)
 
         curve = {value: read(value) for value in np.linspace(0, 1, 8)}
         (bracket,) = crossings.brackets(curve)

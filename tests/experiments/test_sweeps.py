@@ -102,7 +102,7 @@ def test_table_2_is_one_command(command, tmp_path):
     rows = pd.DataFrame(json.loads(done.stdout)["summary"])
     assert len(rows) == 150
     cells = rows.set_index(["learner", "s", "measure"])
-    published = pd.read_csv(Path(childsim.__file__).parent / "experiments" / "published.csv")
+    published = pd.read_csv(next(Path(childsim.__file__).parent.rglob("published.csv")))
     published = published[published.id.str.fullmatch(r".*/s=\d+/p_(nbar|incl)")]
     published = published[~published.known_difference.fillna("").str.startswith("mean")]
     assert len(published) > 30

@@ -1,28 +1,29 @@
 """Which filters are sufficient, and what is necessary: tries every set of event types."""
 
-from collections.abc import Iterator
-from contextlib import closing
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import combinations
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from childsim.engine.talk import Talk
 from childsim.errors import InputError
+from childsim.experiments.cells import record
+from childsim.experiments.cells.execution import MAX_HOURS, Execution
+from childsim.experiments.cells.runner import Runner, run_cells
+from childsim.experiments.cells.work import Simulate, simulate_at, summary_rows
+from childsim.experiments.criterion import ADULT, FAILS, SUCCEEDS, UNCLEAR, Criterion
+from childsim.experiments.findings import Findings
 from childsim.experiments.population import BATCH, Progress
-from childsim.experiments.searches.findings import Findings, scenario_for
-from childsim.experiments.sweeps import estimate, record
-from childsim.experiments.sweeps.criterion import ADULT, FAILS, SUCCEEDS, UNCLEAR, Criterion
-from childsim.experiments.sweeps.grid import simulate_at, summary_rows
-from childsim.experiments.sweeps.pool import Simulate, open_pool
 from childsim.learning.settings import shown
 from childsim.phenomena.anaphoric_one.rules.pearl_lidz import T
 from childsim.scenario.plan import Plan, Planner
-from childsim.scenario.scenario import MAX_INFANTS, make_scenario
+from childsim.scenario.scenario import MAX_INFANTS, Scenario, make_scenario
 
 MAX_TYPES = 12
 DEFAULT_RULES = ["pearl-lidz", "pearl-mis"]
@@ -31,24 +32,56 @@ NOTHING, LETS_IN = "nothing", "lets_in_"
 LET_IN, KEPT_OUT, EITHER = "must be let in", "must be kept out", "either"
 NO_SUCCESS, NOT_HEARD = "no set succeeds", "not in the input"
 
-Trial = tuple[dict[str, Any], Plan]  # its variant and its filter, and the plan that runs them
+
+class FilterTrial(NamedTuple):
+    variant: str
+    members: tuple[str, ...]  # the types that the filter lets in
+    plan: Plan
+
+    @property
+    def filter(self) -> str:
+        return ",".join(self.members) or NOTHING
 
 
-@dataclass(repr=False, eq=False)
 class FilterSearch(Findings):
-    types: pd.DataFrame  # each event type's role
-    sets: pd.DataFrame  # each set's verdict, on the measure of success
-    summary: pd.DataFrame  # every measure of every set
+    """`types` has each type's role, `sets` each set's verdict, and `summary` every measure."""
+
+    KIND, TABLES, ASKED = "filter search", ("types", "sets", "summary"), {"success": str}
+
+    @classmethod
+    def find(
+        cls, scenario: Scenario, asked: Mapping[str, Any], execution: Execution, counts: Any = None
+    ) -> Self:
+        record.require_infants(cls.KIND, scenario, MAX_INFANTS)
+        planner = Planner(scenario, counts)
+        criterion, plans = Criterion.read(asked["success"] or ADULT), planner.plans()
+        for plan in plans:
+            if len(plan.theories) > 1:
+                raise InputError(f"a filter search needs one rule, but '{plan.learner}' is a mix")
+            record.require_measures(criterion, record.measures_of(plan), plan.learner)
+        trials = [trial for plan in plans for trial in _trials(plan)]
+        manifest = record.manifest(cls.KIND, planner, plans, [], success=str(criterion))
+
+        def tables(runner: Runner) -> dict[str, pd.DataFrame]:
+            summary = runner.frame(partial(_run, trials), range(len(trials)))
+            sets = _sets(criterion.judged(summary, [*SEARCH, "filter"]), trials)
+            manifest["notes"] += _notes(criterion, sets)
+            types = _types(sets, list(planner.phenomenon.types))
+            return {"types": types, "sets": sets.drop(columns="members"), "summary": summary}
+
+        return run_cells(
+            cls, manifest, tables, execution, planner=planner, cells=len(trials), like=plans
+        )
 
 
 def search_filters(
     scenario: Any = None,
     *,
     rule: Any = None,
-    success: str = ADULT,
+    success: str | Sequence[str] | None = None,
     out: str | Path | None = None,
     cluster: Any = None,
-    max_hours: float = estimate.MAX_HOURS,
+    max_hours: float = MAX_HOURS,
     progress: Progress | None = None,
     **options: Any,
 ) -> FilterSearch:
@@ -57,45 +90,16 @@ def search_filters(
     `rule` is a rule, or several. Learners may be given instead: each keeps its rule and settings,
     and loses its filter. `scenario` and `options` are as for `run`.
     """
-    criterion = Criterion.read(success)
-    made = scenario_for("a filter search", scenario, out, MAX_INFANTS, **options)
+    made = make_scenario(scenario, **options)
     if rule and made.learners:
         raise InputError("give a filter search rules or learners, not both")
     if not made.learners:
         made = make_scenario(made, learners=rule or (None if made.phenomenon else DEFAULT_RULES))
-    planner = Planner(made)
-    plans = planner.plans()
-    for plan in plans:
-        if len(plan.theories) > 1:
-            raise InputError(f"a filter search needs one rule, but '{plan.learner}' is a mix")
-        record.require_measure(criterion, record.measures_of(plan), plan.learner)
-    trials = [trial for plan in plans for trial in _trials(plan)]
-
-    each, rows = estimate.seconds_each(plans, made.engine), []
-    with open_pool(planner, cluster) as pool:
-        estimate.check_time(len(trials), each, pool.cores, max_hours)
-        tasks = estimate.tasks_of(range(len(trials)), each, pool.cores)
-        with closing(pool.map(partial(_run, trials), tasks)) as results:
-            for cells, found in zip(tasks, results, strict=True):
-                rows += found
-                if progress:
-                    progress(cells.stop / len(trials))
-
-    summary = pd.DataFrame(rows)
-    sets = _sets(summary, criterion)
-    notes = _notes(criterion, sets)
-    search = FilterSearch(
-        record.manifest("filter search", planner, plans, notes, success=str(criterion)),
-        _types(sets, list(planner.phenomenon.types)),
-        sets.drop(columns="members"),
-        summary.drop(columns="members"),
-    )
-    if out is not None:
-        search.save(out)
-    return search
+    execution = Execution(out, cluster, max_hours, progress)
+    return FilterSearch.find(made, {"success": success}, execution)
 
 
-def _trials(plan: Plan) -> Iterator[Trial]:
+def _trials(plan: Plan) -> Iterator[FilterTrial]:
     kinds, unfiltered = _input(plan)
     if len(kinds) > MAX_TYPES:
         raise InputError(
@@ -108,9 +112,8 @@ def _trials(plan: Plan) -> Iterator[Trial]:
     for variant, changes in variants.items():
         settings = dict(theory.settings) | changes
         for passes in (own for size in range(len(kinds) + 1) for own in combinations(kinds, size)):
-            labels = {"variant": variant, "filter": ",".join(passes) or NOTHING, "members": passes}
             filtered = replace(theory, filter=None, passes=passes, settings=settings)
-            yield labels, replace(plan, theories=(filtered,))
+            yield FilterTrial(variant, passes, replace(plan, theories=(filtered,)))
 
 
 def _input(plan: Plan) -> tuple[list[str], float]:
@@ -127,19 +130,18 @@ def _input(plan: Plan) -> tuple[list[str], float]:
     return [kind for kind in types if kind in possible], round(total / plan.infants, 6)
 
 
-def _run(trials: list[Trial], cells: range, simulate: Simulate) -> list[dict[str, Any]]:
-    labels, plans = zip(*trials[cells.start : cells.stop], strict=True)
-    outcomes = simulate_at([{"filter": each["filter"]} for each in labels], plans, simulate)
-    return [
-        {"learner": row["learner"], "corpus": row["corpus"]} | label | row
-        for label, outcome in zip(labels, outcomes, strict=True)
-        for row in summary_rows(outcome)
-    ]
+def _run(trials: list[FilterTrial], cells: range, simulate: Simulate) -> pa.Table:
+    own, rows = trials[cells.start : cells.stop], []
+    points, plans = [{"filter": each.filter} for each in own], [each.plan for each in own]
+    for trial, outcome in zip(own, simulate_at(points, plans, simulate), strict=True):
+        names = trial.plan.learner, trial.plan.corpus, trial.variant, trial.filter
+        labels = dict(zip([*SEARCH, "filter"], names, strict=True))
+        rows += [labels | row for row in summary_rows(outcome)]
+    return pa.Table.from_pylist(rows)
 
 
-def _sets(summary: pd.DataFrame, criterion: Criterion) -> pd.DataFrame:
-    sets = summary[summary.measure == criterion.measure].reset_index(drop=True)
-    sets["verdict"] = criterion.verdict(sets)
+def _sets(sets: pd.DataFrame, trials: list[FilterTrial]) -> pd.DataFrame:
+    sets["members"] = [trial.members for trial in trials]
     for kind in dict.fromkeys(kind for members in sets.members for kind in members):
         sets[LETS_IN + kind] = [kind in members for members in sets.members]
     sets["minimal"] = False  # it succeeds, and every part of it fails
@@ -172,8 +174,8 @@ def _role(kind: str, successes: pd.Series) -> str:
 
 def _notes(criterion: Criterion, sets: pd.DataFrame) -> list[str]:
     notes = [
-        f"A set succeeds if mean {criterion} over the whole of its 95% interval, and is unclear "
-        "if the interval holds that level. The intervals are for one set at a time."
+        f"A set succeeds if {criterion} over the whole 95% interval of the mean, and is unclear "
+        "if the interval leaves that open. The intervals are for one set at a time."
     ]
     if (sets.verdict == UNCLEAR).any():
         notes.append("A type's role is unclear where it depends on a set that is unclear.")

@@ -1,26 +1,28 @@
 """How much of an event type, or what value of a setting, a learner needs; and by what age."""
 
-from collections import defaultdict
-from contextlib import closing
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from childsim.errors import InputError
 from childsim.experiments.batch import TRACKED_AGES
-from childsim.experiments.population import PLANS_AT_ONCE, Outcome, Progress
+from childsim.experiments.cells import record
+from childsim.experiments.cells.execution import MAX_HOURS, Execution
+from childsim.experiments.cells.runner import Runner, run_cells
+from childsim.experiments.cells.work import Simulate, simulate_at
+from childsim.experiments.criterion import ADULT, FAILS, SUCCEEDS, Criterion
+from childsim.experiments.findings import Findings
+from childsim.experiments.population import Outcome, Progress
 from childsim.experiments.searches import crossings
-from childsim.experiments.searches.findings import Findings, scenario_for
 from childsim.experiments.statistics import Summary
-from childsim.experiments.sweeps import estimate, record
-from childsim.experiments.sweeps.criterion import ADULT, FAILS, SUCCEEDS, Criterion
-from childsim.experiments.sweeps.grid import OPTIONS, Grid, simulate_at
-from childsim.experiments.sweeps.pool import Pool, Simulate, open_pool
+from childsim.experiments.sweeps.grid import OPTIONS, Grid
 from childsim.learning.settings import shown
-from childsim.scenario.scenario import FIRST_AGE, LAST_AGE
+from childsim.scenario.scenario import FIRST_AGE, LAST_AGE, Scenario, make_scenario
 from childsim.tables import plain_name
 
 MAX_INFANTS, MAX_POINTS = 50_000, 1000
@@ -32,10 +34,48 @@ THRESHOLD_COLUMNS += ["threshold", "ci_low", "ci_high", "by_age"]
 Probe = tuple[float, int]  # a value, and a population's number
 
 
-@dataclass(repr=False, eq=False)
 class ThresholdSearch(Findings):
-    thresholds: pd.DataFrame  # a row for each crossing, or one that says why there is none
-    curve: pd.DataFrame  # every value tried, with the age from which the learner succeeds
+    """`thresholds` has a row for each crossing, and `curve` one for each value tried."""
+
+    KIND, TABLES = "threshold search", ("thresholds", "curve")
+    ASKED = {"success": str, "setting": str, "scan": list[float], "by_age": float}
+
+    @classmethod
+    def find(
+        cls, scenario: Scenario, asked: Mapping[str, Any], execution: Execution, counts: Any = None
+    ) -> Self:
+        """Where `asked` has no scan yet, it has `between` and `points` to make one."""
+        record.require_infants(cls.KIND, scenario, MAX_INFANTS)
+        setting, by_age, scan = plain_name(asked["setting"]), asked["by_age"], asked.get("scan")
+        if by_age not in TRACKED_AGES:
+            raise InputError(
+                f"by_age must be from {FIRST_AGE:g} to {LAST_AGE:g} months, in eighths"
+            )
+        grid = Grid(scenario, {setting: scan or asked.get("between")}, counts)
+        whole = setting in ("events", *map(plain_name, grid.planner.phenomenon.types))
+        scan = scan or _scan(setting, grid.axes.get(setting, []), asked["points"], whole)
+        criterion, plans = Criterion.read(asked["success"] or ADULT), grid.described()
+        ends = [plan for value in (scan[0], scan[-1]) for plan in grid.plans({setting: value})]
+        for plan in ends:
+            record.require_measures(criterion, record.measures_of(plan), plan.learner)
+        probing = _Probing(grid, setting, criterion, float(by_age), whole)
+        notes = grid.notes() + _notes(criterion, by_age, scan)
+        asked = {
+            "success": str(criterion),
+            "setting": setting,
+            "scan": scan,
+            "by_age": float(by_age),
+        }
+        manifest = record.manifest(cls.KIND, grid.planner, plans, notes, **asked)
+        return run_cells(
+            cls,
+            manifest,
+            lambda runner: probing.tables(runner, scan, manifest["notes"]),
+            execution,
+            planner=grid.planner,
+            cells=len(plans) * (len(scan) + USUAL_REFINEMENT),
+            like=ends,
+        )
 
 
 def search_threshold(
@@ -44,11 +84,11 @@ def search_threshold(
     setting: str,
     between: tuple[float, float],
     by_age: float = LAST_AGE,
-    success: str = ADULT,
+    success: str | Sequence[str] | None = None,
     points: int = 33,
     out: str | Path | None = None,
     cluster: Any = None,
-    max_hours: float = estimate.MAX_HOURS,
+    max_hours: float = MAX_HOURS,
     progress: Progress | None = None,
     **options: Any,
 ) -> ThresholdSearch:
@@ -58,114 +98,85 @@ def search_threshold(
 
     It scans `points` values, then narrows each crossing. `scenario` and `options` are as for `run`.
     """
-    criterion, setting = Criterion.read(success), plain_name(setting)
-    if by_age not in TRACKED_AGES:
-        raise InputError(f"by_age must be from {FIRST_AGE:g} to {LAST_AGE:g} months, in eighths")
-    by_age = float(by_age)
-    made = scenario_for("a threshold search", scenario, out, MAX_INFANTS, **options)
-    grid = Grid(made, {setting: between})
-    whole = setting in ("events", *map(plain_name, grid.planner.phenomenon.types))
-    scan = _scan(setting, grid.axes.get(setting, []), points, whole)
-    plans = grid.described()
-    for plan in grid.plans(grid.point(0)):
-        record.require_measure(criterion, record.measures_of(plan), plan.learner)
-
-    ends = [plan for value in (scan[0], scan[-1]) for plan in grid.plans({setting: value})]
-    cells = len(plans) * (len(scan) + USUAL_REFINEMENT)
-    prober = _Prober(grid, setting, criterion, by_age)
-    with open_pool(grid.planner, cluster) as pool:
-        estimate.check_time(cells, estimate.seconds_each(ends, made.engine), pool.cores, max_hours)
-        curves = _Curves(prober, pool, lambda done: progress and progress(min(done / cells, 0.99)))
-        curves.add([(value, number) for value in scan for number in range(len(plans))])
-        found = {number: crossings.brackets(curve) for number, curve in curves.readings.items()}
-        while probes := [
-            (value, number)
-            for number, brackets in found.items()
-            for bracket in brackets
-            for value in sorted(crossings.to_try(curves.readings[number], bracket, whole))
-        ]:
-            curves.add(probes)
-
-    rows, notes = [], grid.notes() + _notes(criterion, by_age, scan)
-    for number, plan in enumerate(plans):
-        curve, brackets = curves.readings[number], found[number]
-        about: dict[str, Any] = {"learner": plan.learner, "corpus": plan.corpus, "setting": setting}
-        about |= {"finding": crossings.finding(curve, brackets), "by_age": by_age}
-        rows += [about | crossings.crossing(curve, each, whole) for each in brackets] or [about]
-        if doubts := crossings.doubtful(curve, brackets):
-            notes.append(
-                f"{plan.learner} on {plan.corpus} is too near the level to tell at "
-                f"{len(doubts)} of the values from {doubts[0]:g} to {doubts[-1]:g}, and may "
-                "cross there."
-            )
-    details = {"success": str(criterion), "setting": setting, "scan": scan, "by_age": by_age}
-    search = ThresholdSearch(
-        record.manifest("threshold search", grid.planner, plans, notes, **details),
-        pd.DataFrame(rows, columns=THRESHOLD_COLUMNS),
-        pd.DataFrame(curves.rows[probe] for probe in sorted(curves.rows, key=lambda x: x[::-1])),
-    )
-    if out is not None:
-        search.save(out)
-    return search
+    asked = {"setting": setting, "between": between, "points": points, "by_age": by_age}
+    execution = Execution(out, cluster, max_hours, progress)
+    made = make_scenario(scenario, **options)
+    return ThresholdSearch.find(made, asked | {"success": success}, execution)
 
 
 @dataclass
-class _Prober:
-    """The part that goes to the workers."""
-
+class _Probing:
     grid: Grid
     setting: str
     criterion: Criterion
     by_age: float
+    whole: bool  # whether the setting is a count
 
-    def run(self, probes: list[Probe], simulate: Simulate) -> list[dict[str, Any]]:
+    def tables(self, runner: Runner, scan: list[float], notes: list[str]) -> dict[str, Any]:
+        """Scans, and then halves the gaps around each crossing, round by round."""
+        curves: list[dict[float, crossings.Reading]] = [{} for _ in range(self.grid.populations)]
+        together = max(TRACKED_AT_ONCE // self.grid.planner.scenario.population, 1)
+        probes = [(value, number) for value in scan for number in range(len(curves))]
+        rounds, found = list[pd.DataFrame](), list[list[tuple[float, float]]]()
+        while probes:
+            rounds.append(runner.frame(self.run, probes, together))
+            for row in rounds[-1].to_dict("records"):
+                curves[row["number"]][row["value"]] = crossings.Reading(row["verdict"], row["met"])
+            found = found or list(map(crossings.brackets, curves))
+            probes = [
+                (value, number)
+                for number, brackets in enumerate(found)
+                for bracket in brackets
+                for value in sorted(crossings.to_try(curves[number], bracket, self.whole))
+            ]
+        rows = []
+        for plan, curve, brackets in zip(self.grid.described(), curves, found, strict=True):
+            about: dict[str, Any] = {"learner": plan.learner, "corpus": plan.corpus}
+            about |= {"setting": self.setting, "by_age": self.by_age}
+            about |= {"finding": crossings.finding(curve, brackets)}
+            rows += [about | crossings.crossing(curve, x, self.whole) for x in brackets] or [about]
+            if doubts := crossings.doubtful(curve, brackets):
+                notes.append(
+                    f"{plan.learner} on {plan.corpus} is too near the level to tell at "
+                    f"{len(doubts)} of the values from {doubts[0]:g} to {doubts[-1]:g}, and may "
+                    "cross there."
+                )
+        tried = pd.concat(rounds).sort_values(["number", "value"]).drop(columns=["number", "met"])
+        return {"thresholds": pd.DataFrame(rows, columns=THRESHOLD_COLUMNS), "curve": tried}
+
+    def run(self, probes: list[Probe], simulate: Simulate) -> pa.Table:
         points = [{self.setting: value} for value, _ in probes]
         plans = [self.grid.plans({self.setting: value})[number] for value, number in probes]
         outcomes = simulate_at(points, plans, simulate, tracked=plans[0].infants)
-        return [self._row(value, each) for (value, _), each in zip(probes, outcomes, strict=True)]
+        return pa.Table.from_pylist(list(map(self._row, probes, outcomes)))
 
-    def _row(self, value: float, outcome: Outcome) -> dict[str, Any]:
-        plan, measure = outcome.plan, self.criterion.measure
-        summaries = {age: Summary() for age in TRACKED_AGES}
-        for batch in (each for each in outcome.trajectories if measure in each):
-            for age, summary in summaries.items():
-                summary.add(batch[measure][batch["age"] == age])
-        if not summaries[LAST_AGE].count:
-            raise InputError(f"no infant in '{plan.learner}' has {measure}; use more infants")
-        rows = {age: s.row(entangled=plan.entangled) for age, s in summaries.items()}
-        verdicts = np.array([self.criterion.verdict(row) for row in rows.values()])
-        means = np.array([row["mean"] for row in rows.values()])
+    def _row(self, probe: Probe, outcome: Outcome) -> dict[str, Any]:
+        plan, criterion = outcome.plan, self.criterion
+        by_age = {measure: _by_age(outcome, measure) for measure in criterion.measures}
+        verdicts, met = criterion.verdict(by_age), criterion.met(by_age)
+        then, measure = TRACKED_AGES.index(self.by_age), criterion.first.measure
         return (
-            {"learner": plan.learner, "corpus": plan.corpus, "value": value, "measure": measure}
-            | rows[self.by_age]
+            {"learner": plan.learner, "corpus": plan.corpus, "value": probe[0], "measure": measure}
+            | {name: values[then] for name, values in by_age[measure].items()}
             | {
-                "verdict": self.criterion.verdict(rows[self.by_age]),
-                "age": _from_then_on(self.criterion.met(means)),
+                "verdict": verdicts[then],
+                "age": _from_then_on(met),
                 "age_low": _from_then_on(verdicts != FAILS),
                 "age_high": _from_then_on(verdicts == SUCCEEDS),
+                "number": probe[1],
+                "met": met[then],
             }
         )
 
 
-class _Curves:
-    """Everything tried so far."""
-
-    def __init__(self, prober: _Prober, pool: Pool, report: Any) -> None:
-        self.prober, self.pool, self.report = prober, pool, report
-        self.rows: dict[Probe, dict[str, Any]] = {}
-        self.readings: dict[int, dict[float, crossings.Reading]] = defaultdict(dict)
-
-    def add(self, probes: list[Probe]) -> None:
-        most = min(TRACKED_AT_ONCE // self.prober.grid.planner.scenario.population, PLANS_AT_ONCE)
-        size = max(min(most, len(probes) // self.pool.cores), 1)
-        tasks = [probes[first : first + size] for first in range(0, len(probes), size)]
-        with closing(self.pool.map(self.prober.run, tasks)) as results:
-            for task, rows in zip(tasks, results, strict=True):
-                for (value, number), row in zip(task, rows, strict=True):
-                    self.rows[value, number] = row
-                    met = self.prober.criterion.met(row["mean"])
-                    self.readings[number][value] = crossings.Reading(row["verdict"], met)
-                self.report(len(self.rows))
+def _by_age(outcome: Outcome, measure: str) -> pd.DataFrame:
+    summaries = {age: Summary() for age in TRACKED_AGES}
+    for batch in (each for each in outcome.trajectories if measure in each):
+        for age, summary in summaries.items():
+            summary.add(batch[measure][batch["age"] == age])
+    if not summaries[LAST_AGE].count:
+        raise InputError(f"no infant in '{outcome.plan.learner}' has {measure}; use more infants")
+    return pd.DataFrame(each.row(entangled=outcome.plan.entangled) for each in summaries.values())
 
 
 def _scan(setting: str, ends: list[Any], points: int, whole: bool) -> list[float]:

@@ -1,6 +1,6 @@
 """A sweep's cells: each learner on each corpus, at every combination of the varied values."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from copy import copy
 from dataclasses import replace
 from itertools import groupby
@@ -11,10 +11,9 @@ import pyarrow as pa
 
 from childsim.engine.lineage import Lineage
 from childsim.errors import InputError
-from childsim.experiments.population import Outcome
+from childsim.experiments.cells.work import Simulate, simulate_at, summary_rows
 from childsim.experiments.sweeps.axes import COMPARED, read_axes
-from childsim.experiments.sweeps.pool import Simulate
-from childsim.learning.settings import Drawn, Setting, shown
+from childsim.learning.settings import Drawn, Setting
 from childsim.phenomena.anaphoric_one.rules.pearl_lidz import T
 from childsim.scenario.households import Shelf
 from childsim.scenario.plan import Plan, Planner
@@ -167,31 +166,4 @@ class Grid:
 
 def column(name: str) -> str:
     """A user's setting may be called 'low' or 'mean', as one of our columns is."""
-    return f"setting_{name}" if name in COLUMNS else name
-
-
-def simulate_at(
-    points: Sequence[Mapping[str, Any]], plans: Sequence[Plan], simulate: Simulate, **options: Any
-) -> list[Outcome]:
-    """Simulates the plans together, and names the point of one that fails."""
-    try:
-        return simulate(plans, **options)
-    except InputError as error:
-        if len(plans) == 1:
-            where = "".join(f", {name}={shown(value)}" for name, value in points[0].items())
-            raise InputError(f"{plans[0].learner}{where}: {error}") from None
-    for point, plan in zip(points, plans, strict=True):
-        simulate_at([point], [plan], simulate, **options)
-    return simulate(plans, **options)
-
-
-def summary_rows(outcome: Outcome) -> list[dict[str, Any]]:
-    plan = outcome.plan
-    intake = {
-        "heard": outcome.heard.total() / plan.infants,
-        "taken_in": outcome.taken_in.total() / plan.infants,
-    }
-    return [
-        {"learner": plan.learner, "corpus": plan.corpus, "measure": measure} | row | intake
-        for measure, row in outcome.measures.items()
-    ]
+    return f"setting_{name}" if name in (*COLUMNS, "verdict") else name

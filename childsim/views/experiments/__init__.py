@@ -1,1 +1,1 @@
-"""Tables and figures for sweeps, searches and the looking experiment."""
+"""Tables and figures for sweeps and searches."""

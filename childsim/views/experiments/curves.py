@@ -8,7 +8,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import LogLocator, NullLocator
 
-from childsim.experiments.sweeps.criterion import Criterion
+from childsim.experiments.criterion import Criterion
 from childsim.learning.settings import shown
 from childsim.views.figures.marks import GUIDE, TEXT, band, name_axes, wrapped
 from childsim.views.style import COLOURS, as_label
@@ -53,8 +53,10 @@ def x_axis(axes: Axes, name: str, values: Sequence[Any]) -> None:
                 axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
 
 
-def level(axes: Axes, criterion: Criterion) -> None:
-    axes.axhline(criterion.level, linestyle="--", label=as_label(f"Success: {criterion}"), **GUIDE)
+def level(axes: Axes, criterion: Criterion, measure: str) -> None:
+    """The dashed lines at which a measure meets its conditions."""
+    for each in (each for each in criterion.conditions if each.measure == measure):
+        axes.axhline(each.level, linestyle="--", label=as_label(f"Success: {criterion}"), **GUIDE)
 
 
 def title(axes: Axes, words: str) -> None:

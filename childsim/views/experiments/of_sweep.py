@@ -11,7 +11,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.colors import CenteredNorm
 
 from childsim.errors import InputError
-from childsim.experiments.sweeps.criterion import SUCCEEDS, UNCLEAR, Criterion
+from childsim.experiments.criterion import SUCCEEDS, UNCLEAR, Criterion
 from childsim.experiments.sweeps.sweep import Sweep
 from childsim.learning.measures import describe
 from childsim.learning.settings import shown
@@ -41,12 +41,7 @@ def sweep_charts(sweep: Sweep) -> list[Chart]:
         raise InputError(f"figures are drawn for at most {MAX_DRAWN_CELLS:,} cells")
     varied = {name: values for name, values in sweep.varied.items() if len(values) > 1}
     names, criterion = population_names(sweep.manifest), sweep.criterion
-    batches = (batch.to_pandas() for batch in sweep.batches())
-    kept = [*varied, "learner", "corpus", "measure", "mean", "ci_low", "ci_high"]
-    frame = pd.concat(
-        (rows[rows.measure == criterion.measure] if len(varied) > 1 else rows)[kept]
-        for rows in batches
-    )
+    frame = sweep.verdicts if len(varied) > 1 else sweep.summary.copy()
     frame[NAME] = [names[pair] for pair in zip(frame.learner, frame.corpus, strict=True)]
     if len(varied) < 2:
         x = next(iter(varied), NAME)
@@ -81,8 +76,7 @@ def _measures(
         ):
             for name, line in all_of.groupby(NAME, sort=False):
                 curve(axes, line[x], line, list(own).index(name), str(name))
-            if measure == criterion.measure:
-                level(axes, criterion)
+            level(axes, criterion, str(measure))
             words = f"{describe(str(measure)).label} ({measure})"
             scale(axes, "y", str(measure), words, looking=measure == "p_beh")
             x_axis(axes, x, values)
@@ -99,11 +93,11 @@ def _lines(
         for place, value in enumerate(varied[y]):
             line = rows[rows[y] == value]
             curve(axes, line[x], line, place, f"{y}={shown(value)}")
-        level(axes, criterion)
-        scale(axes, "y", criterion.measure, words)
-        name_axes(axes, y=criterion.measure)
+        level(axes, criterion, criterion.first.measure)
+        scale(axes, "y", criterion.first.measure, words)
+        name_axes(axes, y=criterion.first.measure)
         x_axis(axes, x, varied[x])
-    heading = f"{criterion.measure} by {x} and {y}"
+    heading = f"{criterion.first.measure} by {x} and {y}"
     return Chart(f"lines{ending}", heading, INTERVALS + cut, legend(figure, INTERVALS + cut))
 
 
@@ -119,13 +113,13 @@ def _heat_maps(
     across, up = (_in_order(varied[name]) for name in (x, y))
     # The colours part at the level of success, and mean the same in every panel.
     # The same distance from it is as strong a colour on either side.
-    reach = max((means - criterion.level).abs().max(), 1e-3)
-    colours = "RdBu" if criterion.sign == ">" else "RdBu_r"
-    norm = CenteredNorm(criterion.level, reach)
+    reach = max((means - criterion.first.level).abs().max(), 1e-3)
+    colours = "RdBu" if criterion.first.sign == ">" else "RdBu_r"
+    norm = CenteredNorm(criterion.first.level, reach)
     for axes, (words, rows) in zip(figure.axes, found, strict=True):
-        table = rows.assign(Verdict=criterion.verdict(rows)).pivot(index=y, columns=x)
+        table = rows.pivot(index=y, columns=x)
         grid, verdicts = (
-            table[key].reindex(index=up, columns=across) for key in ("mean", "Verdict")
+            table[key].reindex(index=up, columns=across) for key in ("mean", "verdict")
         )
         image = axes.imshow(
             grid.to_numpy(float), origin="lower", aspect="auto", interpolation="nearest",
@@ -142,11 +136,16 @@ def _heat_maps(
         name_axes(axes, x=x, y=y)
         title(axes, words)
     bar = figure.colorbar(image, ax=figure.axes, aspect=30)
-    ends = [means.min(), means.max(), criterion.level - reach / 20, criterion.level + reach / 20]
+    ends = [
+        means.min(),
+        means.max(),
+        criterion.first.level - reach / 20,
+        criterion.first.level + reach / 20,
+    ]
     bar.ax.set_ylim(min(ends), max(ends))
-    bar.ax.axhline(criterion.level, color=INK)
+    bar.ax.axhline(criterion.first.level, color=INK)
     bar.ax.tick_params(labelsize=TEXT)
-    bar.set_label(as_label(f"Mean {criterion.measure}"), fontsize=TEXT)
+    bar.set_label(as_label(f"Mean {criterion.first.measure}"), fontsize=TEXT)
     note = f"Each cell is a mean over infants. The values on each axis are spaced evenly.{cut}"
     return Chart(f"heat-map{ending}", f"Where {criterion}", note, legend(figure, note))
 

@@ -2,18 +2,17 @@
 
 import json
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
 
+from childsim.experiments.criterion import FAILS, SUCCEEDS
+from childsim.experiments.findings import Findings
 from childsim.experiments.searches.filters import NO_SUCCESS, SEARCH, FilterSearch
-from childsim.experiments.searches.findings import Findings
 from childsim.experiments.searches.threshold import ThresholdSearch
-from childsim.experiments.sweeps.criterion import FAILS, SUCCEEDS
 from childsim.experiments.sweeps.sweep import Sweep
 from childsim.learning.settings import shown
-from childsim.phenomena.anaphoric_one.looking import Looking
 from childsim.results.manifest import population_names
 from childsim.scenario.scenario import make_scenario
 from childsim.views.terminal import console, table
@@ -22,17 +21,13 @@ SHOWN_CELLS, SHOWN_SETS, SHOWN_VALUES = 60, 16, 9
 ABOUT = ("success", "seed", "cells", "vary", "notes")
 
 
-def json_text(result: Sweep | Findings) -> Iterator[str]:
+def json_text(result: Findings) -> Iterator[str]:
     """One object, a line at a time, since a sweep's may be larger than memory."""
     about = {key: result.manifest[key] for key in ABOUT if key in result.manifest}
     yield json.dumps(about, indent=1).removesuffix("\n}")
-    tables: dict[str, Iterable[dict[Any, Any]]]
-    if isinstance(result, Sweep):
-        tables = {"summary": (row for batch in result.batches() for row in batch.to_pylist())}
-    else:
-        tables = {name: frame.to_dict("records") for name, frame in result.tables.items()}
-    for name, rows in tables.items():
+    for name in result.TABLES:
         yield f',\n "{name}": ['
+        rows = (row for piece in result.pieces(name) for row in piece.to_pylist())
         for number, row in enumerate(rows):
             plain = {key: None if _absent(value) else value for key, value in row.items()}
             yield f"{',' if number else ''}\n  {json.dumps(plain)}"
@@ -40,7 +35,7 @@ def json_text(result: Sweep | Findings) -> Iterator[str]:
     yield "\n}\n"
 
 
-def show(result: Sweep | Findings) -> None:
+def show(result: Any) -> None:
     scenario = make_scenario(result.manifest["scenario"])
     seed = "" if "seed" in result.manifest.get("vary", ()) else f" (seed {scenario.seed})"
     console().print(f"{scenario.population:,} infants for each learner{seed}")
@@ -50,15 +45,15 @@ def show(result: Sweep | Findings) -> None:
         _show_filters(result)
     elif isinstance(result, ThresholdSearch):
         _show_thresholds(result)
-    elif isinstance(result, Looking):
-        _show_looking(result)
+    else:
+        result.show()  # a phenomenon's own experiment
     console().print("", *result.notes, sep="\n")
 
 
 def _show_sweep(sweep: Sweep) -> None:
     criterion, names = sweep.criterion, population_names(sweep.manifest)
     cells: dict[tuple[Any, ...], dict[str, Any]] = {}
-    for row in (row for batch in sweep.batches() for row in batch[: SHOWN_CELLS * 99].to_pylist()):
+    for row in (row for piece in sweep.pieces("summary") for row in piece.to_pylist()):
         key = (*(shown(row[name]) for name in sweep.varied), names[row["learner"], row["corpus"]])
         if key not in cells and len(cells) == SHOWN_CELLS:
             break
@@ -68,14 +63,14 @@ def _show_sweep(sweep: Sweep) -> None:
         [
             *key,
             *(f"{cell[m]['mean']:.3f} ±{cell[m]['sd']:.3f}" if m in cell else "" for m in measures),
-            criterion.verdict(cell[criterion.measure]) if criterion.measure in cell else "",
+            criterion.verdict(cell) if cell.keys() >= set(criterion.measures) else "",
         ]
         for key, cell in cells.items()
     ]
     total = sweep.manifest["cells"]
     which = f"The first {len(cells)} of {total:,}" if total > len(cells) else f"All {total}"
     headers = [*sweep.varied, "Learner", *measures, str(criterion)]
-    _section(f"{which} cells, at 18 months (mean ± sd over infants)", headers, rows)
+    section(f"{which} cells, at 18 months (mean ± sd over infants)", headers, rows)
 
 
 def _show_filters(search: FilterSearch) -> None:
@@ -87,11 +82,13 @@ def _show_filters(search: FilterSearch) -> None:
         title += f"{len(sets)} sets reach {search.manifest['success']}"
         listed = sets[sets.verdict != FAILS].sort_values("minimal", ascending=False, kind="stable")
         if listed.empty:
-            nearest = (
-                sets["mean"].max() if ">" in search.manifest["success"] else sets["mean"].min()
+            first = search.criterion.first
+            nearest = sets["mean"].max() if first.sign == ">" else sets["mean"].min()
+            listed, title = (
+                sets[sets["mean"] == nearest][:1],
+                f"{title}; the best {first.measure} is that of",
             )
-            listed, title = sets[sets["mean"] == nearest][:1], f"{title}; the nearest is"
-        summary = search.summary[(search.summary[SEARCH] == key).all(axis=1)]
+        summary = search.summary[(search.summary[SEARCH] == list(key)).all(axis=1)]
         means = summary.pivot_table("mean", "filter", "measure", sort=False)
         rows = [
             [
@@ -101,10 +98,10 @@ def _show_filters(search: FilterSearch) -> None:
             ]
             for row in listed[:SHOWN_SETS].to_dict("records")
         ]
-        _section(title, ["Lets in", *means.columns, ""], rows)
+        section(title, ["Lets in", *means.columns, ""], rows)
         if len(listed) > SHOWN_SETS:
             out.print(f"and {len(listed) - SHOWN_SETS} more; --out saves them all")
-        types = search.types[(search.types[SEARCH] == key).all(axis=1)]
+        types = search.types[(search.types[SEARCH] == list(key)).all(axis=1)]
         for role, own in types[types.role != NO_SUCCESS].groupby("role"):
             out.print(f"  {str(role).capitalize()}: {', '.join(own.type)}")
 
@@ -123,54 +120,24 @@ def _show_thresholds(search: ThresholdSearch) -> None:
         for row in search.thresholds.round(12).to_dict("records")
     ]
     title = f"Where {manifest['success']} at {manifest['by_age']:g} months"
-    _section(title, ["Learner", "Finding", "Succeeds at", "95% interval"], rows)
+    section(title, ["Learner", "Finding", "Succeeds at", "95% interval"], rows)
     scan = manifest["scan"]
     values = sorted({scan[(len(scan) - 1) * n // (SHOWN_VALUES - 1)] for n in range(SHOWN_VALUES)})
     ages = search.curve.set_index(["value", "learner", "corpus"]).age
-    rows = [[f"{x:.7g}", *(_number(ages[x, *key], "g", "never") for key in names)] for x in values]
+    rows = [
+        [f"{x:.7g}", *(number_or(ages[x, *key], "g", "never") for key in names)] for x in values
+    ]
     title = "The age in months from which it succeeds"
-    _section(title, [manifest["setting"], *names.values()], rows)
+    section(title, [manifest["setting"], *names.values()], rows)
 
 
-def _show_looking(looking: Looking) -> None:
-    design, names = looking.manifest, population_names(looking.manifest)
-
-    def name(learner: str, corpus: str) -> str:
-        return names.get((learner, corpus), learner)
-
-    rows = [
-        [
-            name(row["learner"], row["corpus"]),
-            f"{row['preference']:.3f}",
-            f"{row['study_low']:.3f} to {row['study_high']:.3f}",
-            f"{row['above_chance']:.0%}",
-        ]
-        for row in looking.preferences.to_dict("records")
-    ]
-    title = f"Looking at the familiar bottle: {design['cohort']} infants, {design['trials']} trials"
-    _section(title, ["Learner", "Expected", "95% of studies", "Studies above chance"], rows)
-    rows = [
-        [
-            name(row["learner"], row["corpus"]),
-            name(row["other_learner"], row["other_corpus"]),
-            f"{row['difference']:+.3f}",
-            f"{row['power']:.0%}",
-            _number(row["needed"], ",.0f", "too many"),
-            " to ".join(_number(row[end], ",.0f", "∞") for end in ("needed_low", "needed_high")),
-        ]
-        for row in looking.comparisons.to_dict("records")
-    ]
-    headers = ["Learner", "Against", "Difference", "Power", "Needed in each group", "95% interval"]
-    _section("Telling two learners apart", headers, rows)
-
-
-def _section(title: str, headers: list[str], rows: list[list[str]]) -> None:
+def section(title: str, headers: list[str], rows: list[list[str]]) -> None:
     out = console()
     out.print(f"\n{title}", style="bold")
     out.print(table(headers, rows))
 
 
-def _number(value: float, style: str, otherwise: str) -> str:
+def number_or(value: float, style: str, otherwise: str) -> str:
     return otherwise if _absent(value) else format(value, style)
 
 

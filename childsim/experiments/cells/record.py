@@ -6,16 +6,20 @@ from typing import Any
 
 from childsim.engine.cohort import one_of_each
 from childsim.errors import InputError, unknown
-from childsim.experiments.sweeps.criterion import Criterion
+from childsim.experiments.cells.folder import FORMAT
+from childsim.experiments.criterion import Criterion
 from childsim.experiments.sweeps.identity import INSTALLED, OwnCode
 from childsim.results import provenance
 from childsim.scenario.plan import Plan, Planner
+from childsim.scenario.scenario import Scenario
 
 
 def manifest(
     kind: str, planner: Planner, plans: Sequence[Plan], notes: Sequence[str], **details: Any
 ) -> dict[str, Any]:
-    found: dict[str, Any] = {"kind": kind} | provenance.manifest(planner, plans)
+    found: dict[str, Any] = (
+        {"kind": kind} | provenance.manifest(planner, plans) | {"format": FORMAT}
+    )
     for key in ("engine", "workers", "tracked"):  # these never change a number
         found["scenario"].pop(key, None)
     # A varied ratio can't be said to be, or not to be, the corpus's own.
@@ -29,9 +33,16 @@ def measures_of(plan: Plan) -> list[str]:
     return list(dict.fromkeys(name for minds in one_of_each(plan) for name in minds.measures()))
 
 
-def require_measure(criterion: Criterion, known: Sequence[str], whose: str) -> None:
-    if criterion.measure not in known:
-        raise InputError(f"success, for {whose}: {unknown('measure', criterion.measure, known)}")
+def require_measures(criterion: Criterion, known: Sequence[str], whose: str) -> None:
+    for measure in criterion.measures:
+        if measure not in known:
+            raise InputError(f"success, for {whose}: {unknown('measure', measure, known)}")
+
+
+def require_infants(kind: str, scenario: Scenario, most: int) -> None:
+    """For an experiment whose answer rests on intervals."""
+    if not (fewest := provenance.FEW_INFANTS) <= scenario.population <= most:
+        raise InputError(f"a {kind} needs from {fewest} to {most:,} infants for each learner")
 
 
 def _cautions(planner: Planner) -> list[str]:

@@ -1,24 +1,21 @@
-"""The figures of a filter search, a threshold search and a looking experiment."""
+"""The figures of a filter search and of a threshold search."""
 
 from collections.abc import Iterator
 
+from childsim.experiments.batch import TRACKED_AGES
+from childsim.experiments.criterion import FAILS, SUCCEEDS, UNCLEAR
 from childsim.experiments.searches.filters import LETS_IN, SEARCH, FilterSearch
 from childsim.experiments.searches.threshold import ThresholdSearch
-from childsim.experiments.sweeps.criterion import FAILS, SUCCEEDS, UNCLEAR, Criterion
-from childsim.phenomena.anaphoric_one.looking import Looking
 from childsim.results.manifest import population_names
 from childsim.views.experiments.curves import INTERVALS, curve, in_groups, level, title, x_axis
 from childsim.views.figures.chart import Chart
 from childsim.views.figures.marks import (
-    GUIDE,
     TEXT,
     WIDTH,
-    dot,
     legend,
     name_axes,
     panels,
     pen,
-    rows_figure,
     scale,
 )
 from childsim.views.style import COLOURS, FAINT, INK, as_label, new_figure
@@ -29,23 +26,25 @@ PENS = {SUCCEEDS: 0, FAILS: 1, UNCLEAR: 2}
 
 def filter_charts(search: FilterSearch) -> Iterator[Chart]:
     """For each search: the best sets, over a grid of the types that each lets in."""
-    criterion = Criterion.read(search.manifest["success"])
+    criterion = search.criterion
     for ending, ((key, sets),) in in_groups(list(search.sets.groupby(SEARCH, sort=False)), 1):
         types = [name for name in sets if name.startswith(LETS_IN) and sets[name].any()]
-        best = sets.sort_values("mean", ascending=criterion.sign == "<", kind="stable")[:DRAWN_SETS]
+        best = sets.sort_values("mean", ascending=criterion.first.sign == "<", kind="stable")[
+            :DRAWN_SETS
+        ]
         heights = [2.2, 0.2 * len(types) + 0.2]
         figure = new_figure(2, size=(WIDTH, sum(heights) + 0.5), height_ratios=heights, sharex=True)
         above, below = figure.axes
         for place, row in enumerate(best.to_dict("records")):
             ink, label = PENS[row["verdict"]], row["verdict"].capitalize()
-            above.plot(place, row["mean"], linestyle="none", label=label, **pen(ink))
+            above.plot(place, row["mean"], label=label, **pen(ink) | {"linestyle": "none"})
             above.vlines(place, row["ci_low"], row["ci_high"], color=COLOURS[ink])
             shades = [INK if row[kind] else FAINT for kind in types]
             below.scatter([place] * len(types), range(len(types)), c=shades)
-        level(above, criterion)
+        level(above, criterion, criterion.first.measure)
         heading = f"{key[0]} on {key[1]}, {key[2]}".removesuffix(", ")
-        scale(above, "y", criterion.measure, heading)
-        name_axes(above, y=criterion.measure)
+        scale(above, "y", criterion.first.measure, heading)
+        name_axes(above, y=criterion.first.measure)
         above.tick_params(axis="x", length=0)
         below.set(xticks=[], ylim=(len(types) - 0.5, -0.5))
         names = [as_label(kind.removeprefix(LETS_IN)) for kind in types]
@@ -60,13 +59,13 @@ def filter_charts(search: FilterSearch) -> Iterator[Chart]:
 
 def threshold_charts(search: ThresholdSearch) -> Iterator[Chart]:
     manifest, names = search.manifest, population_names(search.manifest)
-    criterion, setting = Criterion.read(manifest["success"]), manifest["setting"]
+    criterion, setting = search.criterion, manifest["setting"]
     for ending, keys in in_groups(list(names)):
         figure = panels(2)
         belief, age = figure.axes
         for place, key in enumerate(keys):
             rows, found = (
-                frame[(frame[["learner", "corpus"]] == key).all(axis=1)]
+                frame[(frame[["learner", "corpus"]] == list(key)).all(axis=1)]
                 for frame in (search.curve, search.thresholds)
             )
             curve(belief, rows.value, rows, place, names[key])
@@ -74,35 +73,19 @@ def threshold_charts(search: ThresholdSearch) -> Iterator[Chart]:
                 belief.axvline(row["threshold"], color=COLOURS[place], linestyle=":", linewidth=1)
             ages = rows.assign(mean=rows.age, ci_low=rows.age_low, ci_high=rows.age_high)
             curve(age, rows.value, ages, place, names[key])
-        level(belief, criterion)
+        level(belief, criterion, criterion.first.measure)
         scale(
-            belief, "y", criterion.measure, f"{criterion.measure} at {manifest['by_age']:g} months"
+            belief,
+            "y",
+            criterion.first.measure,
+            f"{criterion.first.measure} at {manifest['by_age']:g} months",
         )
         title(age, "Age from which it succeeds")
         name_axes(age, y="Months")
-        age.set_ylim(13.8, 18.2)
+        age.set_ylim(TRACKED_AGES[0] - 0.2, TRACKED_AGES[-1] + 0.2)
         for axes in figure.axes:
             x_axis(axes, setting, manifest["scan"])
         age.set_xlim(belief.get_xlim())
         note = f"{INTERVALS} Dotted lines are thresholds."
         figure = legend(figure, note, [names[key] for key in keys])
         yield Chart(f"threshold{ending}", f"What value of {setting} is needed", note, figure)
-
-
-def looking_charts(looking: Looking) -> Iterator[Chart]:
-    design, names = looking.manifest, population_names(looking.manifest)
-    rows = looking.preferences.to_dict("records")
-    labels = [names.get((row["learner"], row["corpus"]), row["learner"]) for row in rows]
-    figure = rows_figure([labels], 1)
-    (axes,) = figure.axes
-    for place, row in enumerate(rows):
-        spread = {"mean": row["preference"], "low": row["study_low"], "high": row["study_high"]}
-        dot(axes, spread, place, 0)
-    axes.axvline(0.5, label="Chance", **GUIDE)
-    heading = "Looking at the familiar bottle"
-    scale(axes, "x", "p_beh", heading, looking=True)
-    note = (
-        f"Dots are expected preferences. Bars hold 95% of studies with {design['cohort']} infants "
-        f"and {design['trials']} trials each, assuming an sd of {design['trial_sd']:g} for a trial."
-    )
-    yield Chart("looking", heading, note, legend(figure, note))

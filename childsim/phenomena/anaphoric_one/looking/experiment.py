@@ -1,97 +1,53 @@
-"""Lidz, Waxman & Freedman's (2003) looking experiment, run on simulated infants.
+"""`childsim.looking`: 'Look, a red bottle. Do you see another one?'
 
-'Look, a red bottle. Do you see another one?' An infant's preference is its expected share of
-looking at the familiar bottle. How trials scatter around it is our assumption, not the papers'.
+An infant's preference is its expected share of looking at the familiar bottle.
 """
 
 import zlib
 from collections import defaultdict
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from itertools import combinations
-from math import inf
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy import special
 
 from childsim.errors import InputError
 from childsim.experiments.batch import Part
+from childsim.experiments.cells import record
+from childsim.experiments.cells.folder import joined
+from childsim.experiments.findings import Findings
 from childsim.experiments.population import Progress, simulate
-from childsim.experiments.searches.findings import Findings, scenario_for
 from childsim.experiments.statistics import Z_95, Summary
-from childsim.experiments.sweeps import record
+from childsim.files import refuse_existing
+from childsim.phenomena.anaphoric_one.looking.design import ONE_LOOK, STUDIES, Design
 from childsim.phenomena.anaphoric_one.rules import pearl_mis
 from childsim.scenario.plan import Plan, Planner
-from childsim.scenario.scenario import Scenario
+from childsim.scenario.scenario import Scenario, make_scenario
 
-STUDIES = 4000  # simulated, for each learner
-MAX_INFANTS, MAX_GROUPS, MAX_TRIALS_IN_ALL, MAX_NEEDED = 1_000_000, 30, 10_000, 10**7
-ONE_LOOK = 0.5  # the largest sd that a share can have: all or nothing
+MAX_INFANTS, MAX_GROUPS = 1_000_000, 30
 CONTROL = "control"
 LOOKS = {each.name: each for each in pearl_mis.SHARED if each.name in ("a", "b")}
 
 
-@dataclass(repr=False, eq=False)
 class Looking(Findings):
-    preferences: pd.DataFrame  # what to expect of each learner, and of the control condition
-    comparisons: pd.DataFrame  # for each pair: a study's power, and the infants that it needs
+    """`preferences` is what to expect of each learner, and `comparisons` how to tell two apart."""
+
+    KIND, TABLES = "looking experiment", ("preferences", "comparisons")
+
+    def show(self) -> None:
+        from childsim.phenomena.anaphoric_one.looking import tables
+
+        tables.show(self)
+
+    def charts(self) -> Any:
+        from childsim.phenomena.anaphoric_one.looking import figure  # slow to import
+
+        return [figure.chart(self)]
 
 
-@dataclass(frozen=True)
-class Design:
-    cohort: int
-    trials: int
-    trial_sd: float
-    infant_sd: float
-    power: float
-    alpha: float
-
-    def __post_init__(self) -> None:
-        whole = all(isinstance(each, int | np.integer) for each in (self.cohort, self.trials))
-        if not whole or self.cohort < 2 or not 0 < self.cohort * self.trials <= MAX_TRIALS_IN_ALL:
-            raise InputError(
-                "a study needs a cohort of 2 or more infants and 1 or more trials each, "
-                f"and at most {MAX_TRIALS_IN_ALL:,} trials in all"
-            )
-        if not (0.01 <= self.trial_sd <= ONE_LOOK and 0 <= self.infant_sd <= ONE_LOOK):
-            raise InputError("trial_sd must be from 0.01 to 0.5, and infant_sd from 0 to 0.5")
-        if not (1e-6 <= self.alpha <= 0.25 and 0.5 <= self.power <= 0.9999):
-            raise InputError("alpha must be from 0.000001 to 0.25, and power from 0.5 to 0.9999")
-
-    def score_variance(self, preferences: np.ndarray) -> float:
-        """Of one infant's mean over its trials, by the law of total variance."""
-        own, each = (self.infant_sd / ONE_LOOK) ** 2, (self.trial_sd / ONE_LOOK) ** 2
-        room = np.mean(preferences * (1 - preferences))
-        return float(np.var(preferences) + room * (own + (1 - own) * each / self.trials))
-
-    def studies(self, preferences: np.ndarray, chance: np.random.Generator) -> np.ndarray:
-        """Two rows: the mean and the variance of the scores in each simulated study."""
-        found = []
-        for _ in range(STUDIES // 100):
-            drawn = chance.choice(preferences, (100, self.cohort))
-            own = _scattered(drawn, self.infant_sd, chance)
-            each = np.broadcast_to(own, (self.trials, *own.shape))
-            scores = _scattered(each, self.trial_sd, chance).mean(axis=0)
-            found.append([scores.mean(axis=1), scores.var(axis=1, ddof=1)])
-        return np.hstack(found)
-
-    def infants_needed(self, difference: float, variances: float) -> float:
-        """In each group, by the noncentral t distribution. `variances` is the two groups' sum."""
-        too_few, enough = 1, MAX_NEEDED
-        while enough - too_few > 1:
-            size = (too_few + enough) // 2
-            shift = difference * (size / max(variances, 1e-300)) ** 0.5
-            missed = special.nctdtr(2 * size - 2, min(shift, 1e4), self.critical(2 * size - 2))
-            too_few, enough = (size, enough) if missed > 1 - self.power else (too_few, size)
-        return inf if enough == MAX_NEEDED else enough
-
-    def critical(self, freedom: int) -> float:
-        return float(special.stdtrit(freedom, 1 - self.alpha / 2))
-
-
-class Group(NamedTuple):
+class StudyGroup(NamedTuple):
     learner: str
     corpus: str
     preferences: np.ndarray  # of each simulated infant
@@ -118,7 +74,10 @@ def looking(
     biases, both for an infant with no preference. `scenario` and `options` are as for `run`.
     """
     design = Design(cohort, trials, trial_sd, infant_sd, power, alpha)
-    made = scenario_for("the looking experiment", scenario, out, MAX_INFANTS, **options)
+    if out is not None:
+        refuse_existing(Path(out))
+    made = make_scenario(scenario, **options)
+    record.require_infants(Looking.KIND, made, MAX_INFANTS)
     if made.phenomenon or made.resample:
         raise InputError("the looking experiment is about 'one': leave out phenomenon and resample")
     planner, a, b = _planned(made)
@@ -137,15 +96,13 @@ def looking(
         chance = np.random.default_rng([made.seed, zlib.crc32(repr(names).encode())])
         preferences = np.concatenate(found[names])
         studies = design.studies(preferences, chance)
-        groups.append(Group(*names, preferences, studies, planner.lineage.branches))
+        groups.append(StudyGroup(*names, preferences, studies, planner.lineage.branches))
     given = {name: np.asarray(value).item() for name, value in asdict(design).items()}
-    result = Looking(
-        record.manifest(
-            "looking experiment", planner, plans, _assumptions(design, a, b), **given, a=a, b=b
-        ),
-        pd.DataFrame([_expected(group, design) for group in groups]),
-        pd.DataFrame([_compared(*pair, design) for pair in combinations(groups, 2)]),
-    )
+    notes = _assumptions(design, a, b)
+    manifest = record.manifest(Looking.KIND, planner, plans, notes, **given, a=a, b=b)
+    expected = pd.DataFrame([_expected(group, design) for group in groups])
+    compared = pd.DataFrame([_compared(*pair, design) for pair in combinations(groups, 2)])
+    result = Looking(manifest, {"preferences": joined(expected), "comparisons": joined(compared)})
     if out is not None:
         result.save(out)
     return result
@@ -185,17 +142,7 @@ def _preferences(plan: Plan, part: Part, a: float, b: float) -> np.ndarray:
     return np.clip(np.where(np.isnan(own), b + (a - b) * adult, own), 0, 1)
 
 
-def _scattered(shares: np.ndarray, sd: float, chance: np.random.Generator) -> np.ndarray:
-    """Beta-distributed shares with these means. `sd` is their spread at a mean of one half."""
-    if sd < 1e-6:
-        return shares
-    if sd == ONE_LOOK:
-        return (chance.random(shares.shape) < shares).astype(float)
-    weight, shares = (ONE_LOOK / sd) ** 2 - 1, np.clip(shares, 1e-12, 1 - 1e-12)
-    return chance.beta(shares * weight, (1 - shares) * weight)
-
-
-def _expected(group: Group, design: Design) -> dict[str, Any]:
+def _expected(group: StudyGroup, design: Design) -> dict[str, Any]:
     summary, (means, variances) = Summary(), group.studies
     summary.add(group.preferences)
     row = summary.row(entangled=group.entangled)
@@ -214,7 +161,7 @@ def _expected(group: Group, design: Design) -> dict[str, Any]:
     }
 
 
-def _compared(one: Group, other: Group, design: Design) -> dict[str, Any]:
+def _compared(one: StudyGroup, other: StudyGroup, design: Design) -> dict[str, Any]:
     # Infants with one number share their random numbers, so their difference is the sharper one.
     differences = one.preferences - other.preferences
     difference = float(differences.mean())

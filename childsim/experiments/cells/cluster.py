@@ -16,9 +16,9 @@ from typing import Any
 import cloudpickle
 
 from childsim.errors import InputError
+from childsim.experiments.cells.work import Work
 from childsim.experiments.population import simulate
 from childsim.experiments.sweeps.identity import INSTALLED, OwnCode
-from childsim.experiments.sweeps.pool import Work
 from childsim.learning.theory import Catalogue, Theory
 from childsim.scenario.plan import Planner
 from childsim.scenario.scenario import Learner
@@ -29,6 +29,7 @@ except ImportError:
     raise InputError("a cluster needs Dask: pip install 'childsim[cluster]'") from None
 
 CONNECT_SECONDS, POLL_SECONDS, NO_WORKERS_SECONDS = 5, 1, 60
+TASKS_AHEAD = 32  # for each core; an adaptive cluster grows only if it sees enough work waiting
 
 log = logging.getLogger("childsim")
 
@@ -66,6 +67,8 @@ class Cluster:
         self.planner, self.client, self.address = planner, client, client.scheduler.address
         installed, self._attempt = _visitors()
         with self._explained():
+            # An adaptive cluster starts no worker until there is a task.
+            first_task = client.submit(int, pure=False)
             self._await_workers()
             # First, since a function sent to another Python may crash it.
             for worker, found in client.get_versions()["workers"].items():
@@ -73,21 +76,21 @@ class Cluster:
                 _refuse_other(worker, INSTALLED | {"Python": python})
             for worker, found in client.run(installed, on_error="ignore").items():
                 _refuse_other(worker, found)
+            first_task.release()
 
-    def map(self, work: Work, tasks: Sequence[Any]) -> Generator[Any, None, None]:
+    def map(self, work: Work, cells: Sequence[Any], size: int) -> Generator[Any, None, None]:
         name, waiting = f"childsim-{uuid.uuid4().hex}", deque[Any]()
         with self._explained():
             # As a task rather than scattered data, so that it outlives the worker that holds it.
             parcel = self.client.submit(bytes, _packed(self.planner, work), key=f"{name}-work")
             try:
-                for number, task in enumerate(tasks):
-                    arguments = INSTALLED, parcel, pickle.dumps(task)
-                    key, urgency = (name, number), -number
+                for at in range(0, len(cells), size):
+                    arguments = INSTALLED, parcel, pickle.dumps(cells[at : at + size])
                     future = self.client.submit(
-                        self._attempt, *arguments, key=key, priority=urgency
+                        self._attempt, *arguments, key=(name, at), priority=-at
                     )
                     waiting.append(future)
-                    if len(waiting) > 4 * self.cores:
+                    if len(waiting) > TASKS_AHEAD * self.cores:
                         yield self._result(waiting.popleft())
                 while waiting:
                     yield self._result(waiting.popleft())
@@ -108,7 +111,8 @@ class Cluster:
         """Counts the cores too, since workers come and go."""
         start, told = time.monotonic(), False
         while not (cores := sum(self._threads().values())):
-            if time.monotonic() - start > NO_WORKERS_SECONDS:
+            queued = self.client.cluster and self.client.cluster.plan  # as in a SLURM queue
+            if not queued and time.monotonic() - start > NO_WORKERS_SECONDS:
                 raise InputError(f"{self.address}: no workers for {NO_WORKERS_SECONDS} seconds")
             if not told:
                 log.warning("%s has no workers; waiting for one.", self.address)
@@ -163,7 +167,7 @@ def _visitors() -> tuple[Callable[..., Any], Callable[..., Any]]:
     def attempt(expected: dict[str, str], parcel: bytes, task: bytes) -> Any:
         if (found := installed()) != expected:
             return found, None
-        from childsim.experiments.sweeps import cluster
+        from childsim.experiments.cells import cluster
 
         return found, cluster.perform(parcel, task)
 

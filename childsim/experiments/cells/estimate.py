@@ -13,7 +13,6 @@ from childsim.scenario.plan import Plan
 EVENTS_A_SECOND = {"compiled": 5e8, "agents": 2e5}
 SECONDS_A_BATCH = 0.002
 
-MAX_HOURS = 24.0
 ANNOUNCED_SECONDS = 60
 TASK_SECONDS, MOST_IN_A_TASK = 0.25, 200
 
@@ -43,27 +42,12 @@ def check_time(cells: int, each: float, cores: int, max_hours: float) -> None:
         log.warning("%s.", estimate)
 
 
-def tasks_of(cells: range, each: float, cores: int) -> Sequence[range]:
+def task_size(cells: int, each: float, cores: int) -> int:
     """Long enough that handing them out costs little, and short enough to share evenly."""
     size = ceil(max(TASK_SECONDS, cores / 50) / each)
     if size > PLANS_AT_ONCE / 4:
         size = ceil(size / PLANS_AT_ONCE) * PLANS_AT_ONCE
-    size = min(size, MOST_IN_A_TASK * ceil(cores / 50), max(ceil(len(cells) / cores / 2), 1))
-    return _Slices(cells, size)
-
-
-class _Slices(Sequence[range]):
-    """Made as they are asked for, since there may be millions."""
-
-    def __init__(self, cells: range, size: int) -> None:
-        self.cells, self.size, self.starts = cells, size, range(0, len(cells), size)
-
-    def __len__(self) -> int:
-        return len(self.starts)
-
-    def __getitem__(self, number: int) -> range:  # type: ignore[override]
-        start = self.starts[number]
-        return self.cells[start : start + self.size]
+    return min(size, MOST_IN_A_TASK * ceil(cores / 50), ceil(cells / cores / 2))
 
 
 def duration(seconds: float) -> str:

@@ -1,0 +1,136 @@
+"""What an experiment found: some tables, and what made them."""
+
+import html
+import json
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Any, ClassVar, Self
+
+import pandas as pd
+import pyarrow as pa
+from pydantic import ValidationError, create_model
+
+from childsim.errors import InputError
+from childsim.experiments.cells import folder as folders
+from childsim.experiments.cells.execution import Execution
+from childsim.experiments.criterion import Criterion
+from childsim.files import new_folder
+from childsim.results.manifest import Counts, Population
+from childsim.results.results import damaged
+from childsim.scenario.scenario import Scenario
+from childsim.schema import one_line
+
+# The parts of every manifest that are read back. A change here needs a new format number.
+RECORDED = {
+    "seed": int,
+    "scenario": dict[str, Any],
+    "counts": Counts,
+    "populations": list[Population],
+    "notes": list[str],
+}
+
+
+class Findings:
+    """Each kind of experiment is a subclass. Each of its tables is an attribute, as a frame."""
+
+    KIND: ClassVar[str]
+    TABLES: ClassVar[tuple[str, ...]]  # the first is the answer
+    ASKED: ClassVar[dict[str, Any]] = {}  # its own options in the manifest, and their types
+    ONLY_SHOWN: ClassVar[tuple[str, ...]] = ()  # those of them that change no table
+
+    def __init__(self, manifest: dict[str, Any], sources: Mapping[str, Path | pa.Table]) -> None:
+        self.manifest, self.sources = manifest, sources
+
+    @classmethod
+    def find(
+        cls, scenario: Scenario, asked: Mapping[str, Any], execution: Execution, counts: Any
+    ) -> Self:
+        """Runs the experiment. A rerun gives its manifest as `asked`, and its stored `counts`."""
+        raise NotImplementedError
+
+    @classmethod
+    def load(cls, path: Path, manifest: dict[str, Any]) -> Self:
+        """This runs no code."""
+        fields: Any = {key: (kind, ...) for key, kind in (RECORDED | cls.ASKED).items()}
+        try:
+            create_model("Record", **fields).model_validate_json(json.dumps(manifest), strict=True)
+        except ValidationError as error:
+            raise InputError(f"{path / 'manifest.json'}: damaged: {one_line(error)}") from None
+        if manifest["format"] == 1 and "cells" not in manifest:
+            return cls(manifest, {name: _from_csv(path / f"{name}.csv") for name in cls.TABLES})
+        folder = folders.Folder(path, manifest, cls.TABLES, ())
+        if not folder.finished:
+            raise InputError(
+                f"{path}: this {cls.KIND} has {folder.done}; run the same command again to finish"
+            )
+        listed = {each["learner"] for each in manifest["populations"]}
+        for file in folder.files.values():
+            rows = next(folders.read_rows(file), pa.table({}))
+            if "learner" in rows.column_names and set(rows["learner"].to_pylist()) - listed:
+                raise damaged(file, ValueError("it and the manifest name different learners"))
+        return cls(manifest, folder.files)
+
+    @cached_property
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return {name: folders.joined(self.pieces(name)).to_pandas() for name in self.TABLES}
+
+    @property
+    def notes(self) -> list[str]:
+        return list(self.manifest["notes"])
+
+    @property
+    def criterion(self) -> Criterion:
+        return Criterion.read(self.manifest["success"])
+
+    @property
+    def folder(self) -> Path | None:
+        source = self.sources[self.TABLES[0]]
+        return source.parent if isinstance(source, Path) else None
+
+    def pieces(self, name: str) -> Iterator[pa.Table]:
+        """A table a little at a time, for one too large to hold."""
+        source = self.sources[name]
+        if not isinstance(source, Path):
+            return folders.in_even_pieces([source])
+        return folders.read_rows(source)
+
+    def save(self, folder: str | Path) -> None:
+        """Writes a new folder, whole or not at all."""
+        with new_folder(Path(folder)) as draft:
+            (draft / "manifest.json").write_text(json.dumps(self.manifest, indent=1))
+            for name in self.TABLES:
+                folders.write_parquet(self.pieces(name), draft / f"{name}.parquet")
+                folders.write_copy(self.pieces(name), draft / f"{name}.csv")
+
+    def __getattr__(self, name: str) -> pd.DataFrame:
+        if name not in self.TABLES:
+            raise AttributeError(f"a {self.KIND} has no '{name}'; its tables are {self.TABLES}")
+        return self.tables[name]
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self.TABLES]
+
+    def _answer(self) -> pd.DataFrame:
+        return self.tables[self.TABLES[0]]
+
+    def __repr__(self) -> str:
+        return "\n".join([self._answer().to_string(max_rows=60), *self.notes])
+
+    def _repr_html_(self) -> str:
+        notes = (f"<small>{html.escape(note)}</small>" for note in self.notes)
+        return self._answer().to_html(max_rows=60, na_rep="") + "<br>".join(notes)
+
+
+def _from_csv(path: Path) -> pa.Table:
+    """In format 1, a search's tables were saved only so."""
+    try:
+        text = pd.read_csv(path, dtype=str, keep_default_na=False)
+        frame = pd.read_csv(path)
+        for name in frame.select_dtypes(float):  # pandas's own reading can miss the last bit
+            frame[name] = [float(cell or "nan") for cell in text[name]]
+        for name in ("learner", "corpus", *text.filter(["variant"])):
+            frame[name] = text[name].str.removeprefix("'")
+        return folders.joined(frame)
+    except (OSError, ValueError, KeyError) as error:
+        raise damaged(path, error) from None

@@ -1,0 +1,1 @@
+"""Lidz, Waxman & Freedman's (2003) looking experiment, run on simulated infants."""

@@ -1,0 +1,25 @@
+"""The looking experiment's figure."""
+
+from childsim.experiments.findings import Findings
+from childsim.results.manifest import population_names
+from childsim.views.figures.chart import Chart
+from childsim.views.figures.marks import GUIDE, dot, legend, rows_figure, scale
+
+
+def chart(looking: Findings) -> Chart:
+    design, names = looking.manifest, population_names(looking.manifest)
+    rows = looking.preferences.to_dict("records")
+    labels = [names.get((row["learner"], row["corpus"]), row["learner"]) for row in rows]
+    figure = rows_figure([labels], 1)
+    (axes,) = figure.axes
+    for place, row in enumerate(rows):
+        spread = {"mean": row["preference"], "low": row["study_low"], "high": row["study_high"]}
+        dot(axes, spread, place, 0)
+    axes.axvline(0.5, label="Chance", **GUIDE)
+    heading = "Looking at the familiar bottle"
+    scale(axes, "x", "p_beh", heading, looking=True)
+    note = (
+        f"Dots are expected preferences. Bars hold 95% of studies with {design['cohort']} infants "
+        f"and {design['trials']} trials each, assuming an sd of {design['trial_sd']:g} for a trial."
+    )
+    return Chart("looking", heading, note, legend(figure, note))
