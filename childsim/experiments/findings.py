@@ -16,7 +16,7 @@ from childsim.experiments.cells import folder as folders
 from childsim.experiments.cells.execution import Execution
 from childsim.experiments.criterion import Criterion
 from childsim.files import new_folder
-from childsim.results.manifest import Counts, Population
+from childsim.results.manifest import Population
 from childsim.results.results import damaged
 from childsim.scenario.scenario import Scenario
 from childsim.schema import one_line
@@ -25,7 +25,7 @@ from childsim.schema import one_line
 RECORDED = {
     "seed": int,
     "scenario": dict[str, Any],
-    "counts": Counts,
+    "counts": dict[str, Any],
     "populations": list[Population],
     "notes": list[str],
 }

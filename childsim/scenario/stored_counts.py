@@ -1,20 +1,25 @@
 """The counts in a manifest. It may be a stranger's, so no file that it names is ever read."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import TypeAdapter
+from pydantic import BeforeValidator, Field, TypeAdapter, ValidationError
 
 from childsim.corpus.built_in import BUILT_IN
-from childsim.corpus.distribution import Distribution
+from childsim.corpus.distribution import Distribution, from_stored
 from childsim.errors import InputError
+from childsim.schema import one_line
+
+Stored = Annotated[list[Annotated[Distribution, BeforeValidator(from_stored)]], Field(min_length=1)]
 
 
 class StoredCounts(dict[str, list[Distribution]]):
     def __init__(self, manifest: dict[str, Any], changes: Any = None) -> None:
         """`changes` are the parts of a scenario that the user gives anew. Their files are read."""
-        counts = TypeAdapter(dict[str, list[Distribution]]).validate_python(manifest["counts"])
-        super().__init__(counts)
+        try:
+            super().__init__(TypeAdapter(dict[str, Stored]).validate_python(manifest["counts"]))
+        except ValidationError as error:
+            raise InputError(f"the manifest's counts are damaged: {one_line(error)}") from None
         self.named_by_user = set(_sources(changes))
 
     def refuse_unless_named(self, source: str | None) -> None:
