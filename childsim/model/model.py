@@ -50,6 +50,7 @@ class Model(mesa.Model):
             )
         numbers = np.arange(size) if numbers is None else numbers
         self.age, self.generation, self.datacollector = FIRST_AGE, generation, datacollector
+        self.grammars = grammars
         self.cohorts = make_cohorts(self.plans, numbers, generation, grammars)
         self.scripts = [Script(cohort.talk) for cohort in self.cohorts]
         self.learnings = [

@@ -1,143 +1,135 @@
-"""One step's whole chain as plain data: from what was said to what the infant now believes.
+"""One event's whole chain as plain data: from what was said to what the infant now believes.
 
-`html.py` and `text.py` show it.
+`html.py` and `text.py` show it, in the words and drawings of the phenomenon's `Explainer`.
 """
 
-from collections.abc import Callable
+import copy
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from childsim.learning.measures import Measure, describe
 from childsim.learning.theory import Theory
 from childsim.model.agents import Infant
 from childsim.model.model import MONTHS, Model
-from childsim.phenomena.anaphoric_one.events import Event, Thing
-from childsim.phenomena.anaphoric_one.types import TYPES, UNINFORMATIVE
 from childsim.scenario.plan import Plan
-from childsim.views.chain.trees import Antecedent, antecedents
-
-_REASONS = {
-    "dir_unamb": "a {noun} is in view but no {modifier} one, so ‘one’ must include ‘{modifier}’",
-    "dir_ref_syn_amb": "a {modifier} {noun} is in view, which fits ‘{noun}’ with or without "
-    "‘{modifier}’",
-    "dir_syn_amb": "no property was mentioned, so ‘one’ means ‘{noun}’, as N′ or as N⁰",
-    "indir_unamb": "‘{pronoun}’ stands for the whole of ‘a {modifier} {noun}’, property and all",
-    "different_property": "the {noun} in view isn't {modifier}, so ‘one’ can't include "
-    "‘{modifier}’",
-    "unknown_property": "no {noun} is in view, so there is nothing to check ‘{modifier}’ against",
-    "ungrammatical": "the words around ‘one’ can't be parsed",
-    UNINFORMATIVE: "the words don't fit the scene",
-}
+from childsim.views.chain.explainer import Explainer, Picture, WeighedReading
 
 
 class Heard(NamedTuple):
-    """What reached the infant. A declared phenomenon has no mentioned thing and no scenes."""
+    """What reached the infant."""
 
     age: float
-    number: int  # of the event, from 1
+    number: int  # of the event, from 1; 0 for one that a student typed
     speaker: str
     utterance: str
     missed: bool
-    mentioned: Thing | None = None  # its colour is "" where none was mentioned
-    scene: tuple[Thing, ...] | None = None
-    perceived: tuple[Thing, ...] | None = None  # None too if the event was missed
-
-    @property
-    def mistaken(self) -> bool:
-        return not self.missed and self.perceived != self.scene
+    pictures: dict[str, Picture]
+    mistaken: Picture | None = None  # the scene as the infant took it, if that differs
 
 
 @dataclass(frozen=True)
 class Chain:
     learner: str
     infant: int
-    heard: Heard | None  # None where nothing was said to this infant in the last step
+    heard: Heard | None  # None before the infant is first spoken to
     kind: str | None
     kind_label: str
     kind_reason: str
     passed: bool
     filter_reason: str
-    readings: tuple[Antecedent, ...]
+    readings: tuple[WeighedReading, ...]
+    change: str
     before: dict[str, float]
     after: dict[str, float]
-
-    @property
-    def no_readings_reason(self) -> str:
-        if not self.passed:
-            return "Nothing to weigh."
-        return "This learner's rule gives no weights for this event."
+    measures: dict[str, Measure]
 
 
-def chain(infant: Infant) -> Chain:
-    """What the infant made of the model's last step."""
-    theory, kind, event = infant.learning.theory, infant.kind, infant.event
-    after, scenic = infant.beliefs, isinstance(event, Event)
-    readings = []
-    if kind and infant.passed and theory.rule.readings:
-        readings = theory.rule.readings(kind, infant.before, infant.settings)
-    drawn = f" (as {theory.name})" if theory.name != infant.learner else ""
-    return Chain(
-        learner=infant.learner + drawn,
-        infant=infant.number,
-        heard=_heard(infant),
-        kind=kind,
-        kind_label=type_label(kind) if kind and scenic else kind or "",
-        kind_reason=_REASONS[kind].format_map(vars(event)) if kind and scenic else "",
-        passed=infant.passed,
-        filter_reason=_filter_reason(theory, kind),
-        readings=antecedents(event, readings, in_dp="p_np" in after) if readings else (),
-        before=infant.measures(infant.before),
-        after=after,
-    )
+def explainer(phenomenon: Any) -> Explainer:
+    from childsim.phenomena.anaphoric_one.page import OneExplainer
+    from childsim.phenomena.declared.page import DeclaredExplainer
+
+    return DeclaredExplainer(phenomenon.likelihoods) if phenomenon.declared else OneExplainer()
+
+
+class Follower:
+    """One infant, in a model of its own. It hears and learns as it does among the others."""
+
+    def __init__(
+        self, plan: Plan, number: int, among: Model | None = None, *, compiled: bool = False
+    ) -> None:
+        """It is of the same generation as the model `among`, or else of the first."""
+        forebears = {"generation": among.generation, "grammars": among.grammars} if among else {}
+        self.model = Model(plans=[plan], numbers=np.array([number]), **forebears)
+        self.infant = self.model.infant(plan.learner, number)
+        self.explainer, self.compiled = explainer(plan.environment.phenomenon), compiled
+        self.talk, self.spoken = self.infant.learning.minds.talk, 0
+        self.events = self.talk.total_for(0)
+        self.chain = self._chain(self.infant, None)
+
+    def age_at(self, event: int) -> float:
+        return self.talk.age_at(0, event)
+
+    def hear(self, event: int) -> Chain:
+        """Goes on to the event with this number, which the scheduler's last step then is."""
+        if event > self.spoken:
+            model, infant, age = self.model, self.infant, self.age_at(event)
+            just_before = age - MONTHS / model.total_steps / 100
+            if self.compiled and event > self.spoken + 1:
+                model.fast_forward(age=just_before)
+            model.step_until(just_before)
+            model.step_until(age)
+            home = infant.home
+            family = f" ({home.family})" if len(self.talk.environment.households) > 1 else ""
+            heard = self._heard(infant, home.event, age, event, home.speaker.name + family)
+            self.chain, self.spoken = self._chain(infant, heard), event
+        return self.chain
+
+    def imagine(self, event: Any) -> Chain:
+        """What the infant would make of an event now. A copy hears it, so nothing changes."""
+        twin = copy.copy(self.infant)
+        twin.event, twin.kind = event, twin.learning.classify(event)
+        twin.filter()
+        twin.update()
+        return self._chain(twin, self._heard(twin, event, twin.age, 0, "you"))
+
+    def _heard(self, infant: Infant, said: Any, age: float, number: int, speaker: str) -> Heard:
+        pictures, missed = self.explainer.pictures(said), infant.event is None
+        seen = None if missed else self.explainer.pictures(infant.event).get("scene")
+        mistaken = None if seen == pictures.get("scene") else seen
+        utterance = str(getattr(said, "utterance", said))
+        return Heard(age, number, speaker, utterance, missed, pictures, mistaken)
+
+    def _chain(self, infant: Infant, heard: Heard | None) -> Chain:
+        theory, kind, words = infant.learning.theory, infant.kind, self.explainer
+        before, after = infant.measures(infant.before), infant.beliefs
+        unmoved = "The rule changes no belief for this event." if before == after else ""
+        return Chain(
+            learner=infant.learner + (f" (as {theory.name})" * (theory.name != infant.learner)),
+            infant=infant.number,
+            heard=heard,
+            kind=kind,
+            kind_label=words.label(kind) if kind else "",
+            kind_reason=words.reason(infant.event, kind) if kind else "",
+            passed=infant.passed,
+            filter_reason=self._filter_reason(theory, kind),
+            readings=tuple(words.readings(infant)) if infant.passed else (),
+            change=words.change(infant) or unmoved if infant.passed else "",
+            before=before,
+            after=after,
+            measures={name: describe(name) for name in after},
+        )
+
+    def _filter_reason(self, theory: Theory, kind: str | None) -> str:
+        if kind is None:
+            return "nothing reached the filter"
+        if kind not in self.talk.environment.phenomenon.types:
+            return "no learner uses an uninformative event"
+        return f"its filter passes {'' if kind in theory.passes else 'only '}{theory.filter_words}"
 
 
 def first_steps(plan: Plan, n: int, number: int = 0) -> list[Chain]:
     """The first n events of one infant, or all if it hears fewer. It is of generation 1."""
-    model = Model(plans=[plan], numbers=np.array([number]))
-    infant = model.infant(plan.learner, number)
-    chains: list[Chain] = []
-    while len(chains) < n and (age := model.age_of_next(infant)) is not None:
-        step_onto(model, age, model.step_until)
-        chains.append(chain(infant))
-    return chains
-
-
-def step_onto(model: Model, age: float, approach: Callable[[float], None]) -> None:
-    """Gets to just before an event by any means, so that the scheduler's last step is that one."""
-    approach(age - MONTHS / model.total_steps / 100)
-    model.step_until(age)
-
-
-def type_label(kind: str) -> str:
-    """A type of anaphoric *one* event, in words."""
-    label = TYPES.get(kind, kind).partition(":")[0]
-    return label[0].upper() + label[1:]
-
-
-def events_spoken(infant: Infant) -> int:
-    return infant.learning.minds.talk.spoken_to(infant.row)
-
-
-def _heard(infant: Infant) -> Heard | None:
-    said, speaker = infant.home.event, infant.home.speaker
-    if said is None or speaker is None:
-        return None
-    missed = infant.event is None
-    scenes: tuple[Any, ...] = ()
-    if isinstance(said, Event):
-        mentioned = Thing(said.noun, said.modifier or "")
-        scenes = (mentioned, said.scene, None if missed else infant.event.scene)
-    utterance = said.utterance  # type: ignore[attr-defined]
-    talk, number = infant.learning.minds.talk, events_spoken(infant)
-    family = f" ({infant.home.family})" if len(talk.environment.households) > 1 else ""
-    age = talk.age_at(infant.row, number)
-    return Heard(age, number, speaker.name + family, utterance, missed, *scenes)
-
-
-def _filter_reason(theory: Theory, kind: str | None) -> str:
-    if kind is None:
-        return "nothing reached the filter"
-    if kind == UNINFORMATIVE:
-        return "no learner uses an uninformative event"
-    return f"its filter passes {'' if kind in theory.passes else 'only '}{theory.filter_words}"
+    follower = Follower(plan, number)
+    return [follower.hear(event + 1) for event in range(min(n, follower.events))]

@@ -2,15 +2,13 @@
 
 from typing import Any
 
-from childsim.learning.measures import describe
 from childsim.scenario.plan import Plan
 from childsim.views.chain import Chain, first_steps
-from childsim.views.chain.scene import scene_words
 
 
 def trace_text(plan: Plan, n: int) -> str:
     chains = first_steps(plan, n)
-    generation = ", in generation 1" if plan.lineage.declared else ""
+    generation = ", in generation 1" if plan.lineage.count > 1 else ""
     short = f", which has only {len(chains):,} events" if len(chains) < n else ""
     title = f"Trace of {plan.learner} on {plan.corpus}{generation}{short}"
     return "".join(f"{text}\n\n" for text in (title, *map(chain_text, chains)))
@@ -25,10 +23,9 @@ def chain_text(chain: Chain) -> str:
     if heard is None:
         return f"{who}: nothing has just been said"
     rows = [("Hears", f"{heard.speaker}: “{heard.utterance}”")]
-    if heard.scene is not None:
-        rows.append(("In view", scene_words(heard.scene)))
+    rows += [(each.caption.capitalize(), each.words) for each in heard.pictures.values()]
     if heard.mistaken:
-        rows.append(("", f"mistaken for {scene_words(heard.perceived or ())}"))
+        rows.append(("", f"mistaken for {heard.mistaken.words}"))
     if heard.missed:
         rows.append(("Classifies", "nothing: the infant missed this event"))
     else:
@@ -36,11 +33,15 @@ def chain_text(chain: Chain) -> str:
         verdict = "let in" if chain.passed else "kept out"
         rows.append(("Classifies", chain.kind_label + why))
         rows.append(("Filters", f"{verdict}: {chain.filter_reason}"))
-    weights = [f"{each.weight:.3f}  ‘{each.words}’ as {each.category}" for each in chain.readings]
+    weights = [
+        f"{each.weight:.3f}  ‘{each.words}’" + (each.category and f" as {each.category}")
+        for each in chain.readings
+    ]
     beliefs = [
-        f"{chain.before[name]:.6f} -> {after:.6f}  {describe(name).label} ({name})"
+        f"{chain.before[name]:.6f} -> {after:.6f}  {chain.measures[name].label} ({name})"
         for name, after in chain.after.items()
     ]
+    beliefs += [chain.change] if chain.change else []
     for stage, lines in (("Weighs", weights), ("Believes", beliefs)):
         rows += [("" if place else stage, line) for place, line in enumerate(lines)]
     title = f"{who}, event {heard.number:,} at {heard.age:.3f} months"
@@ -48,10 +49,15 @@ def chain_text(chain: Chain) -> str:
 
 
 def chain_json(chain: Chain) -> dict[str, Any]:
-    heard = chain.heard._asdict() if chain.heard else {}
+    assert chain.heard
+    heard = chain.heard._asdict()
+    drawn = {name: picture.data for name, picture in heard.pop("pictures").items()}
+    mistaken = heard.pop("mistaken")
+    perceived = None if heard["missed"] else mistaken.data if mistaken else drawn.get("scene")
     readings = [
         {"category": each.category, "words": each.words, "weight": each.weight}
         for each in chain.readings
     ]
-    rest = {key: value for key, value in vars(chain).items() if key != "heard"}
-    return heard | rest | {"readings": readings}
+    rest = {key: value for key, value in vars(chain).items() if key not in ("heard", "measures")}
+    scenes = {"mentioned": None, "scene": None, "perceived": perceived} | drawn
+    return heard | scenes | rest | {"readings": readings}

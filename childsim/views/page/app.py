@@ -7,20 +7,22 @@ from typing import Any
 
 import solara
 
-from childsim.model.model import MONTHS
-from childsim.scenario.scenario import FIRST_AGE
-from childsim.views.chain.html import CHAIN_CSS
-from childsim.views.page.choices import Course
+from childsim.errors import InputError
+from childsim.views.chain.html import CHAIN_CSS, glossary_html
 from childsim.views.page.controller import Controller
-from childsim.views.page.fields import select, text_field, toggle
-from childsim.views.page.form import Form
-from childsim.views.page.lesson import STRIDES
+from childsim.views.page.dialogs import SaveForm, SentenceForm
+from childsim.views.page.fields import DialogButton, TextField, select, toggle
+from childsim.views.page.form import SetupForm
+from childsim.views.page.link import Watched
+from childsim.views.page.live_run import STRIDES
 from childsim.views.page.population import plan_labels
-from childsim.views.page.tab import Frame, Tab
+from childsim.views.page.setups import Setup, whole_number
+from childsim.views.page.tab import Snapshot, Tab
 
 CSS = CHAIN_CSS + Path(__file__).with_name("page.css").read_text(encoding="utf-8")
 VIEWS = ("both", "infant", "population")
 NOBODY = -1
+MOST_BUTTONS = 8  # more types than this go in a menu
 
 served = SimpleNamespace()  # the server gives it the `menu` before it starts
 
@@ -30,106 +32,124 @@ def Layout(children: list[Any]) -> None:
     solara.Div(children=children)
 
 
+@solara.component_vue("address.vue")
+def Address(query: str) -> None:
+    pass
+
+
 @solara.component
 def Page() -> None:
-    tab = solara.use_memo(lambda: Tab(served.menu.first), [])
-    frame, tab.show = solara.use_state(tab.frame, eq=lambda old, new: old is new)
-    view, set_view = solara.use_state(VIEWS[0])
+    query = solara.use_router().search or ""
+    tab = solara.use_memo(lambda: Tab(served.menu, query), [])
+    now, tab.show = solara.use_state(tab.snapshot, eq=lambda old, new: old is new)
     solara.use_effect(lambda: tab.stop_playing, [])  # when the tab closes
+    setup, watched = now.setup, now.link.watched
     solara.Title("childsim")
     solara.Style(CSS)
-    with solara.Div(classes=["page", f"view-{view}"]):
+    with solara.Div(classes=["page", f"view-{watched.view}"]):
+        Address((tab.awaited or now.link).query)
         with solara.Div(classes=["toolbar"]):
-            Controls(tab, frame.take, frame.generation, frame.course)
-            _clock(frame)
-            Views(view, set_view)
-            SetUp(tab, frame.course)
+            Controls(tab, setup, watched.stride, now.stops, now.link.generation)
+            _clock(now)
+            Tools(tab, watched.view)
+            solara.Text(now.message, classes=["problem", "message"])
         with solara.Div(classes=["halves"]):
             with solara.Div(classes=["half", "infant-half"]):
-                InfantChoice(tab, frame.course, frame.shown, frame.kinds)
-                solara.Text(frame.message, classes=["problem"])
-                solara.HTML(unsafe_innerHTML=frame.chain)
+                InfantChoice(tab, setup, watched, now.kinds)
+                solara.HTML(unsafe_innerHTML=now.chain)
             with solara.Div(classes=["half", "population-half"]):
-                PopulationChoice(tab, frame.course, frame.measure, frame.measures)
-                solara.Text(frame.message if frame.failed else "", classes=["problem"])
-                solara.HTML(unsafe_innerHTML=frame.population)
-        solara.Text(" ".join(frame.course.notes), classes=["notes"])
+                PopulationChoice(tab, setup, watched.measure, now.measures)
+                solara.HTML(unsafe_innerHTML=now.population)
+        with solara.Div(classes=["foot"]):
+            solara.Text(" ".join(setup.notes), classes=["notes"])
+            solara.HTML(unsafe_innerHTML=glossary_html(setup.plans[0]))
 
 
-def _clock(frame: Frame) -> None:
-    lineage = frame.course.plans[0].lineage
-    generation = f"Generation {frame.generation} of {lineage.count}, " if lineage.declared else ""
-    solara.Text(
-        f"{generation}{frame.age:.3f} months",
-        classes=["clock"],
-        style=f"--share: {(frame.age - FIRST_AGE) / MONTHS:.1%}",
-    )
+def _clock(now: Snapshot) -> None:
+    count = now.setup.plans[0].lineage.count
+    generation = f"Generation {now.link.generation} of {count}, " if count > 1 else ""
+    share = f"--share: {now.progress:.1%}"
+    solara.Text(f"{generation}{now.link.age:.3f} months", classes=["clock"], style=share)
 
 
 @solara.component
-def Controls(tab: Tab, take: int, generation: int, course: Course) -> None:
-    stride, set_stride = solara.use_state(tab.stride)
-    tab.stride, lineage = stride, course.plans[0].lineage
+def Controls(tab: Tab, setup: Setup, stride: str, stops: int, generation: int) -> None:
     with solara.Div(classes=["line", "controls"]):
-        Controller(tab, take).key(f"take {take}")
+        Controller(tab, stops).key(f"after {stops} stops")
         solara.Text("by one")
-        toggle(stride, STRIDES, set_stride)
-        if lineage.declared:
-            last = generation == lineage.count
-            solara.Button("Next generation", tab.next_generation, color="primary", disabled=last)
+        toggle(stride, STRIDES, lambda stride: tab.watch(stride=stride))
+        if (count := setup.plans[0].lineage.count) > 1:
+            label = "Next generation" if generation < count else "Finish the run"
+            solara.Button(label, tab.next_generation, color="primary")
 
 
 @solara.component
-def Views(view: str, set_view: Any) -> None:
-    toggle(view, VIEWS, set_view)
+def Tools(tab: Tab, view: str) -> None:
+    with solara.Div(classes=["line"]):
+        toggle(view, VIEWS, lambda view: tab.watch(view=view))
+        DialogButton("Set up", partial(SetupForm, tab), starts_open=bool(tab.awaited))
+        DialogButton("Save", partial(SaveForm, tab))
 
 
 @solara.component
-def SetUp(tab: Tab, course: Course) -> None:
-    is_open, set_open = solara.use_state(False)
-    with solara.Div():
-        solara.Button("Set up", partial(set_open, True), outlined=True)
-        with solara.v.Dialog(v_model=is_open, persistent=True, max_width="70em"):
-            if is_open:
-                Form(served.menu, course.choices, tab.start, partial(set_open, False))
-
-
-@solara.component
-def InfantChoice(tab: Tab, course: Course, shown: tuple[int, ...], kinds: dict[str, str]) -> None:
-    typed, set_typed = solara.use_state("0")
-    solara.use_effect(lambda: set_typed(str(tab.frame.infant)), [id(course)])
-    labels = dict(enumerate(plan_labels(course.plans)))
-    first, second = (*shown, NOBODY)[:2]
+def InfantChoice(tab: Tab, setup: Setup, watched: Watched, kinds: dict[str, str]) -> None:
+    typed, set_typed = solara.use_state(str(watched.infant))
+    solara.use_effect(lambda: set_typed(str(watched.infant)), [id(setup)])
+    labels, infants = dict(enumerate(plan_labels(setup.plans))), setup.plans[0].infants
+    first, second = (*watched.plans, NOBODY)[:2]
 
     def follow(text: str) -> None:
         set_typed(text)
-        tab.follow(text)
+        if (number := _number(text)) is not None:
+            tab.watch(infant=number)
 
     def compare(*plans: int) -> None:
-        tab.compare(*(plan for plan in plans if plan != NOBODY))
+        tab.watch(plans=tuple(plan for plan in plans if plan != NOBODY))
 
     with solara.Div():
         with solara.Div(classes=["line", "heading"]):
             solara.HTML("h2", "One infant")
-            text_field("Number", typed, follow, type="number", class_="narrow")
+            TextField("Number", typed, follow, more={"type": "number", "class_": "narrow"})
             # Choosing the learner that is beside it swaps the two.
             select("Learner", first, labels, lambda p: compare(p, first if p == second else second))
             others = {NOBODY: "no other"} | {k: v for k, v in labels.items() if k != first}
             select("Beside", second, others, partial(compare, first))
+        wrong = f"Infants are numbered from 0 to {infants - 1:,}; this is {watched.infant:,}."
+        solara.Text("" if _number(typed) == watched.infant else wrong, classes=["problem"])
         with solara.Div(classes=["line", "skips"]):
-            solara.Text("Skip to the next")
-            for kind, label in kinds.items():
-                solara.Button(label, partial(tab.skip_to, kind), outlined=True)
+            if len(kinds) > MOST_BUTTONS:
+                SkipMenu(tab, kinds)
+            else:
+                solara.Text("Skip to the next")
+                for kind, label in kinds.items():
+                    solara.Button(label, partial(tab.skip_to, kind), outlined=True)
+            DialogButton("Try a sentence", partial(SentenceForm, tab)).key("sentence")
 
 
 @solara.component
-def PopulationChoice(tab: Tab, course: Course, measure: str, measures: dict[str, str]) -> None:
-    plan = course.plans[0]
-    corpora = ", ".join(dict.fromkeys(each.corpus for each in course.plans))
-    settings = "".join(f", {name}={text}" for name, text in course.choices.settings.items())
+def SkipMenu(tab: Tab, kinds: dict[str, str]) -> None:
+    chosen, choose = solara.use_state("")
+    kind = chosen if chosen in kinds else next(iter(kinds))
+    with solara.Div(classes=["line", "skip-menu"]):
+        select("Type", kind, kinds, choose)
+        solara.Button("Skip to the next", partial(tab.skip_to, kind), outlined=True)
+
+
+def _number(typed: str) -> int | None:
+    try:
+        return whole_number(typed, "Number")
+    except InputError:
+        return None
+
+
+@solara.component
+def PopulationChoice(tab: Tab, setup: Setup, measure: str, measures: dict[str, str]) -> None:
+    plan = setup.plans[0]
+    corpora = ", ".join(dict.fromkeys(each.corpus for each in setup.plans))
+    settings = "".join(f", {name}={text}" for name, text in setup.text.settings.items())
     with solara.Div(classes=["line", "heading"]):
         solara.HTML("h2", f"{plan.infants:,} infant{'s' * (plan.infants > 1)}")
         solara.Text(
             f"hearing {corpora}, seed {plan.environment.seed}{settings}", classes=["corpus"]
         )
-        select("Belief", measure, measures, tab.plot)
+        select("Belief", measure, measures, lambda measure: tab.watch(measure=measure))

@@ -3,61 +3,81 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, get_args
 
 import solara
 
 from childsim.errors import InputError
 from childsim.learning.settings import Setting, shown
+from childsim.scenario.scenario import Scenario
 from childsim.tables import plain_name
-from childsim.views.page.choices import OTHER_CORPUS, OWN_FILTER, Choices, Course, Menu
-from childsim.views.page.fields import select, text_field
+from childsim.views.page.fields import TextField, actions, select, use_slow_work
+from childsim.views.page.setups import OTHER_CORPUS, OWN_FILTER, Setup, SetupMenu, SetupText
+from childsim.views.page.tab import Tab
+
+SAMPLINGS = get_args(Scenario.model_fields["sampling"].annotation)
 
 
 @solara.component
-def Form(menu: Menu, first: Choices, start: Callable[[Course], None], close: Callable) -> None:
-    choices, problem = solara.use_reactive(first), solara.use_reactive("")
-    now = choices.value
+def SetupForm(tab: Tab, close: Callable[[], None]) -> None:
+    first = solara.use_memo(lambda: (tab.awaited or tab.snapshot.link).setup, [])
+    text, menu = solara.use_reactive(first), tab.menu
+    begin, status, problem = use_slow_work("Reading the corpus and preparing the learners")
+    now = text.value
     settings, unusable = solara.use_memo(
         lambda: _settings(menu, now), [now.learners, now.generations]
     )
 
     def change(field: str, value: Any) -> None:
-        choices.value = replace(choices.value, **{field: value})
+        text.value = replace(text.value, **{field: value})
 
     def change_learner(row: int, column: int, value: str) -> None:
-        rows = [list(each) for each in choices.value.learners]
+        rows = [list(each) for each in text.value.learners]
         rows[row][column] = value
         change("learners", tuple(map(tuple, rows)))
 
-    def change_setting(name: str, text: str) -> None:
-        change("settings", choices.value.settings | {name: text})
+    def change_setting(name: str, typed: str) -> None:
+        change("settings", text.value.settings | {name: typed})
+
+    def keep(option: str, kept: bool) -> None:
+        others = tuple(each for each in text.value.dropped if each != option)
+        change("dropped", others if kept else (*others, option))
 
     def add() -> None:
         unused = (name for name in menu.learners if name not in dict(now.learners))
         change("learners", (*now.learners, (next(unused, menu.learners[0]), OWN_FILTER)))
 
-    def apply() -> None:
-        try:
-            start(menu.course(choices.value))
-        except (InputError, OSError) as error:
-            problem.value = str(error)
-        else:
-            close()
+    def start(setup: Setup) -> None:
+        tab.start(setup)
+        close()
 
-    with solara.Div(classes=["form"]):
+    def apply() -> None:
+        begin(partial(menu.check, text.value), start)
+
+    def field(name: str, **more: Any) -> None:
+        TextField(name.title(), getattr(now, name), partial(change, name), apply, more).key(name)
+
+    with solara.Div(classes=["form", "set-up"]):
         with solara.Div(classes=["form-main"]):
             solara.HTML("h2", "Input")
-            select("Corpus", now.corpus, menu.corpora, partial(change, "corpus"))
+            if tab.awaited:
+                solara.Text("This link names a file. Start reads it, and goes to the link's place.")
+            select("Corpus", now.corpus, menu.corpora, lambda c: text.set(menu.with_corpus(now, c)))
             if now.corpus == OTHER_CORPUS:
-                hint = "Counts, a coding sheet or transcripts, on this computer"
-                text_field("Path", now.path, partial(change, "path"), messages=[hint])
+                field("path", messages=["Counts, a coding sheet or transcripts, on this computer"])
+            for option, value in menu.options.items():
+                given = ",".join(value) if isinstance(value, list) else "" if value is True else value
+                solara.Checkbox(
+                    label=f"Keep --{option.replace('_', '-')} {given}",
+                    value=option not in now.dropped,
+                    on_value=partial(keep, option),
+                )
             with solara.Div(classes=["line"]):
-                text_field("Infants", now.infants, partial(change, "infants"))
-                text_field("Seed", now.seed, partial(change, "seed"))
+                field("infants", autofocus=True)
+                field("seed")
             with solara.Div(classes=["line"]):
-                select("Sampling", now.sampling, ["shuffle", "draw"], partial(change, "sampling"))
-                text_field("Generations", now.generations, partial(change, "generations"))
+                select("Sampling", now.sampling, SAMPLINGS, partial(change, "sampling"))
+                field("generations")
             solara.HTML("h2", "Learners")
             for row, (name, passes) in enumerate(now.learners):
                 with solara.Div(classes=["line"]):
@@ -73,21 +93,17 @@ def Form(menu: Menu, first: Choices, start: Callable[[Course], None], close: Cal
             solara.Text("Blank keeps the default. uniform(2, 20) makes infants differ.")
             for each in settings:
                 name = plain_name(each.name)
-                text_field(
-                    each.name,
-                    now.settings.get(name, ""),
-                    partial(change_setting, name),
-                    placeholder=" " if each.default is None else shown(each.default),
-                    messages=[": ".join(filter(None, (each.meaning, ", ".join(each.choices))))],
-                )
-        with solara.Div(classes=["form-actions"]):
-            solara.Text(unusable or problem.value, classes=["problem"])
-            solara.Button("Cancel", close, text=True)
-            solara.Button("Start", apply, color="primary")
+                more = {
+                    "placeholder": " " if each.default is None else shown(each.default),
+                    "messages": [": ".join(filter(None, (each.meaning, ", ".join(each.choices))))],
+                }
+                typed = now.settings.get(name, "")
+                TextField(each.name, typed, partial(change_setting, name), apply, more).key(f"set {name}")
+        actions(status, unusable or problem, ("Cancel", close), ("Start", apply))
 
 
-def _settings(menu: Menu, choices: Choices) -> tuple[list[Setting], str]:
+def _settings(menu: SetupMenu, text: SetupText) -> tuple[list[Setting], str]:
     try:
-        return menu.settings(choices), ""
+        return menu.settings(text), ""
     except InputError as error:
         return [], str(error)

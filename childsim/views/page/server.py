@@ -12,7 +12,7 @@ from typing import Any
 
 from childsim.errors import InputError
 from childsim.scenario.scenario import Scenario
-from childsim.views.page.choices import Menu
+from childsim.views.page.setups import SetupMenu
 
 HOST, USUAL_PORT = "127.0.0.1", 8765
 UVICORN: dict[str, Any] = {
@@ -29,7 +29,7 @@ def serve(
     if not all(map(find_spec, ("solara", "uvicorn", "altair"))):
         raise InputError("the live page needs the view extra: pip install 'childsim[view]'")
     with _listen(port) as listener:
-        menu = Menu(scenario)
+        menu = SetupMenu(scenario)
         import uvicorn
 
         from childsim.views.page.site import site

@@ -1,144 +1,175 @@
-"""One browser tab: its lesson, what it has chosen to watch, and the frame that it shows."""
+"""One browser tab: its run, what it has chosen to watch, and the snapshot that it shows."""
 
 import threading
 from collections.abc import Callable
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from childsim.errors import InputError
-from childsim.learning.measures import describe
+from childsim.errors import InputError, unknown
+from childsim.views.chain import Chain
 from childsim.views.chain.html import chain_html
-from childsim.views.page import population
-from childsim.views.page.choices import Course
-from childsim.views.page.lesson import Lesson
+from childsim.views.page.link import PageLink, Watched, checksum, read_link
+from childsim.views.page.live_run import LiveRun
+from childsim.views.page.population import PopulationView, plan_labels
+from childsim.views.page.setups import OTHER_CORPUS, Setup, SetupMenu
+from childsim.views.style import colour
+
+MOST_LETTERS = 300  # in a typed sentence
 
 
-class Frame(NamedTuple):
+class Snapshot(NamedTuple):
     """All taken at one moment, so that the page never reads a model that is being stepped."""
 
-    course: Course
-    take: int
-    age: float
-    generation: int
-    infant: int
-    shown: tuple[int, ...]
-    measure: str
+    setup: Setup
+    link: PageLink
+    stops: int
+    progress: float  # from 0 to 1, through this generation
     measures: dict[str, str]
     kinds: dict[str, str]
     chain: str
     population: str
-    message: str = ""
+    message: str
     failed: bool = False
 
 
 class Tab:
-    lesson: Lesson
+    run: LiveRun
 
-    def __init__(self, course: Course) -> None:
-        self.stride, self.measure = "event", ""
-        self.take = 0  # changes whenever the controller must start afresh, paused
-        self.show: Callable[[Frame], None] = lambda frame: None
+    def __init__(self, menu: SetupMenu, query: str = "") -> None:
+        self.menu, self.watched, self._checksum = menu, Watched(), checksum(menu.scenario)
+        self.stops = 0  # how often playing has been stopped from outside the controller
+        self.show: Callable[[Snapshot], None] = lambda snapshot: None
+        self.awaited: PageLink | None = None  # one that waits for the form's Start
         self._lock = threading.RLock()  # playing has a thread of its own
-        self._start(course)
-        self.frame = self._frame()
+        try:
+            self._open(read_link(query))
+        except (InputError, OSError) as error:
+            self.start(menu.first, message=f"This link can't be opened: {error}.")
 
     @property
     def running(self) -> bool:
-        return self.lesson.model.running and not self.frame.failed
+        return self.run.model.running and not self.snapshot.failed
 
-    def start(self, course: Course) -> None:
+    def start(self, setup: Setup, link: PageLink | None = None, message: str = "") -> None:
         with self._lock:
-            self._start(course)
-            self._publish(self._frame())
+            if self.awaited and self.awaited.setup == setup.text:
+                link = self.awaited
+            self.run, self.awaited = LiveRun(setup), None
+            kept = self.watched.model_dump(include={"measure", "view", "stride"})
+            self._watch(link.watched if link else Watched(**kept))
+            if link:
+                for _ in range(1, min(link.generation, setup.plans[0].lineage.count)):
+                    self.run.next_generation()
+                self.run.go_to(link.age)
+                if link.scenario != self._checksum:
+                    message = "This link is from a page started with other options, so it may differ."
+            self.stop_playing()
+            self._publish(self._snapshot(message))
 
     def reset(self) -> None:
         with self._lock:
-            self.lesson = Lesson(self.lesson.course, self.lesson.number, self.lesson.lead)
-            self._publish(self._frame())
+            self.run = LiveRun(self.run.setup, self.run.number, self.run.lead)
+            self._publish(self._snapshot())
 
     def stop_playing(self) -> None:
-        self.take += 1
+        self.stops += 1
 
     def step(self) -> None:
-        self._change(lambda: self.lesson.step(self.stride))
+        self._change(lambda: self.run.step(self.watched.stride))
 
     def skip_to(self, kind: str) -> None:
-        def skip() -> str:
-            self.stop_playing()
-            label = population.kind_label(self.lesson, kind)
-            return (
-                ""
-                if self.lesson.skip_to(kind)
-                else f"This infant hears no more events of this type: {label}."
-            )
-
-        self._change(skip)
+        no_more = f"This infant hears no more events of this type: {self.snapshot.kinds[kind]}."
+        self.stop_playing()
+        self._change(lambda: None if self.run.skip_to(kind) else no_more)
 
     def next_generation(self) -> None:
         self.stop_playing()
-        self._change(lambda: self.lesson.next_generation())
+        self._change(lambda: self.run.next_generation())
 
-    def follow(self, typed: str) -> None:
-        def follow() -> str:
-            last = self.lesson.plans[0].infants - 1
-            if not typed.strip().isdecimal() or float(typed) > last:
-                return f"Infants are numbered from 0 to {last:,}; this is {self.lesson.number}."
-            self.lesson.follow(int(float(typed)))
-            return ""
+    def watch(self, **changes: Any) -> None:
+        self._change(lambda: self._watch(self.watched.model_copy(update=changes)))
 
-        self._change(follow)
+    def imagine(self, sentence: str, scene: str) -> str:
+        """What each learner would make of a typed sentence, with the beliefs that it has now."""
+        if len(sentence) > MOST_LETTERS:
+            raise InputError(f"type at most {MOST_LETTERS} letters")
+        event = self.menu.explainer.typed(sentence, scene) or self._example(sentence)
+        with self._lock:
+            plans = range(len(self.run.plans))
+            return self._html({plan: self.run.follower(plan).imagine(event) for plan in plans})
 
-    def compare(self, *plans: int) -> None:
-        def compare() -> None:
-            self.shown, self.lesson.lead = tuple(dict.fromkeys(plans)), plans[0]
+    def _example(self, sentence: str) -> Any:
+        examples = self.run.plans[0].environment.phenomenon.examples
+        known = {kind: events[0] for kind, events in examples.items()}
+        known |= {getattr(e, "utterance", k): e for k, each in examples.items() for e in each}
+        for words, event in known.items():
+            if words.casefold().strip(" .?!") == sentence.casefold().strip(" .?!"):
+                return event
+        raise unknown("event", sentence, known)
 
-        self._change(compare)
+    def _open(self, link: PageLink | None) -> None:
+        menu = self.menu
+        if not link or link.setup == menu.first.text:
+            self.start(menu.first, link)
+        elif link.setup.corpus != OTHER_CORPUS:
+            self.start(menu.check(link.setup), link)
+        elif setup := menu.from_files.get(repr(link.setup)):
+            self.start(setup, link)
+        else:  # any site can send a browser here, so a link alone never reads a file
+            self.start(menu.first)
+            self.awaited = link
 
-    def plot(self, measure: str) -> None:
-        self._change(lambda: setattr(self, "measure", measure))
-
-    def _start(self, course: Course) -> None:
-        self.lesson = Lesson(course)
-        self.shown = tuple(range(len(course.plans)))[:2]
-        self.stop_playing()
+    def _watch(self, watched: Watched) -> None:
+        run = self.run
+        plans = [plan for plan in dict.fromkeys(watched.plans) if plan < len(run.plans)][:2] or [0]
+        if run.number != watched.infant < run.plans[0].infants:
+            run.follow(watched.infant)
+        measures = PopulationView(run).measures
+        measure = watched.measure if watched.measure in measures else next(iter(measures))
+        run.lead, valid = plans[0], {"infant": run.number, "plans": (*plans,), "measure": measure}
+        self.watched = watched.model_copy(update=valid)
 
     def _change(self, action: Callable[[], str | None]) -> None:
         """A step that fails may leave some infants updated and others not, so it is never shown."""
         with self._lock:
-            if self.frame.failed:
+            if self.snapshot.failed:
                 return
             try:
-                message = action()
-                frame = self._frame()._replace(message=message or "")
+                snapshot = self._snapshot(action())
             except Exception as error:  # users' own measures can raise anything
                 cause = error if isinstance(error, InputError) else repr(error)
-                frame = self.frame._replace(message=f"{cause}. Reset to go on.", failed=True)
-            self._publish(frame)
+                snapshot = self.snapshot._replace(message=f"{cause}. Reset to go on.", failed=True)
+            self._publish(snapshot)
 
-    def _publish(self, frame: Frame) -> None:
-        self.frame = frame
-        self.show(frame)
+    def _publish(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self.show(snapshot)
 
-    def _frame(self) -> Frame:
-        lesson = self.lesson
-        measures, labels = population.measures(lesson), population.plan_labels(lesson.plans)
-        self.measure = self.measure if self.measure in measures else measures[0]
-        chains = [lesson.chains[plan] for plan in self.shown]
-        chains = [
-            replace(each, learner=each.learner.replace(lesson.plans[plan].learner, labels[plan], 1))
-            for each, plan in zip(chains, self.shown, strict=True)
-        ]
-        kinds = lesson.infant(lesson.lead).learning.minds.talk.labels
-        return Frame(
-            lesson.course,
-            self.take,
-            lesson.model.age,
-            lesson.model.generation,
-            lesson.number,
-            self.shown,
-            self.measure,
-            {name: describe(name).label for name in measures},
-            {kind: population.kind_label(lesson, kind) for kind in kinds},
-            chain_html(*chains, colours=tuple(map(population.colour, self.shown))),
-            population.population_html(lesson, self.measure),
+    def _snapshot(self, message: str | None = None) -> Snapshot:
+        run, model, watched = self.run, self.run.model, self.watched
+        population, (first, last) = PopulationView(run), run.ages
+        place = {"generation": model.generation, "age": model.age, "watched": watched}
+        return Snapshot(
+            run.setup,
+            PageLink(scenario=self._checksum, setup=run.setup.text, **place),
+            self.stops,
+            (model.age - first) / (last - first),
+            population.measures,
+            {kind: self.menu.explainer.label(kind) for kind in run.follower(run.lead).talk.labels},
+            self._html({plan: run.follower(plan).chain for plan in watched.plans}),
+            population.html(watched.measure),
+            message or ("" if model.running else self._ending()),
         )
+
+    def _ending(self) -> str:
+        if self.run.model.generation < self.run.plans[0].lineage.count:
+            return "These infants have heard all their input. Choose Next generation to go on."
+        return "The run is over. Reset repeats it, Save keeps it, and Set up can add generations."
+
+    def _html(self, chains: dict[int, Chain]) -> str:
+        plans, labels = self.run.plans, plan_labels(self.run.plans)
+        named = (
+            replace(chain, learner=chain.learner.replace(plans[plan].learner, labels[plan], 1))
+            for plan, chain in chains.items()
+        )
+        return chain_html(*named, colours=[colour(plan) for plan in chains])

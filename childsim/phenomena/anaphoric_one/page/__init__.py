@@ -1,0 +1,83 @@
+"""Anaphoric *one* on the live page: its words and drawings."""
+
+from childsim.learning.measures import BASELINE_LOOK, TODDLERS_LOOK
+from childsim.learning.rule import Reading
+from childsim.model.agents import Infant
+from childsim.phenomena.anaphoric_one.events import Event, Thing
+from childsim.phenomena.anaphoric_one.page.changes import CHANGES
+from childsim.phenomena.anaphoric_one.page.scene import picture
+from childsim.phenomena.anaphoric_one.page.trees import weighed
+from childsim.phenomena.anaphoric_one.rules.pearl_lidz import period
+from childsim.phenomena.anaphoric_one.types import TYPES, UNINFORMATIVE
+from childsim.views.chain.explainer import Explainer, Picture, WeighedReading
+
+REASONS = {
+    "dir_unamb": "a {noun} is in view but no {modifier} one, so ‘one’ must include ‘{modifier}’",
+    "dir_ref_syn_amb": "a {modifier} {noun} is in view, which fits ‘{noun}’ with or without "
+    "‘{modifier}’",
+    "dir_syn_amb": "no property was mentioned, so ‘one’ means ‘{noun}’, as N′ or as N⁰",
+    "indir_unamb": "‘{pronoun}’ stands for the whole of ‘a {modifier} {noun}’, property and all",
+    "different_property": "the {noun} in view isn't {modifier}, so ‘one’ can't include "
+    "‘{modifier}’",
+    "unknown_property": "no {noun} is in view, so there is nothing to check ‘{modifier}’ against",
+    "ungrammatical": "the words around ‘one’ can't be parsed",
+    UNINFORMATIVE: "the words don't fit the scene",
+}
+NO_PROPERTY = "‘{pronoun}’ stands for a whole noun phrase, and that mentions no property"
+
+
+class OneExplainer(Explainer):
+    first_learners = ("dir-eo", "dir-filtered", "indir-pro")  # one rule under three filters
+    glossary = {
+        "Antecedent": "the earlier words that a pronoun stands for.",
+        "Small ‘one’": "‘one’ with a word such as ‘another’ or ‘that’ before it, so that it "
+        "stands for less than a whole noun phrase. In ‘Do you want one?’ it stands for a whole "
+        "one, as ‘it’ does.",
+        "N⁰, N′, NP": "the noun alone (‘bottle’); the noun with any adjectives (‘bottle’, ‘red "
+        "bottle’); the whole noun phrase (‘a red bottle’). For adults, small ‘one’ is N′.",
+        "Property": "what an adjective says of a thing, such as being red.",
+        "Filter": "decides which events a learner learns from.",
+        "Weight": "how likely a learner finds a reading, given its beliefs and this event.",
+        "Adult reading": "belief that ‘one’ is N′, times belief that it includes the property.",
+    }
+    headline = "p_adult"
+    landmarks = {"p_beh": {"18-month-olds": TODDLERS_LOOK, "baseline": BASELINE_LOOK}}
+    plane = {"'one' is N′, or NP": ("p_np", "p_nbar"), "Property matters": ("p_incl", "p_prop")}
+
+    def label(self, kind: str) -> str:
+        label = TYPES.get(kind, kind).partition(":")[0]
+        return label[0].upper() + label[1:]
+
+    def reason(self, event: Event, kind: str) -> str:
+        bare = event.form == "whole" and not event.modifier
+        return (NO_PROPERTY if bare else REASONS[kind]).format_map(vars(event))
+
+    def pictures(self, event: Event) -> dict[str, Picture]:
+        mentioned = Thing(event.noun, event.modifier or "")
+        return {
+            "mentioned": picture("mentioned", [mentioned], mentioned),
+            "scene": picture("in view", event.scene, event.scene),
+        }
+
+    def readings(self, infant: Infant) -> list[WeighedReading]:
+        in_dp = "p_np" in infant.beliefs
+        return [weighed(infant.event, each, in_dp=in_dp) for each in _readings(infant)]
+
+    def change(self, infant: Infant) -> str:
+        if _has_stopped(infant):
+            t = period(infant.settings)
+            return f"This learner uses only its first t events (t = {t:,g}), and has had them."
+        explain, readings = CHANGES.get(infant.learning.theory.rule.name), _readings(infant)
+        return explain(infant.kind, readings, infant.settings) if explain and readings else ""
+
+
+def _readings(infant: Infant) -> list[Reading]:
+    weigh = infant.learning.theory.rule.readings
+    if not weigh or _has_stopped(infant):
+        return []
+    return weigh(infant.kind, infant.before, infant.settings)
+
+
+def _has_stopped(infant: Infant) -> bool:
+    limited = infant.learning.theory.rule.name in ("pearl-lidz", "syntactocentric")
+    return limited and infant.taken_in - 1 >= period(infant.settings)

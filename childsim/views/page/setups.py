@@ -1,0 +1,197 @@
+"""What the set-up form holds, and the plans that it makes from the page's first scenario."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from childsim.corpus.built_in import BUILT_IN
+from childsim.corpus.sources import Coding
+from childsim.errors import InputError, unknown
+from childsim.learning.settings import Setting, shown
+from childsim.model.model import Model
+from childsim.results.provenance import notes
+from childsim.scenario.plan import Plan, Planner
+from childsim.scenario.scenario import Learner, Scenario, make_scenario
+from childsim.tables import plain_name
+from childsim.views.chain import explainer
+
+# Options that suit only some corpora. The form can drop any that the page was started with.
+CORPUS_OPTIONS = (*Coding.model_fields, "resample", "coding_choices")
+OWN_FILTER = "its own"
+PAPERS_CORPUS = "that of the first learner's paper"
+OTHER_CORPUS = "a file or folder of my own…"
+
+
+@dataclass(frozen=True)
+class SetupText:
+    """As typed, so that one set of checks serves the form and the command line."""
+
+    corpus: str
+    path: str
+    learners: tuple[tuple[str, str], ...]  # each with its filter
+    infants: str
+    seed: str
+    sampling: str
+    generations: str
+    settings: dict[str, str]
+    dropped: tuple[str, ...] = ()  # of the CORPUS_OPTIONS
+
+
+class Setup(NamedTuple):
+    """What was typed, checked and planned. It never changes, so tabs can share one."""
+
+    text: SetupText
+    planner: Planner
+    plans: list[Plan]
+    notes: list[str]
+
+    @property
+    def compiled(self) -> bool:
+        return self.planner.scenario.engine == "compiled"
+
+
+class SetupMenu:
+    """What can be chosen. Whatever the form doesn't show stays as the scenario has it."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        planner = Planner(scenario)
+        self.explainer = explainer(planner.phenomenon)
+        if self.explainer.first_learners and not scenario.learners:
+            scenario = make_scenario(scenario, learners=list(self.explainer.first_learners))
+            planner = Planner(scenario, planner.shelf)
+        planner.plans()  # refuses a bad setting, which the form would only hide
+        self.scenario, self.shelf, catalogue = scenario, planner.shelf, planner.catalogue
+        self.given = {learner.name: learner for learner in planner.learners}
+        own_rules = [
+            k for k in catalogue.rules if scenario.phenomenon or k not in catalogue.built_in
+        ]
+        self.learners = list(dict.fromkeys([*self.given, *catalogue.learners, *own_rules]))
+        self.filters = [OWN_FILTER, *catalogue.filters, *planner.phenomenon.types]
+        self.options = scenario.model_dump(include={*CORPUS_OPTIONS}, exclude_defaults=True)
+        self.from_files: dict[str, Setup] = {}  # those that the form has read, by what was typed
+        named = scenario.corpus or scenario.phenomenon
+        self.first_corpus = ", ".join(planner.corpora[0]) if named else PAPERS_CORPUS
+        built_in = [] if scenario.phenomenon else list(BUILT_IN)
+        if self.first_corpus in built_in and [e.source for e in scenario.corpus] != [
+            self.first_corpus
+        ]:
+            self.first_corpus += " (as given)"
+        self.corpora = list(dict.fromkeys([self.first_corpus, *built_in, OTHER_CORPUS]))
+        self.first = self.check(
+            SetupText(
+                self.first_corpus,
+                "",
+                tuple((name, OWN_FILTER) for name in self.given),
+                str(scenario.population),
+                str(scenario.seed),
+                scenario.sampling,
+                str(scenario.generations.count) if scenario.generations else "",
+                {
+                    k: repr(v) if type(v) is float else shown(v)
+                    for k, v in scenario.settings.items()
+                },
+            )
+        )
+
+    def settings(self, text: SetupText) -> list[Setting]:
+        """Those that have an effect on the chosen learners."""
+        scenario = make_scenario(
+            self.scenario.model_copy(update={"generations": None}),
+            learners=self._learners(text),
+            generations=self._generations(text),
+        )
+        return list(Planner(scenario, dict(self.shelf)).known_settings().values())
+
+    def with_corpus(self, text: SetupText, corpus: str) -> SetupText:
+        """Built-in counts have no transcripts to code, so those options are dropped for them."""
+        built_in = corpus not in (self.first_corpus, OTHER_CORPUS) and not self.scenario.families
+        return replace(text, corpus=corpus, dropped=tuple(self.options) if built_in else ())
+
+    def check(self, text: SetupText, progress: Callable[[int, int], None] | None = None) -> Setup:
+        # The form hides, and so drops, the settings of learners that are no longer chosen.
+        known = {plain_name(setting.name) for setting in self.settings(text)}
+        typed = {k: value for k, value in text.settings.items() if k in known and value.strip()}
+        text = replace(text, settings=typed)
+        scenario = self._scenario(text)
+        # A file named in the form is read afresh, since it may have been edited.
+        shelf = dict(self.shelf) if text.corpus != OTHER_CORPUS else {}
+        planner, moved = Planner(scenario, shelf, progress), []
+        plans = planner.plans()
+        if text.corpus == PAPERS_CORPUS:  # side by side, learners must hear the same events
+            usual, shared = plans, plans[0].theories[0].rule.corpus
+            planner = Planner(make_scenario(scenario, corpus=shared), shelf)
+            plans = planner.plans()
+            moved = [
+                f"{new.learner} hears {new.corpus} here; childsim run would give it {old.corpus}."
+                for old, new in zip(usual, plans, strict=True)
+                if old.corpus != new.corpus
+            ]
+        if any(
+            speaker.corpus or any(period.corpus for period in speaker.schedule)
+            for family in scenario.families
+            for speaker in (family, *family.caregivers)
+        ):
+            moved.append("Families and caregivers that name their own corpus keep it.")
+        setup = Setup(text, planner, plans, [*moved, *notes(plans)])
+        # A trial, so that compiling is done, and a faulty rule refused, before anyone watches.
+        trial = Model(plans=plans, numbers=np.arange(min(scenario.population, 256)))
+        if setup.compiled:
+            trial.fast_forward(age=trial.age + 0.1)
+        trial.beliefs()
+        if text.corpus == OTHER_CORPUS:
+            self.from_files[repr(text)] = setup
+        return setup
+
+    def _scenario(self, text: SetupText) -> Scenario:
+        if text.corpus not in self.corpora:
+            raise unknown("corpus", text.corpus, self.corpora)
+        corpus = None if text.corpus == self.first_corpus else text.corpus
+        if text.corpus == OTHER_CORPUS:
+            corpus = text.path.strip().strip("\"'")
+            if not corpus:
+                raise InputError("corpus: give the path of counts, a coding sheet or transcripts")
+        cleared = {"settings", "generations", *(self.options.keys() & text.dropped)}
+        defaults = {name: Scenario.model_fields[name].default for name in cleared}
+        return make_scenario(
+            self.scenario.model_copy(update=defaults),
+            corpus=corpus,
+            learners=self._learners(text),
+            infants=whole_number(text.infants, "Infants"),
+            seed=whole_number(text.seed, "Seed"),
+            sampling=text.sampling,
+            generations=self._generations(text),
+            settings=text.settings,
+        )
+
+    def _generations(self, text: SetupText) -> dict[str, Any] | None:
+        network = self.scenario.generations.model_dump() if self.scenario.generations else {}
+        if not text.generations.strip():
+            return None
+        return network | {"count": whole_number(text.generations, "Generations")}
+
+    def _learners(self, text: SetupText) -> list[Learner]:
+        learners = []
+        for name, passes in text.learners:
+            learner = self.given.get(name, Learner(name=name))
+            if passes != OWN_FILTER:
+                plain = name.rpartition("+")[2]
+                changes = {"name": f"{passes}+{plain}", "filter": passes}
+                changes |= {"rule": learner.rule or plain}
+                only_named = learner == Learner(name=name)  # then a command can name it too
+                learner = learner.model_copy(update={"name": changes["name"]} if only_named else changes)
+            learners.append(learner)
+        for learner in learners:
+            for part in learner.mix:
+                if part in self.given and self.given[part] not in learners:
+                    raise InputError(f"'{learner.name}' is a mix with '{part}', so keep that too")
+        return learners
+
+
+def whole_number(typed: str, field: str) -> int:
+    """Thousands may be set apart, as the page itself writes them."""
+    if not re.fullmatch(r"\d{1,20}|\d{1,3}([,\s]\d{3}){1,6}", typed.strip()):
+        raise InputError(f"{field}: type a whole number" + f", not '{typed}'" * bool(typed.strip()))
+    return int(re.sub(r"\D", "", typed))
