@@ -43,7 +43,7 @@ def unambiguous(event: Event) -> bool:
 
 
 def any_pronoun(event: Event) -> bool:
-    """small 'one', and 'it' after a mentioned property"""
+    """small 'one', and any other pronoun ('it', 'I want one') after a mentioned property"""
     return event.form == "small" or (event.form == "whole" and event.modifier is not None)
 
 

@@ -17,7 +17,7 @@ class DeclaredExplainer(Explainer):
     glossary = {
         "Likelihood": "how often an event would be heard if a hypothesis were true.",
         "Filter": "decides which events a learner learns from.",
-        "Weight": "belief in a hypothesis times the event's likelihood under it, as a share of all.",
+        "Weight": "belief in a hypothesis times the event's likelihood, as a share of all.",
     }
 
     def __init__(self, likelihoods: Mapping[str, Mapping[str, float]]) -> None:

@@ -47,7 +47,7 @@ def Page() -> None:
     solara.Title("childsim")
     solara.Style(CSS)
     with solara.Div(classes=["page", f"view-{watched.view}"]):
-        Address((tab.awaited or now.link).query)
+        Address(query=(tab.awaited or now.link).query)
         with solara.Div(classes=["toolbar"]):
             Controls(tab, setup, watched.stride, now.stops, now.link.generation)
             _clock(now)

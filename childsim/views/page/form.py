@@ -66,7 +66,9 @@ def SetupForm(tab: Tab, close: Callable[[], None]) -> None:
             if now.corpus == OTHER_CORPUS:
                 field("path", messages=["Counts, a coding sheet or transcripts, on this computer"])
             for option, value in menu.options.items():
-                given = ",".join(value) if isinstance(value, list) else "" if value is True else value
+                given = (
+                    ",".join(value) if isinstance(value, list) else "" if value is True else value
+                )
                 solara.Checkbox(
                     label=f"Keep --{option.replace('_', '-')} {given}",
                     value=option not in now.dropped,
@@ -98,7 +100,9 @@ def SetupForm(tab: Tab, close: Callable[[], None]) -> None:
                     "messages": [": ".join(filter(None, (each.meaning, ", ".join(each.choices))))],
                 }
                 typed = now.settings.get(name, "")
-                TextField(each.name, typed, partial(change_setting, name), apply, more).key(f"set {name}")
+                TextField(each.name, typed, partial(change_setting, name), apply, more).key(
+                    f"set {name}"
+                )
         actions(status, unusable or problem, ("Cancel", close), ("Start", apply))
 
 

@@ -181,7 +181,9 @@ class SetupMenu:
                 changes = {"name": f"{passes}+{plain}", "filter": passes}
                 changes |= {"rule": learner.rule or plain}
                 only_named = learner == Learner(name=name)  # then a command can name it too
-                learner = learner.model_copy(update={"name": changes["name"]} if only_named else changes)
+                learner = learner.model_copy(
+                    update={"name": changes["name"]} if only_named else changes
+                )
             learners.append(learner)
         for learner in learners:
             for part in learner.mix:

@@ -62,7 +62,9 @@ class Tab:
                     self.run.next_generation()
                 self.run.go_to(link.age)
                 if link.scenario != self._checksum:
-                    message = "This link is from a page started with other options, so it may differ."
+                    message = (
+                        "This link is from a page started with other options, so it may differ."
+                    )
             self.stop_playing()
             self._publish(self._snapshot(message))
 

@@ -1,11 +1,14 @@
 """Anaphoric *one* on the live page: its words and drawings."""
 
+import re
+
 from childsim.learning.measures import BASELINE_LOOK, TODDLERS_LOOK
 from childsim.learning.rule import Reading
 from childsim.model.agents import Infant
 from childsim.phenomena.anaphoric_one.events import Event, Thing
 from childsim.phenomena.anaphoric_one.page.changes import CHANGES
 from childsim.phenomena.anaphoric_one.page.scene import picture
+from childsim.phenomena.anaphoric_one.page.sentences import EXAMPLE, SCENES, typed_event
 from childsim.phenomena.anaphoric_one.page.trees import weighed
 from childsim.phenomena.anaphoric_one.rules.pearl_lidz import period
 from childsim.phenomena.anaphoric_one.types import TYPES, UNINFORMATIVE
@@ -23,7 +26,7 @@ REASONS = {
     "ungrammatical": "the words around ‘one’ can't be parsed",
     UNINFORMATIVE: "the words don't fit the scene",
 }
-NO_PROPERTY = "‘{pronoun}’ stands for a whole noun phrase, and that mentions no property"
+NO_PROPERTY = "‘{pronoun}’ stands for a whole noun phrase, and picks out nothing with a property"
 
 
 class OneExplainer(Explainer):
@@ -43,14 +46,21 @@ class OneExplainer(Explainer):
     headline = "p_adult"
     landmarks = {"p_beh": {"18-month-olds": TODDLERS_LOOK, "baseline": BASELINE_LOOK}}
     plane = {"'one' is N′, or NP": ("p_np", "p_nbar"), "Property matters": ("p_incl", "p_prop")}
+    example, scenes = EXAMPLE, tuple(SCENES)
+
+    def typed(self, sentence: str, scene: str) -> Event:
+        return typed_event(sentence, scene)
 
     def label(self, kind: str) -> str:
         label = TYPES.get(kind, kind).partition(":")[0]
         return label[0].upper() + label[1:]
 
     def reason(self, event: Event, kind: str) -> str:
-        bare = event.form == "whole" and not event.modifier
-        return (NO_PROPERTY if bare else REASONS[kind]).format_map(vars(event))
+        reason = REASONS[kind]
+        if event.form == "whole" and (event.negated or not event.modifier):
+            reason = NO_PROPERTY
+        reason = re.sub(r"\ba(?= [aeiou])", "an", reason.format_map(vars(event)))
+        return getattr(event, "why_no_property", "") or reason
 
     def pictures(self, event: Event) -> dict[str, Picture]:
         mentioned = Thing(event.noun, event.modifier or "")

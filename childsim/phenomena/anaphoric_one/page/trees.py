@@ -11,6 +11,7 @@ from childsim.phenomena.anaphoric_one.page.scene import LETTER
 from childsim.views.chain.explainer import WeighedReading
 
 LEVEL = 21  # from a node to its parent
+PRIME = '<tspan dy="3" style="font-size:20px">′</tspan>'  # large, or N′ looks like N⁰
 
 
 def weighed(event: Event, reading: Reading, *, in_dp: bool) -> WeighedReading:
@@ -38,7 +39,7 @@ def _svg(tree: Tree, top: tuple[int, ...]) -> str:
         down, inside = LEVEL * len(at) + 12, at[: len(top)] == top
         style = "font-weight:700" if inside else "fill:#666"
         style += ";font-style:italic" if at in leaves else ";font-size:14px"
-        text = escape(_label(tree[at]))
+        text = escape(_label(tree[at])).replace("′", PRIME)
         parts.append(f'<text x="{across}" y="{down}" style="{style}">{text}</text>')
         if at:
             parts.append(
