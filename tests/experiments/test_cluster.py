@@ -5,8 +5,10 @@ import logging
 import os
 import signal
 import socket
+from pathlib import Path
 
 import pandas as pd
+import psutil
 import pytest
 
 import childsim
@@ -16,8 +18,8 @@ distributed = pytest.importorskip("distributed")
 
 from childsim.experiments.cells import cluster as dask_pool  # noqa: E402
 
-LOCAL = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": logging.CRITICAL}
-LOCAL["scheduler_kwargs"] = {"dashboard_address": "127.0.0.1:0"}  # or it takes port 8787 anyway
+LOCAL = dict.fromkeys(("dashboard_address", "worker_dashboard_address"), "127.0.0.1:0")
+LOCAL |= {"host": "127.0.0.1", "silence_logs": logging.CRITICAL}
 GRID = {"vary": {"s": "2:21", "dir_unamb": "0:9"}, "learners": ["dir-eo"], "infants": 100}
 
 
@@ -46,6 +48,19 @@ def client():
 def test_the_same_bits_as_here(scenario, client):
     there = childsim.sweep(scenario, infants=50, cluster=client)
     assert there.summary.equals(childsim.sweep(scenario, infants=50).summary)
+
+
+def test_the_documented_recipes_listen_only_on_this_machine(client):
+    page = (Path(__file__).parents[2] / "docs" / "cluster.md").read_text()
+    assert all(
+        f'"{key}": "{value}"' in page for key, value in LOCAL.items() if key != "silence_logs"
+    )
+    commands = [line for line in page.splitlines() if line.startswith("dask ")]
+    assert len(commands) == 2
+    assert all("--host 127.0.0.1" in x and "--dashboard-address 127.0.0.1:" in x for x in commands)
+    processes = map(psutil.Process, [os.getpid(), *client.run(os.getpid).values()])
+    sockets = (each for process in processes for each in process.net_connections())
+    assert {each.laddr.ip for each in sockets if each.status == "LISTEN"} == {"127.0.0.1"}
 
 
 def test_searches_run_there_too(client):
