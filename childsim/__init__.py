@@ -25,6 +25,8 @@ _HOMES = {
     "figures": "views.figures",
     "report": "views.report",
     "count_corpus": "corpus.counting",
+    "coder": "corpus.own_coder",
+    "Coder": "corpus.coder",
     "view": "views.page.launch",
     "agree": "corpus.sheets.agreement",
     "Scenario": "scenario.scenario",

@@ -39,6 +39,7 @@ class CodedWord(NamedTuple):
 class CodedTranscript(NamedTuple):
     words: list[CodedWord]
     totals: Mapping[str, int] = {}  # summed over transcripts, and handed to Coder.statistics
+    lacked: frozenset[str] = frozenset()  # what it missed, as in NotInTranscript
 
 
 class Coder:

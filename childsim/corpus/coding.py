@@ -192,7 +192,10 @@ def _code_words(
     tally: Tally, transcript: Transcript, groups: list[Group | None], coder: Coder, job: Job
 ) -> None:
     utterances = transcript.utterances
-    words, totals = coder.code(utterances, list(map(bool, groups)))
+    try:
+        words, totals, lacked = coder.code(utterances, list(map(bool, groups)))
+    except InputError as error:
+        raise InputError(f"{transcript.file}, {error}") from None
     tally.totals.update(totals)
     tally.coder_totals[transcript.file, transcript.part] = dict(totals)
     alike = Counter(

@@ -42,6 +42,7 @@ def count_corpus(
     tagger: str = "auto",
     sheet: str | PathLike[str] | None = None,
     audit: int = 0,
+    events: bool = False,
     workers: int | None = None,
     progress: Progress | None = None,
     **choices: Any,
@@ -50,8 +51,9 @@ def count_corpus(
 
     `speakers` are roles or codes, and `ages` is a range of months such as "14-18". `sheet` is a
     coding sheet to write; corrections that are already in it are kept and counted. `audit` marks
-    that many random rows of it for a person to check. `progress` is called with the number of
-    files done and their total. Other keywords are the coder's choices.
+    that many random rows of it for a person to check. `events` keeps each event, in order.
+    `progress` is called with the number of files done and their total. Other keywords are the
+    coder's choices.
     """
     files, selection = _as_paths(paths), Selection.parse(speakers, ages)
     chosen = _coder(coder).choose(**choices)
@@ -66,7 +68,7 @@ def count_corpus(
     complete = all(each.utterances for each in from_sheets.values())
     if target and not complete:
         raise InputError(f"{target}: is written only from transcripts, or from childsim's sheets")
-    job = Job(selection, (chosen,), usable_mode(tagger), keep_rows=bool(target))
+    job = Job(selection, (chosen,), usable_mode(tagger), bool(target), events)
 
     def tally_all(job: Job) -> Tally:
         (tally,) = _code(transcripts, job, workers, progress, but=target)

@@ -42,10 +42,12 @@ def clustered_interval(count: float, spread: Spread, other_variance: float) -> t
 
     if not (count and spread.variance):
         return count, count
-    variance = spread.variance + other_variance
+    # As if from one cluster fewer: skewed rates make a few clusters look more alike than they are.
+    own = spread.variance * (spread.freedom + 1) / spread.freedom
+    variance = own + other_variance
     low, high = gamma_interval(count, variance, one_more=variance / count)
     t = float(stdtrit(spread.freedom, 1 - TAIL)) / _NORMAL
-    stretch = ((t**2 * spread.variance + other_variance) / variance) ** 0.5
+    stretch = ((t**2 * own + other_variance) / variance) ** 0.5
     return count * (low / count) ** stretch, count + (high - count) * stretch
 
 

@@ -133,7 +133,7 @@ def what_intervals_cover(generalises_to: str, recordings: int, children: int) ->
 def _input(tally: Tally) -> Iterator[str]:
     totals = tally.totals
     missing = totals["gaps"] / max(tally.utterances.total(), 1)
-    if missing > 0.1:
+    if missing > 0.1 and why_uncoded(words := tally.pooled()).total() > 0.1 * words.total():
         yield (
             f"This sample holds little context: {missing:.0%} of its utterances lack the one "
             "before them. Words that depend on earlier talk can seldom be coded, and those that "

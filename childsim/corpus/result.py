@@ -16,6 +16,7 @@ from childsim.corpus.distribution import Distribution, group_name
 from childsim.corpus.estimates import Estimate, estimate, generalises_to, unshared
 from childsim.corpus.notes import coding_notes, input_notes, why_uncoded
 from childsim.corpus.readers.transcript import UNKNOWN, Problem
+from childsim.corpus.recordings import HeardRecording, in_order
 from childsim.corpus.sheets.writing import as_table
 from childsim.corpus.tally import Coded, Row, Tally
 from childsim.errors import InputError
@@ -94,6 +95,13 @@ class CorpusCount:
         """The same groups as in `by`, each as a count of its own."""
         parts = split(self.tally, keys)
         return [replace(self, tally=part, labels=labels, whole=self) for labels, part in parts]
+
+    @property
+    def heard(self) -> list[HeardRecording]:
+        """Each recording with its events, in order. Needs `count_corpus(..., events=True)`."""
+        if not self.tally.events and any(each.final != UNINFORMATIVE for each in self._words):
+            raise InputError("the events were not kept; count again with events=True")
+        return in_order(self.tally)
 
     @property
     def transcripts(self) -> "pd.DataFrame":
