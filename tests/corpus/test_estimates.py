@@ -5,13 +5,14 @@ from collections import Counter
 import numpy as np
 import pytest
 from scipy.stats import gamma
-from simulated_corpora import DESIGNS, coverage, simulate, wanted
 
 from childsim.corpus.coder import UNCODED, UNINFORMATIVE, WHOLE_UTTERANCE, Coder
 from childsim.corpus.distribution import Distribution
 from childsim.corpus.estimates import estimate, generalises_to
 from childsim.corpus.intervals import gamma_interval
 from childsim.corpus.tally import Coded, Group, Tally
+
+from .simulated_corpora import DESIGNS, coverage, simulate, wanted
 
 
 class TwoStrata(Coder):
