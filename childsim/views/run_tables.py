@@ -3,12 +3,17 @@
 from typing import Any
 
 import pandas as pd
+from rich.table import Table
 
-from childsim.learning.measures import MEASURES, describe
+from childsim.experiments.sweeps.criterion import Criterion
 from childsim.results.results import Results
+from childsim.views.bridge import phenomenon_of
+from childsim.views.reporting import reporting
 from childsim.views.terminal import console, table
+from childsim.views.words import counted, events, interval, number
 
 SHOWN_GENERATIONS = 11
+CELL_WIDTH = 12  # characters
 
 
 def as_json(results: Results) -> dict[str, Any]:
@@ -24,9 +29,12 @@ def as_json(results: Results) -> dict[str, Any]:
 
 def show(results: Results) -> None:
     out, scenario = console(), results.scenario
+    phenomenon = phenomenon_of(results)
+    start, end = phenomenon.ages
     last = f", in generation {scenario.generations.count}" if scenario.generations else ""
     out.print(
-        f"{scenario.population:,} infants for each learner, from 14 to 18 months{last} "
+        f"{counted(scenario.population, 'infant')} for each learner, "
+        f"from {start:g} to {end:g} months{last} "
         f"(seed {scenario.seed}, sampling {scenario.sampling})"
     )
     out.print("\nWhat each infant heard, and what its filter let in", style="bold")
@@ -39,17 +47,20 @@ def show(results: Results) -> None:
     for line in _inputs(results):
         out.print(line)
 
-    measures = sorted(
-        results.summary.measure.unique(), key=lambda name: [*MEASURES, name].index(name)
+    found = list(results.summary.measure.unique())
+    measures = sorted(found, key=[*phenomenon.measures, *found].index)
+    out.print(
+        f"\nWhat they believe at {end:g} months (mean, its 95% interval, ± sd over infants)",
+        style="bold",
     )
-    spread = "95% interval" if scenario.resample else "± sd over infants"
-    out.print(f"\nWhat they believe at 18 months (mean, {spread})", style="bold")
-    out.print(table(["Learner", *measures], _beliefs(results, measures), range(1, 99)))
+    names = max(len(results.label(*each)) for each in results.means.index)
+    fits = min(names, 24) + CELL_WIDTH * len(measures) <= out.width
+    out.print(_side_by_side(results, measures) if fits else _one_under_another(results))
     out.print()
     for name in measures:
-        out.print(f"{name:10} {describe(name).meaning}")
+        out.print(f"{name:10} {phenomenon.describe(name).meaning}")
     if scenario.generations:
-        _show_generations(results)
+        _show_generations(results, reporting(phenomenon).criterion(phenomenon))
     out.print()
     for note in results.notes:
         out.print(note)
@@ -62,14 +73,14 @@ def _intake(results: Results) -> list[list[str]]:
         names, theories = [each["learner"], each["corpus"]], each["theories"]
         mix = ", ".join(f"{theory['share']:.0%} as {theory['name']}" for theory in theories)
         passes = mix if len(theories) > 1 else theories[0]["filter"]
-        rows.append([*names, *map(_count, totals.loc[tuple(names)]), passes])
+        rows.append([*names, *map(events, totals.loc[tuple(names)]), passes])
     return rows
 
 
 def _inputs(results: Results) -> list[str]:
     hearers: dict[tuple[str, str], list[str]] = {}
     for (learner, corpus), rows in results.intake.groupby(["learner", "corpus"], sort=False):
-        counts = (f"{_count(n)} {kind}" for kind, n in zip(rows.type, rows.heard, strict=True))
+        counts = (f"{events(n)} {kind}" for kind, n in zip(rows.type, rows.heard, strict=True))
         hearers.setdefault((str(corpus), ", ".join(counts)), []).append(str(learner))
     corpora = [corpus for corpus, _ in hearers]
     return [
@@ -78,36 +89,44 @@ def _inputs(results: Results) -> list[str]:
     ]
 
 
-def _beliefs(results: Results, measures: list[str]) -> list[list[str]]:
-    def cell(row: Any) -> str:
-        ranged = f"{row['low']:.2f}-{row['high']:.2f}"
-        return f"{row['mean']:.3f}\n" + (
-            ranged if results.scenario.resample else f"±{row['sd']:.3f}"
-        )
+def _cells(row: Any) -> list[str]:
+    ranged = interval(row) if row["ci_low"] < -0.0005 else interval(row).replace(" to ", "-")
+    return [number(row["mean"]), ranged, f"±{number(row['sd'])}"]
 
+
+def _side_by_side(results: Results, measures: list[str]) -> Table:
     rows = []
     for names, own in results.summary.groupby(["learner", "corpus"], sort=False):
-        cells = {row["measure"]: cell(row) for row in own.to_dict("records")}
+        cells = {row["measure"]: "\n".join(_cells(row)) for row in own.to_dict("records")}
         rows.append([results.label(*names), *(cells.get(name, "") for name in measures)])
-    adult = results.summary.dropna().groupby("measure").adult.unique()
-    targets = [" or ".join(f"{x:.3f}" for x in adult.get(name, [])) for name in measures]
-    return rows + ([["An adult", *targets]] if any(targets) else [])
+    adult = results.summary.dropna(subset="adult").groupby("measure").adult.unique()
+    targets = [" or ".join(map(number, adult.get(name, []))) for name in measures]
+    rows += [["An adult", *targets]] * any(targets)
+    return table(["Learner", *measures], rows, range(1, 1 + len(measures)))
 
 
-def _show_generations(results: Results) -> None:
+def _one_under_another(results: Results) -> Table:
+    rows = [
+        [results.label(row["learner"], row["corpus"]), row["measure"], *_cells(row)]
+        + ["" if pd.isna(row["adult"]) else number(row["adult"])]
+        for row in results.summary.to_dict("records")
+    ]
+    return table(
+        ["Learner", "Measure", "Mean", "95% interval", "sd", "An adult"], rows, range(2, 6)
+    )
+
+
+def _show_generations(results: Results, success: Criterion | None) -> None:
     frame, out = results.generations, console()
-    measure = "p_adult" if "p_adult" in set(frame.measure) else frame.measure.iloc[0]
+    judged = success.measure if success else ""
+    measure = judged if judged in set(frame.measure) else frame.measure.iloc[0]
     means = frame[frame.measure == measure].pivot_table(
         "mean", "generation", ["learner", "corpus"], sort=False
     )
     spaced = pd.Series(range(SHOWN_GENERATIONS)) * (len(means) - 1) // (SHOWN_GENERATIONS - 1)
     rows = [
-        [str(number), *(f"{x:.3f}" for x in row)]
-        for number, row in means.iloc[spaced.unique()].iterrows()
+        [str(generation), *(f"{x:.3f}" for x in row)]
+        for generation, row in means.iloc[spaced.unique()].iterrows()
     ]
     out.print(f"\nMean {measure}, generation by generation", style="bold")
     out.print(table(["Generation", *(results.label(*names) for names in means)], rows, range(99)))
-
-
-def _count(events: float) -> str:
-    return f"{events:,.1f}".removesuffix(".0")

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from childsim.experiments.stored import load
 from childsim.results.results import Results
 from childsim.views.figures.of_results import results_charts
-from childsim.views.figures.study import Study
+from childsim.views.run_view import RunView
 
 
 def figures(source: Any) -> dict[str, Figure]:
@@ -16,7 +16,7 @@ def figures(source: Any) -> dict[str, Figure]:
     if isinstance(source, str | Path):
         source = load(source)
     if isinstance(source, Results):
-        charts = results_charts(Study(source))
+        charts = results_charts(RunView(source))
     elif hasattr(source, "charts"):
         charts = source.charts()
     else:

@@ -1,27 +1,27 @@
 """The marks that figures share: panels, scales, lines with bands, targets and the legend."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import cycle
 from math import ceil
 from textwrap import fill
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from childsim.learning.measures import BASELINE_LOOK, TODDLERS_LOOK
 from childsim.views.style import COLOURS, FAINT, GREY, INK, as_label, colour, new_figure, pen
+
+if TYPE_CHECKING:
+    from childsim.views.run_view import PopulationView, RunView
 
 Style = dict[str, Any]
 
 WIDTH = 7.0  # inches: a journal's full page
-TEXT = 9  # points
+TEXT = 9  # points, which is 12 px: nothing is smaller
 ADULT: Style = {"label": "Adult target", "linestyle": (0, (4, 2))}
-DP_ADULT: Style = {"label": "Adult target, DP grammar", "linestyle": (0, (8, 2))}
-LOOKING: dict[float, Style] = {
-    TODDLERS_LOOK: {"label": f"18-month-olds' looking ({TODDLERS_LOOK})", "linestyle": "-."},
-    BASELINE_LOOK: {"label": f"Baseline looking ({BASELINE_LOOK})", "linestyle": (0, (1, 1.5))},
-}
+DASHES = ("-.", (0, (1, 1.5)), (0, (8, 2)), (0, (5, 1, 1, 1, 1, 1)))
+INTERVAL = "95% interval of the mean"
 GUIDE: Style = {"color": GREY, "linewidth": 1, "zorder": 1}
 
 
@@ -60,42 +60,62 @@ def band(axes: Axes, x: Any, rows: Any, place: int, label: str) -> None:
 
 
 def dot(axes: Axes, row: Any, y: float, place: int, label: str | None = None) -> None:
-    """A mark at the row's mean, and a bar from its low to its high."""
-    bar: Style = {"linewidth": 2.5, "alpha": 0.45, "solid_capstyle": "butt"}
+    """A mark at the row's mean, a bar from its low to its high, and whiskers for any interval."""
+    if "ci_low" in row:
+        whisker: Style = {"color": INK, "linewidth": 0.8, "marker": "|", "label": INTERVAL}
+        axes.plot([row["ci_low"], row["ci_high"]], [y, y], **whisker)
+    bar: Style = {"linewidth": 5, "alpha": 0.4, "solid_capstyle": "butt"}
     axes.plot([row["low"], row["high"]], [y, y], color=colour(place), **bar)
     axes.plot(row["mean"], y, label=label and as_label(label), **pen(place) | {"linestyle": "none"})
 
 
-def scale(axes: Axes, axis: str, measure: str, words: str, *, looking: bool = False) -> None:
+def scale(
+    axes: Axes,
+    axis: str,
+    measure: str,
+    words: str,
+    *,
+    lines: Mapping[str, float] | None = None,
+    unit: str = "",
+) -> None:
     """Titles a plot with its measure, and sets and labels the axis that carries it.
 
-    Probabilities show all of 0 to 1. Looking is seen between the baseline and the toddlers.
+    `lines` are values to mark, by name. A probability shows all of 0 to 1, unless it has a `unit`.
     """
     across = axes.get_gridspec().ncols  # type: ignore[union-attr]
-    axes.set_title(wrapped(words, (60, 30, 20)[across - 1]), fontsize=TEXT + 1)
+    # With its y given, matplotlib need not measure the ticks again each time that it draws.
+    axes.set_title(wrapped(words, (60, 30, 20)[across - 1]), fontsize=TEXT + 1, y=1)
     low, high = getattr(axes.dataLim, f"interval{axis}")
-    bounded = not looking and measure.startswith("p_") and -1e-9 <= low <= high <= 1 + 1e-9
-    if looking:
-        for value, style in LOOKING.items():
-            _guide(axes, axis, value, style)
-        axes.margins(**{axis: 0.06})  # type: ignore[arg-type]
+    bounded = not unit and measure.startswith("p_") and -1e-9 <= low <= high <= 1 + 1e-9
+    for (name, value), dashes in zip((lines or {}).items(), cycle(DASHES)):
+        _guide(axes, axis, value, {"label": as_label(f"{name} ({value:g})"), "linestyle": dashes})
     if bounded:
         ticks = np.linspace(0, 1, 3 if across > 1 else 5)
         getattr(axes, f"set_{axis}ticks")(ticks, [f"{tick:g}" for tick in ticks])
         getattr(axes, f"set_{axis}lim")(-0.06, 1.06)
     else:
-        axes.locator_params(axis, nbins=4)  # type: ignore[arg-type]
+        axes.margins(**{axis: 0.06})  # type: ignore[arg-type]
+        axes.locator_params(axis, nbins=3 if across > 2 else 4)  # type: ignore[arg-type]
         axes.ticklabel_format(axis=axis, useOffset=False)  # type: ignore[arg-type]
-    name_axes(
-        axes, **{axis: "Share of looks" if looking else "Probability" if bounded else "Value"}
-    )
+    name_axes(axes, **{axis: unit or ("Probability" if bounded else "Value")})
+
+
+def measure_scale(
+    axes: Axes, axis: str, run: "RunView", measure: str, plot: Iterable["PopulationView"] = ()
+) -> None:
+    """`scale` in the phenomenon's words. It marks the adult targets of those in `plot`."""
+    lines, unit = run.reporting.reference_lines(measure), run.reporting.unit(measure)
+    if not lines:
+        adult_lines(axes, (each.summary.adult[measure] for each in plot), axis)
+    scale(axes, axis, measure, run.words(measure), lines=lines, unit=unit)
 
 
 def adult_lines(axes: Axes, values: Iterable[float], axis: str = "y") -> None:
-    """Under the DP grammar an adult's belief in N′ is 0, so one plot can have two targets."""
+    """Learners with different grammars can have different targets."""
     targets = sorted({value for value in values if not np.isnan(value)}, reverse=True)
     for number, value in enumerate(targets):
-        _guide(axes, axis, value, DP_ADULT if number else ADULT)
+        other = {"label": "Adult target of another rule", "linestyle": DASHES[2]}
+        _guide(axes, axis, value, other if number else ADULT)
 
 
 def _guide(axes: Axes, axis: str, value: float, style: Style) -> None:
@@ -112,12 +132,12 @@ def legend(figure: Figure, note: str, first: Sequence[str] = ()) -> Figure:
         label = str(artist.get_label() or "")
         if label in found or (label and not label.startswith("_")):
             found[label] = found.get(label) or artist
-    found = {fill(label, 90): artist for label, artist in found.items() if artist}
+    found = {fill(label, 85): artist for label, artist in found.items() if artist}
     widest = max(map(len, found), default=0)
-    columns = max(min(112 // (widest + 6), len(found), 4), 1)
-    note = wrapped(note, 110)
+    columns = max(min(104 // (widest + 6), len(found), 4), 1)
+    note = wrapped(note, 100)
     lines = ceil(sum(label.count("\n") + 1 for label in found) / columns) + note.count("\n") + 1
-    figure.set_figheight(figure.get_figheight() + 0.19 * lines + 0.15)
+    figure.set_figheight(figure.get_figheight() + 0.2 * lines + 0.15)
     made = figure.legend(
         found.values(),
         found,
@@ -125,8 +145,8 @@ def legend(figure: Figure, note: str, first: Sequence[str] = ()) -> Figure:
         ncols=columns,
         title=note,
         frameon=False,
-        fontsize=TEXT - 0.5,
-        title_fontsize=TEXT - 1,
+        fontsize=TEXT,
+        title_fontsize=TEXT,
         columnspacing=1.2,
     )
     made.get_title().set(color=GREY, multialignment="center")

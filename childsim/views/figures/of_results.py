@@ -4,69 +4,69 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+from childsim.experiments.groups import Grouping
 from childsim.views.figures import lines, rows
 from childsim.views.figures.chart import Chart
-from childsim.views.figures.factors import Factor, factors
-from childsim.views.figures.study import Study
+from childsim.views.run_view import PopulationView, RunView
 
 
-def results_charts(study: Study) -> list[Chart]:
+def results_charts(run: RunView) -> list[Chart]:
     charts, seen = [], Counter[str]()
-    for chart in _charts(study):
+    for chart in _charts(run):
         seen[chart.name] += 1
         number = seen[chart.name]
         charts.append(chart._replace(name=f"{chart.name}-{number}") if number > 1 else chart)
     return charts
 
 
-def _charts(study: Study) -> Iterator[Chart]:
-    yield Chart(
-        "outcomes",
-        f"What infants believe {study.when}",
-        f"{rows.outcomes_note(study)}. A row is empty where its learner has no such measure.",
-        rows.outcomes(study),
-    )
-    if study.scenario.generations:
-        for page in study.pages:
-            yield Chart(
-                "generations",
-                "From generation to generation",
-                f"{lines.generations_note(study)}. Each generation is shown at 18 months. The "
-                "first hears the corpus; each later one hears speakers from the one before.",
-                lines.generations(study, page),
-            )
-    for page in study.pages:
+def _charts(run: RunView) -> Iterator[Chart]:
+    yield from run.reporting.charts(run)
+    title, note = f"What infants believe {run.when}", rows.outcomes_note(run)
+    plotted, some = run.reporting.plotted(run.measures), ""
+    if len(plotted) < len(run.measures):
+        some = f" {len(plotted)} of the {len(run.measures)} measures are shown."
+        for plot in run.plots:
+            yield Chart("outcomes", title, f"{note}.", rows.all_measures(run, plot))
+    else:
+        caption = f"{note}. A row is empty where its learner has no such measure."
+        yield Chart("outcomes", title, caption, rows.outcomes(run))
+    for plot in run.plots if run.generations > 1 else []:
         yield Chart(
-            "learning",
-            "How beliefs change with age",
-            f"{lines.learning_note(study)}. Beliefs are measured every eighth of a month.",
-            lines.learning(study, page),
+            "generations",
+            "From generation to generation",
+            f"{lines.generations_note(run)}. Each generation is shown at the end of learning. The "
+            "first hears the corpus; each later one hears speakers from the one before.",
+            lines.generations(run, plot),
         )
+    for plot in run.plots:
+        caption = f"{lines.learning_note(run)}.{some}"
+        yield Chart("learning", "How beliefs change with age", caption, lines.learning(run, plot))
     yield Chart(
         "intake",
         "What infants hear, and what their filters let in",
-        f"{rows.intake_note(study)}, by the type that the infant took them for. Uninformative "
+        f"{rows.intake_note(run)}, by the type that the infant took them for. Uninformative "
         "speech and missed events are left out.",
-        rows.intake(study),
+        rows.intake(run),
     )
-    if study.size > 1:
+    if run.size > 1:
         yield Chart(
             "spread",
             "How much infants differ",
-            f"{rows.spread_note(study)}. A single spike means that the infants end alike.",
-            rows.spread(study),
+            f"{rows.spread_note(run)}. A single spike means that the infants end alike.",
+            rows.spread(run),
         )
-    for page in study.pages:
-        alike: dict[tuple[str, str, bool], list[Factor]] = defaultdict(list)
-        for factor in (each for population in page for each in factors(study, population)):
-            alike[factor.words, factor.population.lead, factor.continuous].append(factor)
-        yield from (_by_factor(study, each) for each in alike.values())
+    for plot in run.plots:
+        alike: dict[tuple[str, str, bool], dict[PopulationView, Grouping]] = defaultdict(dict)
+        for each, grouping in ((each, x) for each in plot for x in each.groupings):
+            words = run.draw_words(each, grouping.draw)
+            alike[words, each.outcome, grouping.continuous][each] = grouping
+        yield from (_by_draw(run, words, found) for (words, *_), found in alike.items())
 
 
-def _by_factor(study: Study, alike: list[Factor]) -> Chart:
-    first = alike[0]
+def _by_draw(run: RunView, words: str, alike: dict[PopulationView, Grouping]) -> Chart:
+    first, *_ = alike.values()
     split = "in equal groups by their draw" if first.continuous else "group by group"
-    note = f"{study.spread(study.examined)}, {split}, {study.when}{study.mix_caveat}"
+    note = f"{run.spread(run.examined)}, {split}, {run.when}{run.mix_caveat}"
     draw = lines.by_draw if first.continuous else rows.by_group
-    name = "by-" + re.sub("[^a-z0-9]", "-", first.name.lower())[:40]
-    return Chart(name, f"Outcome by {first.words}", f"{note}.", draw(study, alike, note))
+    name = "by-" + re.sub("[^a-z0-9]", "-", first.draw.lower())[:40]
+    return Chart(name, f"Outcome by {words}", f"{note}.", draw(run, alike, note))

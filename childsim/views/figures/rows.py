@@ -1,69 +1,70 @@
 """Figures with a row for each population, or for each group of its infants."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import StrMethodFormatter
 
-from childsim.phenomena.anaphoric_one.types import TYPES
+from childsim.experiments.groups import Grouping
 from childsim.views.figures import marks
-from childsim.views.figures.factors import Factor
-from childsim.views.figures.study import Population, Study
+from childsim.views.run_view import PopulationView, RunView
 from childsim.views.style import COLOURS, INK, as_label
 
 BINS = 50
-HATCHES = ("", "////", "....", "xxxx")  # for more event types than colours
+HATCHES = ("", "////")  # for more event types than colours
+MAX_TYPES = 14
 
 
-def outcomes_note(study: Study) -> str:
-    note = f"{study.spread(study.size)}, {study.when}"
-    if study.examined < study.size:
-        note += f". Ranges are of the first {study.examined:,}"
-    return note + study.mix_caveat
+def outcomes_note(run: RunView) -> str:
+    note = f"{run.spread(run.size)}, {run.when}"
+    if run.examined < run.size:
+        note += f". Ranges are of the first {run.examined:,}"
+    return note + run.mix_caveat
 
 
-def outcomes(study: Study) -> Figure:
-    def draw(axes: Axes, each: Population, measure: str, y: int) -> None:
+def outcomes(run: RunView) -> Figure:
+    def draw(axes: Axes, each: PopulationView, measure: str, y: int) -> None:
         marks.dot(axes, each.summary.loc[measure], y, each.place)
 
-    return marks.legend(_by_measure(study, study.measures, draw, 0.24), outcomes_note(study))
+    return marks.legend(_by_measure(run, run.measures, draw, 0.24), outcomes_note(run))
 
 
-def spread_note(study: Study) -> str:
-    return f"Histograms of {study.who(study.examined)} {study.when}, each scaled to its own peak"
+def spread_note(run: RunView) -> str:
+    return f"Histograms of {run.who(run.examined)} {run.when}, each scaled to its own peak"
 
 
-def spread(study: Study) -> Figure:
-    def draw(axes: Axes, each: Population, measure: str, y: int) -> None:
+def spread(run: RunView) -> Figure:
+    def draw(axes: Axes, each: PopulationView, measure: str, y: int) -> None:
         counts, edges = np.histogram(each.infants[measure].dropna(), BINS, spans[measure])
         tops = y - 0.62 * counts / max(counts.max(), 1)
         axes.stairs(tops, edges, baseline=y, fill=True, color=COLOURS[each.place])
 
     spans = {}
-    for name in study.leads:
-        values = np.concatenate([each.infants[name] for each in study.populations])
+    for name in run.outcomes:
+        values = np.concatenate([each.infants[name] for each in run.populations])
         low, high = np.nanmin(values), np.nanmax(values)
         pad = 0.01 * abs(high) if np.isclose(low, high) else 0  # too narrow to cut into bins
         probability = name.startswith("p_")
         spans[name] = (min(low, 0), max(high, 1)) if probability else (low - pad, high + pad)
-    figure = _by_measure(study, study.leads, draw, 0.45 if len(study.pages) == 1 else 0.3)
-    return marks.legend(figure, spread_note(study))
+    figure = _by_measure(run, run.outcomes, draw, 0.45 if len(run.plots) == 1 else 0.3)
+    return marks.legend(figure, spread_note(run))
 
 
-def intake_note(study: Study) -> str:
-    generations = study.scenario.generations
-    last = f" in generation {generations.count}" if generations else ""
-    return f"Mean events for each infant{last}, from 14 to 18 months"
+def intake_note(run: RunView) -> str:
+    return f"Mean events for each infant, {run.period}{run.last_generation}"
 
 
-def intake(study: Study) -> Figure:
-    populations, table = study.populations, study.results.intake
+def intake(run: RunView) -> Figure:
+    populations = run.populations
     figure = marks.rows_figure([[each.label for each in populations]], 2, 0.3)
-    heard = list(table.type[table.heard > 0].unique())
-    every = heard if study.declared else list(TYPES)  # a type keeps its colour from run to run
-    kinds = [kind for kind in every if kind in heard]
+    heard = run.results.intake.groupby("type", sort=False).heard.sum()
+    every = list(dict.fromkeys([*run.phenomenon.types, *heard.index]))
+    kinds = [kind for kind in every if heard.get(kind)]
+    if len(every) > MAX_TYPES:  # otherwise a type keeps its colour from run to run
+        every = kinds = list(heard[kinds].nlargest(MAX_TYPES).index)
     most = max(each.intake.heard.sum() for each in populations) or 1
     titles = {"heard": "Events heard", "taken_in": "Events let in by the filter"}
     for axes, (column, title) in zip(figure.axes, titles.items(), strict=True):
@@ -74,41 +75,59 @@ def intake(study: Study) -> Figure:
             bars = axes.barh(range(len(ends)), counts, 0.65, ends, color=COLOURS[colour])
             for bar in bars:
                 bar.set(hatch=HATCHES[hatch], edgecolor="white", linewidth=0)
-            bars[0].set_label(as_label(study.type_words(kind)))
+            bars[0].set_label(as_label(run.type_words(kind)))
             ends = ends + counts
-        for y, total in enumerate(ends):
-            axes.text(total, y, f" {total:,.0f}", va="center", fontsize=marks.TEXT - 1, color=INK)
+        totals = np.array([each.intake[column].sum() for each in populations])
+        if len(kinds) < (heard > 0).sum():
+            rest = axes.barh(range(len(ends)), totals - ends, 0.65, ends, color="#BBBBBB")
+            rest[0].set_label("All rarer types")
+        for y, total in enumerate(totals):
+            axes.text(total, y, f" {total:,.0f}", va="center", fontsize=marks.TEXT, color=INK)
         axes.set_xlim(0, most * 1.25)
         axes.locator_params("x", nbins=3, integer=True)
         axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
         axes.collections[0].remove()  # bars need no line to follow
         marks.name_axes(axes, x=title)
-    return marks.legend(figure, intake_note(study), list(map(study.type_words, kinds)))
+    return marks.legend(figure, intake_note(run), list(map(run.type_words, kinds)))
 
 
-def by_group(study: Study, factors: Sequence[Factor], note: str) -> Figure:
-    names = list(dict.fromkeys(name for factor in factors for name in factor.groups.name))
-    figure = marks.rows_figure([names], 1, 0.2 + 0.1 * len(factors))
-    axes, page = figure.axes[0], [factor.population for factor in factors]
-    for number, (factor, each) in enumerate(zip(factors, page, strict=True)):
-        shift = 0.7 * ((number + 0.5) / len(factors) - 0.5)
-        for row in factor.groups.to_dict("records"):
-            marks.dot(axes, row, names.index(row["name"]) + shift, each.place, each.label)
-    measure = page[0].lead
-    marks.adult_lines(axes, (each.summary.adult[measure] for each in page), "x")
-    marks.scale(axes, "x", measure, f"{study.words(measure)}, by {factors[0].words}")
-    return marks.legend(figure, note, [each.label for each in page])
+def by_group(run: RunView, groupings: Mapping[PopulationView, Grouping], note: str) -> Figure:
+    rows = {each: grouping.groups.set_index("name") for each, grouping in groupings.items()}
+    figure, (first, *_) = _dots(rows), groupings
+    marks.measure_scale(figure.axes[0], "x", run, first.outcome, groupings)
+    words = f"{run.words(first.outcome)}, by {run.draw_words(first, groupings[first].draw)}"
+    figure.axes[0].title.set_text(marks.wrapped(words, 60))
+    return marks.legend(figure, note, [each.label for each in groupings])
+
+
+def all_measures(run: RunView, plot: Sequence[PopulationView]) -> Figure:
+    """For more measures than get a plot each: a row for each, on one scale."""
+    figure = _dots({each: each.summary.rename(run.words) for each in plot})
+    units = {run.reporting.unit(name) for name in run.measures}
+    marks.name_axes(figure.axes[0], x=len(units) == 1 and units.pop() or "Value")
+    return marks.legend(figure, outcomes_note(run), [each.label for each in plot])
+
+
+def _dots(tables: Mapping[PopulationView, Any]) -> Figure:
+    """One plot, with a row for each name in the tables' indexes, and a mark for each table."""
+    names = list(dict.fromkeys(name for table in tables.values() for name in table.index))
+    figure = marks.rows_figure([names], 1, 0.12 + 0.1 * len(tables))
+    for number, (each, table) in enumerate(tables.items()):
+        shift = 0.7 * ((number + 0.5) / len(tables) - 0.5)
+        for name, row in table.iterrows():
+            marks.dot(figure.axes[0], row, names.index(name) + shift, each.place, each.label)
+    return figure
 
 
 def _by_measure(
-    study: Study,
+    run: RunView,
     measures: Sequence[str],
-    draw: Callable[[Axes, Population, str, int], None],
+    draw: Callable[[Axes, PopulationView, str, int], None],
     row_height: float,
 ) -> Figure:
     columns = marks.grid_columns(len(measures))
     tables = [
-        [each for each in study.populations if any(map(each.has, measures[start:][:columns]))]
+        [each for each in run.populations if any(map(each.has, measures[start:][:columns]))]
         for start in range(0, len(measures), columns)
     ]
     labels = [[each.label for each in table] for table in tables]
@@ -116,12 +135,12 @@ def _by_measure(
     for spare in figure.axes[len(measures) :]:
         spare.remove()
     for number, (axes, measure) in enumerate(zip(figure.axes, measures, strict=True)):
-        looking = study.is_looking(measure)
+        marked = run.reporting.reference_lines(measure)
         for y, each in enumerate(tables[number // columns]):
             if each.has(measure):
                 draw(axes, each, measure, y)
                 # Row by row, since the target differs between grammars.
-                if not looking and not np.isnan(adult := each.summary.adult[measure]):
+                if not marked and not np.isnan(adult := each.summary.adult[measure]):
                     axes.plot([adult] * 2, [y - 0.5, y + 0.5], **marks.ADULT, **marks.GUIDE)
-        marks.scale(axes, "x", measure, study.words(measure), looking=looking)
+        marks.measure_scale(axes, "x", run, measure)
     return figure

@@ -5,19 +5,27 @@ from pathlib import Path
 
 from childsim.results.results import Results
 from childsim.scenario.scenario import Scenario
+from childsim.views.words import listed
 
-OWN_CODE = ["--code", "YOUR_RULES.py"]
+OWN_CODE = ["--code YOUR_RULES.py"]
 PLAIN = ("infants", "seed", "sampling", "ages", "scheme", "window", "modifiers")
 
 
-def commands(results: Results, folder: str) -> dict[str, str]:
+def commands(results: Results, folder: str) -> dict[str, tuple[str, list[str]]]:
     """`rerun`, and `run` too where options alone can say the whole scenario."""
-    code = OWN_CODE if results.manifest["own_rules"] else []
+    own = results.manifest["own_rules"]
+    code = OWN_CODE if own else []
+    sentence = (
+        'First save the results, with results.save("results"). ' * (not folder)
+        + "The results folder holds the scenario and the counts. "
+        + (f"For YOUR_RULES.py, name the file that defines {listed(own)}. " if own else "")
+        + "This runs them again, and checks that the numbers match:"
+    )
     folder = f"./{folder}" if folder.startswith("-") else folder or "results"
-    found = {"rerun": ["rerun", folder, *code]}
+    found = {"rerun": (sentence, ["childsim", "rerun", shlex.quote(folder), *code])}
     if options := _options(results.scenario):
-        found["run"] = ["run", *options, *code]
-    return {name: shlex.join(["childsim", *words]) for name, words in found.items()}
+        found["run"] = ("Or, without the folder:", ["childsim", "run", *options, *code])
+    return found
 
 
 def _options(scenario: Scenario) -> list[str] | None:
@@ -42,5 +50,5 @@ def _options(scenario: Scenario) -> list[str] | None:
         ("engine", "agents" if scenario.engine == "agents" else None),
     ]
     flags = {"--resample": scenario.resample, "--coding-choices": scenario.coding_choices}
-    words = [word for name, x in pairs if x is not None for word in (f"--{name}", str(x))]
+    words = [f"--{name} {shlex.quote(str(x))}" for name, x in pairs if x is not None]
     return words + [flag for flag, given in flags.items() if given]

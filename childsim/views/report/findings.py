@@ -1,227 +1,181 @@
 """What the results say, in plain words. Every sentence is worked out from the numbers."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
-from childsim.learning.measures import BASELINE_LOOK, TODDLERS_LOOK
-from childsim.views.figures.factors import Factor, factors
-from childsim.views.figures.study import Population, Study
-from childsim.views.report.words import events, listed, number, percent
+from childsim.experiments.groups import Grouping
+from childsim.views.report import verdicts
+from childsim.views.report.verdicts import CLAIMS, TAGS, goal, verdict, worded
+from childsim.views.reporting import MAX_PANELS, Finding
+from childsim.views.run_view import PopulationView, RunView
+from childsim.views.words import counted, events, interval, listed, number, percent, quoted
 
-FAVOURED = 0.5  # an infant favours a reading that it holds more likely than not
-NEARLY_ALL = 0.95
 CHANCE = 0.001  # strict, since a report may try many draws on many learners
-VERDICTS = {
-    "favours": "Infants favour the adult reading under",
-    "splits": "Infants are divided over the adult reading under",
-    "rejects": "Infants do not reach the adult reading under",
-    "": "No adult target is known for",
-}
 
 
-class Finding(NamedTuple):
-    subject: str
-    text: str
-    verdict: str = ""
-
-
-class Findings(NamedTuple):
-    headline: str
-    sections: dict[str, list[Finding]]
-
-
-def findings(study: Study) -> Findings:
-    populations = study.populations
-    lineages = populations if study.scenario.generations else []
-    sections = {
-        "Across generations (childsim's extension of the papers)": [
-            Finding(each.label, _survival(study, each)) for each in lineages
-        ],
-        f"Learner by learner, {study.when}": [_outcome(study, each) for each in populations],
-        "How much the corpus matters": list(_corpora(study)),
-        "Who differs, and why": [
-            Finding(each.label, " ".join(_difference(study, factor) for factor in found))
-            for each in populations
-            if (found := factors(study, each))
-        ],
-        "Before comparing learners": list(_cautions(study)),
-    }
-    return Findings(_headline(study), {title: found for title, found in sections.items() if found})
-
-
-def _judged(study: Study, each: Population) -> bool:
-    """Whether there is an adult reading to reach."""
-    if study.declared or each.lead != "p_adult":
-        return False
-    return bool(each.infants.p_adult.dropna().between(-1e-9, 1 + 1e-9).all())
-
-
-def _favouring(each: Population) -> float:
-    return float((each.infants[each.lead].dropna() > FAVOURED).mean())
-
-
-def _verdict(study: Study, each: Population) -> str:
-    if not _judged(study, each):
-        return ""
-    share = _favouring(each)
-    return "favours" if share >= NEARLY_ALL else "splits" if share > 1 - NEARLY_ALL else "rejects"
-
-
-def _headline(study: Study) -> str:
+def headline(run: RunView) -> str:
+    """Each learner is named once. Its corpora and codings are told apart further down."""
     alike: dict[str, list[str]] = {}
-    for learner, own in _by_learner(study).items():
-        claims = {each.label: _claim(study, each) for each in own}
-        if len(same := set(claims.values())) == 1:
-            claims = {f"{learner} on every corpus" if len(own) > 1 else learner: same.pop()}
-        for name, claim in claims.items():
-            alike.setdefault(claim, []).append(name)
-    order = [*VERDICTS.values(), *alike]
-    said = [f"{claim} {listed(alike[claim])}." for claim in sorted(alike, key=order.index)]
-    generations = study.scenario.generations
-    return " ".join([f"In generation {generations.count}:", *said] if generations else said)
+    recoded = []
+    for learner, own in run.by_learner.items():
+        claims = [_claim(run, each) for each in own if not each.variant]
+        if len(set(claims)) > 1:
+            alike.setdefault("The outcome depends on the corpus", []).append(learner)
+        else:
+            alike.setdefault(claims[0], []).append(learner)
+            recoded += [learner] * any(_claim(run, each) != claims[0] for each in own)
+    order = [*(worded(run, claim) for claim in CLAIMS.values()), *alike]
+    said = [f"{claim} under {listed(alike[claim])}." for claim in sorted(alike, key=order.index)]
+    if recoded:
+        said.append(f"For {listed(recoded)}, another coding choice changes that.")
+    elif any(each.variant for each in run.populations):
+        said.append("None of the other coding choices that were tried changes that.")
+    return f"In generation {run.generations}: " * (run.generations > 1) + " ".join(said)
 
 
-def _claim(study: Study, each: Population) -> str:
-    """The start of a sentence that ends with learners' names."""
-    names = study.declared.likelihoods if study.declared else {}
-    means = {name: each.summary["mean"].get(f"p_{name}") for name in names}
-    if not means or None in means.values():
-        return VERDICTS[_verdict(study, each)]
-    top = [name for name, mean in means.items() if number(mean) == number(max(means.values()))]
-    return f"Mean belief is {'jointly ' * (len(top) > 1)}highest in {listed(top)} under"
+def findings(run: RunView) -> dict[str, list[Finding]]:
+    sections = {
+        "Across generations": [
+            Finding(each.label, _survival(run, each))
+            for each in run.populations
+            if run.generations > 1
+        ],
+        f"Learner by learner, {run.when}": [_outcome(run, each) for each in run.populations],
+        "How much the corpus matters": list(_corpora(run)),
+        "Who differs, and why": [
+            Finding(each.label, " ".join(_difference(run, each, x) for x in each.groupings))
+            for each in run.populations
+            if each.groupings
+        ],
+        "Before comparing learners": [*_unlike_input(run), *run.reporting.cautions(run)],
+    }
+    return {title: found for title, found in sections.items() if found}
 
 
-def _by_learner(study: Study) -> dict[str, list[Population]]:
-    learners = dict.fromkeys(each.learner for each in study.populations)
-    return {name: [x for x in study.populations if x.learner == name] for name in learners}
+def _claim(run: RunView, each: PopulationView) -> str:
+    if found := verdict(run, each):
+        return worded(run, CLAIMS[found])
+    return run.reporting.claim(run, each) or "There is no criterion of success to judge by"
 
 
-def _outcome(study: Study, each: Population) -> Finding:
-    said = [_belief(study, each), _intake(study, each)]
-    if study.is_looking("p_beh") and each.has("p_beh"):
-        said.append(_looking(study, each))
-    return Finding(each.label, " ".join(said), _verdict(study, each))
+def _outcome(run: RunView, each: PopulationView) -> Finding:
+    said = [*_belief(run, each), _intake(run, each), *run.reporting.remarks(run, each)]
+    found = verdict(run, each)
+    return Finding(each.label, " ".join(said), found, worded(run, TAGS.get(found, "")))
 
 
-def _belief(study: Study, each: Population) -> str:
-    means = each.summary["mean"]
-    if not _judged(study, each):
-        ends = (f"{study.words(name)}: {number(mean)}." for name, mean in means.items())
-        return ("Means over infants. " if study.size > 1 else "") + " ".join(ends)
-    lead, share = each.summary.loc[each.lead], _favouring(each)
-    if study.size == 1:
-        return f"The infant ends with probability {number(lead['mean'])} for the adult reading."
-    reach = f"{number(lead.low)} to {number(lead.high)}"
-    spread = "" if number(lead.low) == number(lead.high) else f" (middle 95%: {reach})"
-    who = study.who(study.examined) if study.examined < study.size else "the infants"
-    who += " who have that measure" if lead.infants < study.size else ""
-    return (
-        f"The adult reading ends at a mean probability of {number(lead['mean'])}{spread}, and "
-        f"{'all' if share == 1 else percent(share) if share else 'none'} of {who} favour it."
-    )
+def estimate(row: Any) -> str:
+    exact = number(row["ci_low"]) == number(row["ci_high"])
+    return number(row["mean"]) + ("" if exact else f" (95% interval {interval(row)})")
 
 
-def _intake(study: Study, each: Population) -> str:
+def _belief(run: RunView, each: PopulationView) -> Iterator[str]:
+    judged, means = verdict(run, each), each.summary["mean"]
+    for name in _told(run, each):
+        yield f"{run.words(name)}: {'mean ' * (run.size > 1)}{estimate(each.summary.loc[name])}."
+    if not judged and len(means) > MAX_PANELS:
+        yield f"All {len(means)} measures are under Numbers."
+    if judged and run.size > 1:
+        share = verdicts.share_succeeding(run, each)
+        who = run.who(run.examined) if run.examined < run.size else "the infants"
+        who += " who have that measure" * bool(each.summary.infants[each.outcome] < run.size)
+        many = "all" if share == 1 else percent(share) if share else "none"
+        literal = "Taking the sample's counts as exact" * (
+            not run.scenario.resample and run.sampled
+        )
+        yield f"{literal or 'In this run'}, {many} of {who} {run.reporting.verb} the {goal(run)}."
+
+
+def _told(run: RunView, each: PopulationView) -> list[str]:
+    """The measures whose values go in sentences."""
+    few = len(each.summary) <= MAX_PANELS
+    return list(each.summary.index) if few and not verdict(run, each) else [each.outcome]
+
+
+def _intake(run: RunView, each: PopulationView) -> str:
     heard, taken = each.intake.heard.sum(), each.intake.set_index("type").taken_in
     if not heard:
         return "Nothing was learnt: no informative event was heard."
+    who = "The infant" if run.size == 1 else "The average infant"
+    start = f"{who} heard {counted(heard, 'event')}"
     if not taken.sum():
-        return f"Nothing was learnt: none of the {events(heard)} events heard passed the filter."
-    amount = "all" if taken.sum() == heard else f"{events(taken.sum())} of"
+        return f"Nothing was learnt. {start}, and its filter let in none."
     return (
-        f"The filter let in {amount} the {events(heard)} events "
-        f"{'heard' if study.size == 1 else 'that the average infant heard'}; "
-        f"{percent(taken.max() / taken.sum())} of those were "
-        f"“{study.type_words(str(taken.idxmax()))}” events."
+        f"{start}, and its filter let in {'all' if taken.sum() == heard else events(taken.sum())}; "
+        f"{percent(taken.max() / taken.sum())} of that intake was of the type "
+        f"“{run.type_words(str(taken.idxmax()))}”."
     )
 
 
-def _looking(study: Study, each: Population) -> str:
-    looks = each.summary["mean"].p_beh
-    nearer, further = f"18-month-olds' {TODDLERS_LOOK}", f"baseline of {BASELINE_LOOK}"
-    toddler = abs(looks - TODDLERS_LOOK) < abs(looks - BASELINE_LOOK)
-    if not toddler:
-        nearer, further = further, nearer
-    whole = each.summary.infants.p_beh == study.size
-    text = (
-        f"The share of looks at the familiar bottle{'' if whole else ', where it is modelled,'} "
-        f"is {number(looks)}, nearer the {nearer} than the {further}"
-    )
-    hollow = toddler and whole and _verdict(study, each) == "rejects"
-    return text + (": the toddlers' behaviour without the adult grammar." if hollow else ".")
+def _survival(run: RunView, each: PopulationView) -> str:
+    rows, found = each.generations.set_index(["measure", "generation"]), []
+    if held := verdicts.by_generation(run, each):
+        found.append(verdicts.fate(held, goal(run)))
+    for name in _told(run, each):
+        ends = (f"{estimate(rows.loc[name, n])} in generation {n}" for n in (1, run.generations))
+        found.append(f"{run.words(name)}: {listed(ends)}.")
+    return " ".join(found)
 
 
-def _survival(study: Study, each: Population) -> str:
-    means = each.generations.pivot(index="generation", columns="measure", values="mean")
-    ends = means.index[[0, -1]].unique()
-    said = [
-        f"{study.words(name)}: "
-        + listed(f"{number(means[name][end])} in generation {end}" for end in ends)
-        + "."
-        for name in (each.summary.index if study.declared else [each.lead])
-    ]
-    if len(ends) > 1 and _judged(study, each):
-        said.insert(0, fate((means[each.lead] > FAVOURED).tolist()))
-    return " ".join(said)
+def _corpora(run: RunView) -> Iterator[Finding]:
+    for learner, own in run.by_learner.items():
+        if len(own) == 1:
+            continue
+        ranked = sorted((each.summary["mean"][each.outcome], each.corpus) for each in own)
+        (low, worst), (high, best) = ranked[0], ranked[-1]
+        text = f"from {number(low)} on “{worst}” to {number(high)} on “{best}”."
+        text = f"{number(low)} on each corpus." if number(low) == number(high) else text
+        alike: dict[str, list[str]] = {}
+        for each in own:
+            alike.setdefault(_claim(run, each), []).append(each.corpus)
+        if len(alike) > 1:
+            text += "".join(f" {claim} on {quoted(names)}." for claim, names in alike.items())
+        elif verdict(run, own[0]):
+            text += " The verdict is the same on all."
+        yield Finding(learner, f"{run.words(own[0].outcome)}: {text}")
 
 
-def fate(held: list[bool]) -> str:
-    """`held` says, for each generation, whether its mean favours the adult reading."""
-    if all(held):
-        return f"The adult grammar survives all {len(held)} generations."
-    if not any(held):
-        return "No generation favours the adult grammar."
-    settled = len(held) - held[::-1].index(not held[-1]) + 1
-    if sum(before != after for before, after in zip(held, held[1:], strict=False)) > 1:
-        end = "held" if held[-1] else "lost"
-        return f"The adult grammar comes and goes, and is {end} from generation {settled}."
-    return f"The adult grammar {'emerges' if held[-1] else 'is lost'} in generation {settled}."
+def _difference(run: RunView, each: PopulationView, grouping: Grouping) -> str:
+    def contrast(found: Grouping) -> str:
+        low, *_, high = found.groups.sort_values("mean").to_dict("records")
+        ends = (
+            f"{number(row['mean'])} for {row['name']} ({counted(row['infants'], 'infant')})"
+            for row in (low, high)
+        )
+        return (
+            f"the group means of “{run.words(each.outcome)}” differ by up to "
+            f"{high['mean'] - low['mean']:.2g}, from {' to '.join(ends)}."
+        )
+
+    words = run.draw_words(each, grouping.draw)
+    if grouping.p_value < CHANCE:
+        return f"By {words}, {contrast(grouping)}"
+    for other in (x for x in each.groupings if x is not grouping and not x.continuous):
+        name, part = min(grouping.within(other).items(), key=lambda pair: pair[1].p_value)
+        if part.p_value * len(other.groups) < CHANCE:
+            where = f"{run.draw_words(each, other.draw)} is {name}"
+            return f"By {words}, among infants whose {where}, {contrast(part)}"
+    return f"This run does not show whether {words} matters."
 
 
-def _corpora(study: Study) -> Iterator[Finding]:
-    for learner, own in _by_learner(study).items():
-        if len(own) > 1:
-            ranked = sorted((each.summary["mean"][each.lead], each.corpus) for each in own)
-            (low, worst), (high, best) = ranked[0], ranked[-1]
-            text = f"from {number(low)} (on {worst}) to {number(high)} (on {best})."
-            text = f"{number(low)} on each corpus." if number(low) == number(high) else text
-            if _judged(study, own[0]):
-                same = len({_verdict(study, each) for each in own}) == 1
-                text += " The verdict is the same on all." if same else " The verdict changes."
-            yield Finding(learner, f"{study.words(own[0].lead)}: {text}")
-
-
-def _difference(study: Study, factor: Factor) -> str:
-    def group(row: Any) -> str:
-        return f"{number(row['mean'])} for {row['name']} ({row.infants:,} infants)"
-
-    if factor.chance > CHANCE:
-        return f"No effect of {factor.words} stands out from chance."
-    ranked = factor.groups.sort_values("mean")
-    among = f" among {study.who(study.examined)}" if study.examined < study.size else ""
-    among += ", for those who have this draw" * bool(ranked.infants.sum() < study.examined)
-    return (
-        f"Grouping by {factor.words} accounts for {percent(factor.explained)} of the variance "
-        f"in “{study.words(factor.population.lead)}”{among}: the mean is lowest at "
-        f"{group(ranked.iloc[0])}, and highest at {group(ranked.iloc[-1])}."
-    )
-
-
-def _cautions(study: Study) -> Iterator[Finding]:
+def _unlike_input(run: RunView) -> Iterator[Finding]:
     heard: dict[str, list[str]] = {}
-    periods: dict[str, list[str]] = {}
-    for learner, own in _by_learner(study).items():
-        names = [each.corpus for each in own if not each.corpus.endswith(", own m : n")]
-        heard.setdefault(listed(names), []).append(learner)
-        first, (theory, *mixed) = own[0], own[0].theories
-        if not mixed and "t" in theory["settings"]:
-            t = theory["settings"]["t"]
-            t = first.intake.taken_in.sum() if t is None else t
-            size = t if isinstance(t, str) else f"{t:,.0f}"
-            periods.setdefault(size, []).append(first.label)
+    for learner, own in run.by_learner.items():
+        heard.setdefault(listed(x.corpus for x in own if not x.variant), []).append(learner)
     if len(heard) > 1:
         who = "; ".join(f"{listed(names)} heard {corpus}" for corpus, names in heard.items())
         yield Finding("They heard different input", f"{who}. Name a corpus to give all the same.")
+
+
+def unequal_steps(run: RunView, rules: set[str]) -> Iterator[Finding]:
+    """A caution for `rules` that move a belief 1 / (t + 1) of the way at each event."""
+    periods: dict[str, list[str]] = {}
+    for first, *_ in run.by_learner.values():
+        theory, *mixed = first.theories
+        if not mixed and theory["rule"] in rules:
+            t = theory["settings"]["t"]
+            t = first.intake.taken_in.sum() if t is None else t
+            periods.setdefault(t if isinstance(t, str) else f"{t:,.0f}", []).append(first.label)
     if len(periods) > 1:
         sizes = "; ".join(f"{t} for {listed(names)}" for t, names in periods.items())
         yield Finding(

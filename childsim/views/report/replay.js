@@ -16,4 +16,6 @@ choice.onchange = () => show(0);
 back.onclick = () => show(-1);
 next.onclick = () => show(1);
 document.querySelector(".controls").hidden = false;
+// Coming back to the page, a browser may restore the menu after this script has run.
+addEventListener("pageshow", () => show(0));
 show(0);

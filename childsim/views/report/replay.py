@@ -1,7 +1,5 @@
 """One infant's first steps, run again from the stored scenario and counts."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from childsim.errors import InputError
@@ -10,10 +8,11 @@ from childsim.model.model import Model
 from childsim.results.provenance import own_rules
 from childsim.scenario.plan import Plan, Planner
 from childsim.views.chain import Chain, first_steps
-from childsim.views.chain.html import chain_html
-from childsim.views.figures.study import Population, Study
-from childsim.views.report.words import listed
+from childsim.views.chain.html import CHAIN_CSS, chain_html
+from childsim.views.report.shell import Replay
+from childsim.views.run_view import PopulationView, RunView
 from childsim.views.style import COLOURS
+from childsim.views.words import listed
 
 STEPS = 20
 CHANGED = (
@@ -22,42 +21,36 @@ CHANGED = (
 )
 
 
-class Replay(NamedTuple):
-    reels: dict[str, list[str]]  # by the learners shown side by side: each step's HTML
-    excuse: str = ""
-
-
-def replay(study: Study) -> Replay:
-    results = study.results
+def replay(run: RunView) -> Replay:
+    results = run.results
     if missing := [name for name in results.manifest["own_rules"] if name not in OWN_RULES]:
         return Replay(
-            {},
             f"There is no replay, since {listed(missing)} is not among childsim's rules, and "
             "opening results never runs code. To get one, make the report with --code and the "
             "file that defines it.",
         )
     try:
         planner = Planner(results.scenario, results.shelf)
-        return _replay(study, planner)
+        return _replay(run, planner)
     except InputError as error:
-        return Replay({}, f"There is no replay: {error}")
+        return Replay(f"There is no replay: {error}")
 
 
-def _replay(study: Study, planner: Planner) -> Replay:
+def _replay(run: RunView, planner: Planner) -> Replay:
     # The first generation's trajectories aren't stored, so there only the code can be compared.
     later = planner.lineage.count > 1
-    if later and own_rules(planner) != study.results.manifest["own_rules"]:
-        return Replay({}, CHANGED)
-    pairs: list[list[tuple[Plan, Population, list[Chain]]]] = []
+    if later and own_rules(planner) != run.results.manifest["own_rules"]:
+        return Replay(CHANGED)
+    pairs: list[list[tuple[Plan, PopulationView, list[Chain]]]] = []
     seen = set()
-    for plan, population in zip(planner.plans(), study.populations, strict=True):
+    for plan, population in zip(planner.plans(), run.populations, strict=True):
         if plan.learner in seen:
             continue  # one corpus for each learner is enough
         seen.add(plan.learner)
         if not (chains := first_steps(plan, STEPS)):
             continue
         if not later and not _as_stored(plan, population, chains[-1]):
-            return Replay({}, CHANGED)
+            return Replay(CHANGED)
         if not pairs or len(pairs[-1]) == 2 or pairs[-1][0][0].environment != plan.environment:
             pairs.append([])
         pairs[-1].append((plan, population, chains))
@@ -66,10 +59,14 @@ def _replay(study: Study, planner: Planner) -> Replay:
         colours = tuple(COLOURS[each.place] for each in populations)
         title = f"{listed(plan.learner for plan in plans)}, hearing {plans[0].corpus}"
         reels[title] = [chain_html(*step, colours=colours) for step in zip(*steps, strict=True)]
-    return Replay(reels, "" if reels else "There is no replay: the first infant heard nothing.")
+    if not reels:
+        return Replay("There is no replay: the first infant heard nothing.")
+    who = "The first infant" + " of generation 1" * later
+    words = f"{who}, event by event. Learners side by side hear the same events."
+    return Replay(words, reels, css=CHAIN_CSS)
 
 
-def _as_stored(plan: Plan, population: Population, last: Chain) -> bool:
+def _as_stored(plan: Plan, population: PopulationView, last: Chain) -> bool:
     """Whether the replayed infant arrives where the stored one did, at its next measurement."""
     stored, heard = population.trajectories, last.heard
     row = stored[(stored.infant == 0) & (stored.age >= (heard.age if heard else 0))].iloc[0]

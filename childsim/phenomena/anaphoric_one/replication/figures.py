@@ -12,11 +12,13 @@ from childsim.files import new_folder
 from childsim.learning.measures import describe
 from childsim.phenomena.anaphoric_one.replication import INFANTS, Replication
 from childsim.phenomena.anaphoric_one.replication.curves import UNFILTERED, Curves, trace
+from childsim.phenomena.anaphoric_one.report import OneReporting
 from childsim.results.results import write_csv
 from childsim.views.figures import marks
 from childsim.views.figures.chart import Chart, save_charts
 from childsim.views.style import INK, pen
 
+REPORTING = OneReporting()
 SPREAD = f"Mean and middle 95% of {INFANTS:,} infants"
 FILTERS = {
     UNFILTERED: "No filter",
@@ -88,7 +90,7 @@ def _learning(curves: Curves, published: Any, lines: list[tuple[str, str, str]],
         end, value = rows.events.iloc[-1], published[f"{learner}/{measure}"]
         axes.plot(end, value, **PUBLISHED)
         ours = f"{rows['mean'].iloc[-1]:.3f}"
-        above: marks.Style = {"textcoords": "offset points", "ha": "center", "fontsize": 8}
+        above: marks.Style = {"textcoords": "offset points", "ha": "center", "fontsize": 9}
         axes.annotate(ours, (end, rows["mean"].iloc[-1]), (0, 8), **above)
     _finish(axes, "Events heard", y)
     note = f"{SPREAD}. Numbers are childsim's final means"
@@ -131,9 +133,9 @@ def _table_2(figures: Any) -> Figure:
                 label = f"{learner}: beyond the tolerance"
                 axes.plot(apart.x, apart.published, color=style["color"], label=label, **BOX)
         axes.plot(rows.x, rows.published, **PUBLISHED)
-        looking = measure == "p_beh"
-        marks.adult_lines(axes, [] if looking else [1])
-        marks.scale(axes, "y", measure, describe(measure).label, looking=looking)
+        lines, unit = REPORTING.reference_lines(measure), REPORTING.unit(measure)
+        marks.adult_lines(axes, [] if lines else [1])
+        marks.scale(axes, "y", measure, describe(measure).label, lines=lines, unit=unit)
         axes.set_xticks(range(len(columns)), columns)
         marks.name_axes(axes, x="Salient properties in a scene, s")
     note = (

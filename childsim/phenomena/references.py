@@ -1,7 +1,4 @@
-"""The works that a report may cite."""
-
-import re
-from collections.abc import Iterable
+"""Works that the built-in phenomena cite, by their authors."""
 
 REFERENCES = {
     "Lidz, Waxman & Freedman": "Lidz, J., Waxman, S., & Freedman, J. (2003). What infants know "
@@ -14,10 +11,6 @@ REFERENCES = {
     "syntactic acquisition: A look at anaphoric one. Supplementary material.",
     "Regier & Gahl": "Regier, T., & Gahl, S. (2004). Learning the unlearnable: The role of missing "
     "evidence. Cognition, 93, 147–155.",
-    "Yang": "Yang, C. (2002). Knowledge and learning in natural language. Oxford University Press.",
+    "Yang 2002": "Yang, C. (2002). Knowledge and learning in natural language. Oxford University "
+    "Press.",
 }
-
-
-def cited(texts: Iterable[str]) -> list[str]:
-    whole = " ".join(texts)
-    return [work for name, work in REFERENCES.items() if re.search(rf"{name}('s?)? \(?20", whole)]

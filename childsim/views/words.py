@@ -8,11 +8,20 @@ from childsim.learning.settings import shown
 
 def number(value: float) -> str:
     """Three decimals, as in the papers, unless a measure of the user's own is very large."""
-    return f"{value:,.3f}" if abs(value) < 1e9 else f"{value:.4g}"
+    return f"{value:z,.3f}" if abs(value) < 1e9 else f"{value:.4g}"
+
+
+def interval(row: Any) -> str:
+    """Of a summary row's mean."""
+    return f"{number(row['ci_low'])} to {number(row['ci_high'])}"
 
 
 def events(count: float) -> str:
     return f"{count:,.1f}".removesuffix(".0")
+
+
+def counted(count: float, noun: str, plural: str = "") -> str:
+    return f"{events(count)} {noun if events(count) == '1' else plural or noun + 's'}"
 
 
 def percent(share: float) -> str:
@@ -25,6 +34,11 @@ def percent(share: float) -> str:
 def listed(items: Iterable[str]) -> str:
     *others, last = items
     return f"{', '.join(others)} and {last}" if others else last
+
+
+def quoted(names: Iterable[str]) -> str:
+    """For names that may hold commas of their own."""
+    return listed(f"“{name}”" for name in names)
 
 
 def settings(values: Mapping[str, Any]) -> str:

@@ -1,0 +1,51 @@
+"""What a report says of a phenomenon that is declared as a table of likelihoods."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from childsim.phenomena.references import REFERENCES
+from childsim.views.report.findings import unequal_steps
+from childsim.views.reporting import Finding, Reporting, ReportTable
+from childsim.views.run_view import PopulationView, RunView
+from childsim.views.words import listed, settings
+
+
+class DeclaredReporting(Reporting):
+    references = REFERENCES
+    unset = {"t": "the events expected to pass the filter"}
+
+    def claim(self, run: RunView, population: PopulationView) -> str:
+        names = {f"p_{name}": name for name in _table(run).likelihoods}
+        if not all(map(population.has, names)):
+            return ""
+        rows = population.summary.loc[list(names)]
+        top = rows["mean"].idxmax()
+        if rows.ci_low[top] > rows.ci_high.drop(top).max() + 1e-9:
+            return f"Mean belief is highest in {names[top]}"
+        return "It is unclear which hypothesis is believed most"
+
+    def cautions(self, run: RunView) -> Iterator[Finding]:
+        return unequal_steps(run, {"conservative"})
+
+    def methods(self, run: RunView) -> Iterator[str]:
+        yield (
+            f"The hypotheses were {listed(_table(run).likelihoods)}, with the likelihoods below. "
+            "One is called the most believed when its 95% interval lies above all the others'."
+        )
+        if run.generations > 1:
+            yield (
+                "Each adult spoke from one hypothesis, sampled from her beliefs, and her events "
+                "were drawn independently."
+            )
+
+    def tables(self, run: RunView) -> Iterator[ReportTable]:
+        table = _table(run)
+        rows = [
+            [name, str(table.priors.get(name, "equal")), settings(row)]
+            for name, row in table.likelihoods.items()
+        ]
+        yield ReportTable("Hypotheses", ["Hypothesis", "Prior", "Likelihood of each event"], rows)
+
+
+def _table(run: RunView) -> Any:
+    return run.scenario.phenomenon

@@ -1,0 +1,60 @@
+"""A run's report."""
+
+from typing import Any
+
+from childsim.results.results import Results
+from childsim.views.figures.of_results import results_charts
+from childsim.views.report import findings, methods
+from childsim.views.report.commands import commands
+from childsim.views.report.replay import replay
+from childsim.views.report.shell import Report
+from childsim.views.reporting import ReportTable
+from childsim.views.run_view import RunView
+from childsim.views.words import counted, interval, number
+
+MAX_COLUMNS = 7
+
+
+def run_report(results: Results, folder: str) -> Report:
+    """`folder` names the results, or is "" if they have none."""
+    run, manifest = RunView(results), results.manifest
+    return Report(
+        title=f"Learning {run.phenomenon.title}",
+        lede=f"A simulation of {run.who(run.size)} for each learner, {run.period}.",
+        headline=findings.headline(run),
+        findings=findings.findings(run),
+        charts=results_charts(run),
+        tables=list(_numbers(run)),
+        replay=replay(run),
+        methods=methods.paragraphs(run),
+        method_tables=[methods.learners(run), *run.reporting.tables(run)],
+        code={f"The rule {name}": code for name, code in manifest["own_rules"].items() if code},
+        notes=results.notes,
+        choices=list(run.reporting.choices(run)),
+        references=run.reporting.references,
+        commands=commands(results, folder),
+        versions=manifest["versions"],
+    )
+
+
+def _numbers(run: RunView) -> list[ReportTable]:
+    def cell(row: Any) -> str:
+        lines = [number(row["mean"]), interval(row)]
+        lines += [f"sd {number(row['sd'])}"] * (row["infants"] > 1)
+        lines += [counted(row["infants"], "infant")] * (row["infants"] < run.size)
+        return "\n".join(lines)
+
+    grid = [["Learner", *(f"{run.words(name)}\n{name}" for name in run.measures)]]
+    for each in run.populations:
+        rows = each.summary.to_dict("index")
+        grid.append([each.label, *(cell(rows[x]) if x in rows else "" for x in run.measures)])
+    if len(run.measures) > max(MAX_COLUMNS, len(run.populations)):
+        grid[0][0] = "Measure"
+        grid = [list(column) for column in zip(*grid, strict=True)]
+    note = f"The mean {run.when}, its 95% interval, and the standard deviation (sd) over infants."
+    known = run.phenomenon.measures
+    meanings = [[run.words(name), known[name].meaning] for name in run.measures if name in known]
+    return [
+        ReportTable("", grid[0], grid[1:], note, numeric=True),
+        ReportTable("What the measures mean", ["Measure", "Meaning"], meanings),
+    ]

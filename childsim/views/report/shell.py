@@ -1,0 +1,70 @@
+"""Any report, of a run or of an experiment: one HTML file, with its figures in a folder."""
+
+import os
+from base64 import b64encode
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from childsim.files import expanded, new_file, new_folder, refuse_existing
+from childsim.views.figures.chart import Chart, save_charts
+from childsim.views.reporting import Finding, ReportTable
+from childsim.views.templates import template
+
+_TEMPLATE = template(Path(__file__).with_name("report.html"))
+
+
+class Replay(NamedTuple):
+    words: str  # what is shown, or why nothing is
+    reels: Mapping[str, list[str]] = {}  # by the learners shown side by side: each step's HTML
+    glossary: str = ""  # HTML
+    css: str = ""
+
+
+@dataclass
+class Report:
+    """All is plain text, and whatever is empty is left out. Mappings are by heading."""
+
+    title: str
+    lede: str  # what was done, in a line
+    headline: str  # what came of it
+    findings: Mapping[str, Sequence[Finding]] = field(default_factory=dict)
+    charts: Sequence[Chart] = ()
+    tables: Sequence[ReportTable] = ()
+    replay: Replay | None = None
+    methods: Sequence[str] = ()  # paragraphs
+    method_tables: Sequence[ReportTable] = ()
+    code: Mapping[str, str] = field(default_factory=dict)
+    notes: Sequence[str] = ()  # on the input
+    choices: Sequence[str] = ()
+    references: Mapping[str, str] = field(default_factory=dict)  # by authors
+    # By name: a sentence, and the words of the command that it introduces.
+    commands: Mapping[str, tuple[str, Sequence[str]]] = field(default_factory=dict)
+    versions: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def cited(self) -> list[str]:
+        text = " ".join([*self.methods, *self.choices])
+        return sorted(work for authors, work in self.references.items() if authors in text)
+
+    def write(self, out: str | Path) -> Path:
+        """`out` is a folder, or the HTML file's name. Nothing is overwritten."""
+        html, pictures = _places(expanded(out))
+        refuse_existing(html)
+        refuse_existing(pictures)
+        with new_file(html) as draft, new_folder(pictures) as drafts:
+            save_charts(self.charts, drafts)
+            images = [(drafts / f"{chart.name}.svg").read_bytes() for chart in self.charts]
+            text = _TEMPLATE.render(report=self, images=[b64encode(x).decode() for x in images])
+            draft.write_text(text, encoding="utf-8")
+        return html
+
+
+def _places(out: Path) -> tuple[Path, Path]:
+    if out.suffix.lower() == ".html" and not out.is_dir():
+        return out, out.with_name(f"{out.stem}-figures")
+    endings = (f"-{number}" if number > 1 else "" for number in count(1))
+    pairs = ((out / f"report{ending}.html", out / f"figures{ending}") for ending in endings)
+    return next(pair for pair in pairs if not any(map(os.path.lexists, pair)))

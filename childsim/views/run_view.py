@@ -1,0 +1,194 @@
+"""A run's results arranged for showing: population by population, with words for their names."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from math import ceil
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from childsim.errors import InputError
+from childsim.experiments.groups import Grouping, groupings
+from childsim.experiments.statistics import RANGE_FROM
+from childsim.results.results import Results, read_parquet
+from childsim.views.bridge import phenomenon_of
+from childsim.views.reporting import reporting
+from childsim.views.style import COLOURS
+
+
+@dataclass(eq=False)
+class PopulationView:
+    """One learner on one corpus."""
+
+    learner: str
+    corpus: str
+    label: str
+    variant: str  # the coding choice that was changed, if any
+    input: dict[str, Any]
+    theories: list[dict[str, Any]]
+    summary: Any  # indexed by measure
+    outcome: str  # the measure that findings go by
+    intake: pd.DataFrame
+    generations: pd.DataFrame
+    trajectories: pd.DataFrame
+    infants: pd.DataFrame
+    place: int = 0  # among the lines of a plot, which gives its colour and marker
+
+    def has(self, measure: str) -> bool:
+        return measure in self.summary.index
+
+    @property
+    def settings(self) -> list[dict[str, Any]]:
+        """The input's, then each theory's."""
+        return [self.input, *(theory["settings"] for theory in self.theories)]
+
+    @cached_property
+    def groupings(self) -> list[Grouping]:
+        """The outcome by each thing that was drawn for the infants."""
+        return groupings(self.infants, self.outcome, self.settings)
+
+
+class RunView:
+    def __init__(self, results: Results) -> None:
+        self.results, self.scenario = results, results.scenario
+        self.phenomenon = phenomenon_of(results)
+        self.reporting = reporting(self.phenomenon)
+        self.criterion = self.reporting.criterion(self.phenomenon)
+        self.size = self.scenario.population
+        self.tracked = min(self.size, self.scenario.tracked)
+        self.examined = min(self.size, RANGE_FROM)  # so that memory doesn't grow with the run
+        self.generations = self.scenario.generations.count if self.scenario.generations else 1
+        infants = read_parquet(results.infants_file, filters=[("infant", "<", self.examined)])
+        try:
+            self.populations = [
+                self._population(each, infants) for each in results.manifest["populations"]
+            ]
+        except (AttributeError, KeyError, IndexError, TypeError):
+            raise self._mismatch() from None
+        self.outcomes = list(dict.fromkeys(each.outcome for each in self.populations))
+        found = list(results.summary.measure.unique())
+        self.measures = sorted(found, key=[*self.outcomes, *self.phenomenon.measures, *found].index)
+        self.corpora = {each.name: each for found in results.shelf.values() for each in found}
+        self.plots = _plots(self.populations)
+        for plot in self.plots:
+            for place, population in enumerate(plot):
+                population.place = place
+
+    @property
+    def by_learner(self) -> dict[str, list[PopulationView]]:
+        learners = dict.fromkeys(each.learner for each in self.populations)
+        return {name: [x for x in self.populations if x.learner == name] for name in learners}
+
+    @property
+    def rules(self) -> dict[str, list[str]]:
+        """Each rule's name, with the learners that use it."""
+        users: dict[str, dict[str, None]] = {}
+        for theory in (theory for each in self.populations for theory in each.theories):
+            users.setdefault(theory["rule"], {})[theory["name"]] = None
+        return {rule: list(names) for rule, names in users.items()}
+
+    @property
+    def sampled(self) -> bool:
+        """Whether any input is a sample of speech, and so uncertain."""
+        return any(each.utterances for each in self.corpora.values())
+
+    def words(self, measure: str) -> str:
+        return str(self.phenomenon.describe(measure).label)
+
+    def type_words(self, kind: str) -> str:
+        return str(self.phenomenon.types.get(kind, kind).partition(":")[0])
+
+    def draw_words(self, population: PopulationView, name: str) -> str:
+        if name in self.phenomenon.types:
+            return f"the number of “{self.type_words(name)}” events"
+        rules = [self.phenomenon.rules.get(theory["rule"]) for theory in population.theories]
+        known = [*(x for rule in rules if rule for x in rule.settings), *self.phenomenon.inputs]
+        meaning = next((each.meaning for each in known if each.name == name), "")
+        return f"{name} ({meaning})" if meaning else name.removeprefix("drawn_")
+
+    def who(self, count: int) -> str:
+        """Names the first `count` infants of a population."""
+        if count < self.size:
+            return f"the first {count:,} of {self.size:,} infants"
+        return "one infant" if count == 1 else f"{count:,} infants"
+
+    def spread(self, count: int) -> str:
+        """What a mark and the range around it stand for."""
+        if self.size == 1:
+            return "One infant"
+        resampled = ", each hearing its own resampling" if self.scenario.resample else ""
+        return f"Mean and middle 95% of {self.who(count)}{resampled}"
+
+    @property
+    def mix_caveat(self) -> str:
+        """The learners in a mix need not have the same measures or settings."""
+        rules = ({theory["rule"] for theory in each.theories} for each in self.populations)
+        differ = any(len(each) > 1 for each in rules)
+        return ". In a mix, a measure or draw is of the infants who have it" * differ
+
+    @property
+    def last_generation(self) -> str:
+        return f", in generation {self.generations}" * (self.generations > 1)
+
+    @property
+    def period(self) -> str:
+        return "from {:g} to {:g} months".format(*self.phenomenon.ages)
+
+    @property
+    def when(self) -> str:
+        return f"at {self.phenomenon.ages[1]:g} months{self.last_generation}"
+
+    def _population(self, entry: dict[str, Any], infants: pd.DataFrame) -> PopulationView:
+        results, learner, corpus = self.results, entry["learner"], entry["corpus"]
+
+        def own(frame: pd.DataFrame) -> pd.DataFrame:
+            return frame[(frame.learner == learner) & (frame.corpus == corpus)]
+
+        summary = own(results.summary).set_index("measure")
+        judged = self.criterion.measure if self.criterion else ""
+        population = PopulationView(
+            learner,
+            corpus,
+            results.label(learner, corpus),
+            entry.get("variant", ""),
+            entry["input"],
+            entry["theories"],
+            summary,
+            judged if judged in summary.index else summary.index[0],
+            *map(own, (results.intake, results.generations, results.trajectories, infants)),
+        )
+        if not self._consistent(population):
+            raise self._mismatch()
+        return population
+
+    def _consistent(self, each: PopulationView) -> bool:
+        """A file copied in from another run would give a figure that is silently wrong."""
+        name, ages = each.outcome, each.trajectories.age
+        mean, ends = each.summary["mean"][name], each.trajectories[ages == ages.max()]
+        last = each.generations[each.generations.measure == name]["mean"].iloc[-1]
+        finals = each.infants.set_index("infant")[name]
+        return (
+            (len(finals), len(ends), last) == (self.examined, self.tracked, mean)
+            and (self.examined < self.size or np.isclose(finals.mean(), mean))
+            and np.allclose(finals[ends.infant], ends.get(name, np.nan), equal_nan=True)
+        )
+
+    def _mismatch(self) -> InputError:
+        folder = getattr(self.results.infants_file, "parent", "results")
+        return InputError(
+            f"{folder}: its tables are not all from the same run; childsim rerun makes them again"
+        )
+
+
+def _plots(populations: list[PopulationView]) -> list[list[PopulationView]]:
+    """Groups with few enough lines to tell apart. A learner's corpora stay together."""
+    groups: dict[str | None, list[PopulationView]] = {}
+    for each in populations:
+        apart = len(populations) > len(COLOURS) and each.label != each.learner
+        groups.setdefault(each.learner if apart else None, []).append(each)
+    plots = []
+    for group in groups.values():
+        length = ceil(len(group) / ceil(len(group) / len(COLOURS)))
+        plots += [group[start : start + length] for start in range(0, len(group), length)]
+    return plots
