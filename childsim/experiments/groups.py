@@ -30,7 +30,7 @@ class Grouping:
 
     @property
     def groups(self) -> Any:
-        """A row for each: name, infants, mean, low and high, and if continuous its mean draw, at."""
+        """A row for each: name, infants, mean, low and high, and if continuous `at`, its draw."""
         groups = middle(self.infants[self.measure].groupby(self.keys))
         draws = self.infants[self.draw].groupby(self.keys)
         if self.continuous:

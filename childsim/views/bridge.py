@@ -3,6 +3,7 @@
 from types import SimpleNamespace
 from typing import Any
 
+from childsim.corpus.built_in import BUILT_IN
 from childsim.learning.measures import MEASURES, Measure, describe
 from childsim.learning.phenomenon import declare
 from childsim.phenomena.anaphoric_one.learners import RULES
@@ -15,7 +16,7 @@ def phenomenon_of(results: Any) -> Any:
     from childsim.phenomena.declared.report import DeclaredReporting
     from childsim.phenomena.declared.rules import tabular_rules
 
-    shared = {"ages": (14, 18), "inputs": INPUT_SETTINGS, "success": None}
+    shared = {"ages": (14, 18), "inputs": INPUT_SETTINGS, "success": None, "built_in": BUILT_IN}
     if not (own := results.scenario.phenomenon):
         words = {"title": "anaphoric ‘one’", "measures": MEASURES, "describe": describe}
         return SimpleNamespace(**shared, **words, types=TYPES, rules=RULES, report=OneReporting)

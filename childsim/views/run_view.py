@@ -93,6 +93,21 @@ class RunView:
         """Whether any input is a sample of speech, and so uncertain."""
         return any(each.utterances for each in self.corpora.values())
 
+    @property
+    def counts_as_exact(self) -> bool:
+        """Whether the infants all heard a sample's own counts, so that they hide its error."""
+        return self.sampled and not self.scenario.resample
+
+    @property
+    def drifts(self) -> bool:
+        spec = self.scenario.generations
+        return bool(spec and spec.count > 1 and spec.network != "chain")
+
+    @property
+    def intervals_too_narrow(self) -> bool:
+        """Those stored in format 1 allow neither for a sample's size nor for drift."""
+        return self.results.manifest["format"] == 1 and (self.sampled or self.drifts)
+
     def words(self, measure: str) -> str:
         return str(self.phenomenon.describe(measure).label)
 

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import childsim
-from childsim.views.figures import study
+from childsim.views import run_view
 
 
 def lines(axes, label):
@@ -50,7 +50,7 @@ def test_curves_and_dots_are_the_results_and_targets_are_marked():
 
 
 def test_figures_say_when_they_show_only_the_first_infants(monkeypatch):
-    monkeypatch.setattr(study, "RANGE_FROM", 30)
+    monkeypatch.setattr(run_view, "RANGE_FROM", 30)
     figures = childsim.figures(childsim.run(learner="dir-eo", infants=60, tracked=10))
     assert "the first 10 of 60 infants" in note(figures["learning"])
     assert "the first 30 of 60 infants" in note(figures["spread"])
@@ -95,7 +95,7 @@ def test_a_declared_hypothesis_borrows_no_meaning_from_its_name():
     assert [text.get_text() for text in figures["learning"].legends[0].texts] == ["counting"]
     (curve,) = lines(panel(figures["generations"], "Belief in beh"), "counting")
     assert list(curve.get_ydata()) == list(results.generations.query("measure == 'p_beh'")["mean"])
-    assert "extension of the papers" in note(figures["generations"])
+    assert "95% interval of the mean" in note(figures["generations"])
 
 
 @pytest.mark.parametrize("table", ["infants", "trajectories", "generations"])

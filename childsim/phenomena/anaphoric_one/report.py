@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from childsim.experiments.sweeps.criterion import FAILS, SUCCEEDS, Criterion
+from childsim.experiments.sweeps.criterion import FAILS, SUCCEEDS, UNCLEAR, Criterion
 from childsim.learning.measures import BASELINE_LOOK, TODDLERS_LOOK
 from childsim.learning.settings import shown
 from childsim.phenomena.references import REFERENCES
@@ -63,13 +63,12 @@ class OneReporting(Reporting):
             )
             return
         toddlers, baseline = f"18-month-olds' {TODDLERS_LOOK}", f"baseline of {BASELINE_LOOK}"
-        side = NEARER_TODDLERS.verdict(looks)
+        side = UNCLEAR if run.intervals_too_narrow else NEARER_TODDLERS.verdict(looks)
         yield {
-            SUCCEEDS: f"That is nearer the {toddlers} than the {baseline}",
-            FAILS: f"That is nearer the {baseline} than the {toddlers}",
-        }.get(side, f"It is unclear whether that is nearer the {toddlers} or the {baseline}") + (
-            ", which are the most and the least that the rule can give."
-        )
+            SUCCEEDS: f"That is nearer the {toddlers} than the {baseline}.",
+            FAILS: f"That is nearer the {baseline} than the {toddlers}.",
+        }.get(side, f"It is unclear whether that is nearer the {toddlers} or the {baseline}.")
+        yield "The rule can give nothing outside those two."
         if side == SUCCEEDS and whole and verdict(run, population) == FAILS:
             yield (
                 "So these infants look as toddlers do without the adult reading, which needs both "
@@ -96,18 +95,19 @@ class OneReporting(Reporting):
         if joint:
             yield (
                 "The share of looks (p_beh) is a weighted mean of the settings a and b, and so is "
-                f"bounded by them. Their defaults are the looking of 18-month-olds, {TODDLERS_LOOK}, "
-                f"and its baseline, {BASELINE_LOOK} (Lidz, Waxman & Freedman 2003, as used by Pearl "
-                f"& Mis 2016). So matching {TODDLERS_LOOK} is partly built in."
+                "bounded by them. Their defaults are the looking of 18-month-olds, "
+                f"{TODDLERS_LOOK}, and its baseline, {BASELINE_LOOK} (Lidz, Waxman & Freedman "
+                f"2003, as used by Pearl & Mis 2016). So matching {TODDLERS_LOOK} is partly "
+                "built in."
             )
 
     def choices(self, run: RunView) -> Iterator[str]:
         intake, joint = run.results.intake, JOINT_INFERENCE & run.rules.keys()
         yield from (text for rule, text in CHOICES.items() if rule in run.rules)
         if run.results.manifest["own_rules"] and "p_adult" in run.measures:
-            yield "Where a user's rule defines no “Adult reading”, it is the product of its beliefs."
+            yield "Unless a user's rule defines it, “Adult reading” is the product of its beliefs."
         if {"different_property", "unknown_property"} & {*intake.type[intake.taken_in > 0]}:
-            yield "Filters that ask for a mentioned property also pass events whose referent lacks it."
+            yield "A filter for a mentioned property also passes events whose referent lacks it."
             if joint:
                 yield (
                     "Under joint inference, a different-property event counts against including "

@@ -20,7 +20,8 @@ class DeclaredReporting(Reporting):
             return ""
         rows = population.summary.loc[list(names)]
         top = rows["mean"].idxmax()
-        if rows.ci_low[top] > rows.ci_high.drop(top).max() + 1e-9:
+        apart = rows.ci_low[top] > rows.ci_high.drop(top).max() + 1e-9
+        if apart and not run.intervals_too_narrow:
             return f"Mean belief is highest in {names[top]}"
         return "It is unclear which hypothesis is believed most"
 

@@ -57,9 +57,10 @@ def _charts(run: RunView) -> Iterator[Chart]:
         )
     for plot in run.plots:
         alike: dict[tuple[str, str, bool], dict[PopulationView, Grouping]] = defaultdict(dict)
-        for each, grouping in ((each, x) for each in plot for x in each.groupings):
-            words = run.draw_words(each, grouping.draw)
-            alike[words, each.outcome, grouping.continuous][each] = grouping
+        for each in plot:
+            for grouping in each.groupings:
+                words = run.draw_words(each, grouping.draw)
+                alike[words, each.outcome, grouping.continuous][each] = grouping
         yield from (_by_draw(run, words, found) for (words, *_), found in alike.items())
 
 

@@ -15,6 +15,11 @@ CHANCE = 0.001  # strict, since a report may try many draws on many learners
 
 def headline(run: RunView) -> str:
     """Each learner is named once. Its corpora and codings are told apart further down."""
+    if run.intervals_too_narrow:
+        return (
+            "These results were saved by an older childsim, whose intervals were too narrow to "
+            "judge by. To get verdicts, save them anew with childsim rerun --out."
+        )
     alike: dict[str, list[str]] = {}
     recoded = []
     for learner, own in run.by_learner.items():
@@ -80,10 +85,8 @@ def _belief(run: RunView, each: PopulationView) -> Iterator[str]:
         who = run.who(run.examined) if run.examined < run.size else "the infants"
         who += " who have that measure" * bool(each.summary.infants[each.outcome] < run.size)
         many = "all" if share == 1 else percent(share) if share else "none"
-        literal = "Taking the sample's counts as exact" * (
-            not run.scenario.resample and run.sampled
-        )
-        yield f"{literal or 'In this run'}, {many} of {who} {run.reporting.verb} the {goal(run)}."
+        start = "Taking the sample's counts as exact" if run.counts_as_exact else "In this run"
+        yield f"{start}, {many} of {who} {run.reporting.verb} the {goal(run)}."
 
 
 def _told(run: RunView, each: PopulationView) -> list[str]:

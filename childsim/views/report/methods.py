@@ -110,7 +110,8 @@ def _families(run: RunView) -> Iterator[str]:
         ]
         who = "" if caregivers == ["“caregiver 1”"] else f": {listed(caregivers)}"
         name = f"The family “{family.name}”" if family.name else f"Family {number}"
-        yield f"{name}{details(family, 'infants')} had {counted(len(caregivers), 'caregiver')}{who}."
+        many = counted(len(caregivers), "caregiver")
+        yield f"{name}{details(family, 'infants')} had {many}{who}."
 
 
 def _speech(part: Any) -> list[str]:
@@ -137,18 +138,18 @@ def _generations(run: RunView) -> Iterator[str]:
 
 
 def _reading(run: RunView) -> Iterator[str]:
-    spec = run.scenario.generations
-    allowed = ["the number of infants"] + ["the size of the sample of speech"] * run.sampled
-    allowed += ["drift"] * bool(spec and spec.count > 1 and spec.network != "chain")
+    allowed = ["the number of infants"]
+    if not run.intervals_too_narrow:
+        allowed += ["the size of the sample of speech"] * run.sampled + ["drift"] * run.drifts
     yield f"A 95% interval is that of the mean over infants, and allows for {listed(allowed)}."
     if run.criterion and any(verdict(run, each) for each in run.populations):
         verb, level = run.reporting.verb, run.criterion.level
         yield (
-            f"An infant counts as one who {verb}s the {goal(run)} when {run.criterion}. A verdict "
-            f"is unclear when the mean's interval includes {level:g}. Otherwise we say that infants "
-            f"{verb} it, or do not reach it, when the interval and at least {NEARLY_ALL:.0%} of "
-            "the infants lie on that side, and that they are divided when fewer do. A generation "
-            "is judged by its interval alone. These thresholds are childsim's."
+            f"An infant is said to {verb} the {goal(run)} when its {run.criterion}. A verdict is "
+            f"unclear when the mean's interval includes {level:g}. Otherwise infants {verb} it, or "
+            f"do not reach it, when the interval and at least {NEARLY_ALL:.0%} of the infants lie "
+            "on that side; when fewer do, they are divided. A generation is judged by its interval "
+            "alone. These thresholds are childsim's."
         )
     if run.tracked < run.size:
         yield f"Curves over age are of {run.who(run.tracked)}."

@@ -4,7 +4,7 @@ from typing import Any
 
 from childsim.results.results import Results
 from childsim.views.figures.of_results import results_charts
-from childsim.views.report import findings, methods
+from childsim.views.report import corpora, findings, methods
 from childsim.views.report.commands import commands
 from childsim.views.report.replay import replay
 from childsim.views.report.shell import Report
@@ -27,7 +27,7 @@ def run_report(results: Results, folder: str) -> Report:
         tables=list(_numbers(run)),
         replay=replay(run),
         methods=methods.paragraphs(run),
-        method_tables=[methods.learners(run), *run.reporting.tables(run)],
+        method_tables=[corpora.table(run), methods.learners(run), *run.reporting.tables(run)],
         code={f"The rule {name}": code for name, code in manifest["own_rules"].items() if code},
         notes=results.notes,
         choices=list(run.reporting.choices(run)),

@@ -38,7 +38,7 @@ def by_generation(run: RunView, each: PopulationView) -> list[str]:
     if each.outcome.startswith("p_") and not values.between(-1e-9, 1 + 1e-9).all():
         return []  # a user's rule that gives no probability
     rows = each.generations[each.generations.measure == each.outcome]
-    return list(run.criterion.verdict(rows))
+    return [UNCLEAR] * len(rows) if run.intervals_too_narrow else list(run.criterion.verdict(rows))
 
 
 def verdict(run: RunView, each: PopulationView) -> str:
