@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from childsim.experiments.sweeps.criterion import Criterion
+from childsim.experiments.criterion import Criterion
 
 if TYPE_CHECKING:
     from childsim.views.figures.chart import Chart

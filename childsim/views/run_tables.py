@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 from rich.table import Table
 
-from childsim.experiments.sweeps.criterion import Criterion
+from childsim.experiments.criterion import Criterion
 from childsim.results.results import Results
 from childsim.views.bridge import phenomenon_of
 from childsim.views.reporting import reporting
@@ -118,7 +118,7 @@ def _one_under_another(results: Results) -> Table:
 
 def _show_generations(results: Results, success: Criterion | None) -> None:
     frame, out = results.generations, console()
-    judged = success.measure if success else ""
+    judged = success.first.measure if success else ""
     measure = judged if judged in set(frame.measure) else frame.measure.iloc[0]
     means = frame[frame.measure == measure].pivot_table(
         "mean", "generation", ["learner", "corpus"], sort=False

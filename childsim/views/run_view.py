@@ -44,6 +44,11 @@ class PopulationView:
         return [self.input, *(theory["settings"] for theory in self.theories)]
 
     @cached_property
+    def by_generation(self) -> dict[str, Any]:
+        """For each measure, a row for each generation."""
+        return {str(k): x.set_index("generation") for k, x in self.generations.groupby("measure")}
+
+    @cached_property
     def groupings(self) -> list[Grouping]:
         """The outcome by each thing that was drawn for the infants."""
         return groupings(self.infants, self.outcome, self.settings)
@@ -161,7 +166,7 @@ class RunView:
             return frame[(frame.learner == learner) & (frame.corpus == corpus)]
 
         summary = own(results.summary).set_index("measure")
-        judged = self.criterion.measure if self.criterion else ""
+        judged = self.criterion.first.measure if self.criterion else ""
         population = PopulationView(
             learner,
             corpus,

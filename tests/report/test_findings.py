@@ -16,7 +16,7 @@ from childsim.views.report.verdicts import fate
 from childsim.views.run_view import RunView
 
 EXAMPLE = CORPORA / "example.cha"
-SUBSET = {"likelihoods": {"small": {"a": 0.9, "b": 0.1}, "large": {"a": 0.5, "b": 0.5}}}
+MIRRORED = {"likelihoods": {"left": {"a": 0.6, "b": 0.4}, "right": {"a": 0.4, "b": 0.6}}}
 
 
 def view(**options):
@@ -62,9 +62,9 @@ def test_results_whose_intervals_ignored_the_sample_get_no_verdict_from_them():
     assert "size of the sample" not in methods_of(RunView(new))
 
 
-@pytest.mark.parametrize(("count", "claim"), [(10, "highest in small"), (0, "unclear which")])
+@pytest.mark.parametrize(("count", "claim"), [(9, "highest in left"), (5, "unclear which")])
 def test_a_hypothesis_leads_only_beyond_the_intervals(count, claim):
-    assert claim in headline(view(phenomenon=SUBSET, corpus={"a": count}, learner="bayes"))
+    assert claim in headline(view(phenomenon=MIRRORED, corpus={"a": count, "b": 5}, learner="bayes"))
 
 
 def test_the_headline_names_each_learner_once():
@@ -94,7 +94,9 @@ def test_unequal_steps_are_flagged_only_when_they_are_unequal():
     learners = ["equal-opportunity", "no-type-2"]
     (caution,) = section(view(learners=learners), "Before").values()
     assert "4,017 for equal-opportunity; 193 for no-type-2" in caution
-    assert "Before comparing learners" not in findings(view(learners=learners, settings={"t": 4017}))
+    assert "Before comparing learners" not in findings(
+        view(learners=learners, settings={"t": 4017})
+    )
 
 
 def test_a_draws_effect_is_given_in_the_measures_units():
@@ -147,7 +149,9 @@ def test_generations():
 
 def test_one_of_anything_is_singular():
     families = [{"caregivers": [{"name": "mother"}]}]
-    run = view(learner="dir-eo", infants=1, generations=1, families=families, settings={"events": 1})
+    run = view(
+        learner="dir-eo", infants=1, generations=1, families=families, settings={"events": 1}
+    )
     said = " ".join([headline(run), *section(run, "Learner").values(), methods_of(run)])
     assert not re.search(r"(?<![\d.,])1 (generation|infant|event|adult|caregiver)s", said)
     assert "had 1 caregiver: “mother”" in said

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from childsim.experiments.sweeps.criterion import FAILS, SUCCEEDS, UNCLEAR, Criterion
+from childsim.experiments.criterion import FAILS, SUCCEEDS, UNCLEAR, Criterion
 from childsim.learning.measures import BASELINE_LOOK, TODDLERS_LOOK
 from childsim.learning.settings import shown
 from childsim.phenomena.references import REFERENCES
@@ -15,7 +15,8 @@ from childsim.views.run_view import PopulationView, RunView
 from childsim.views.words import number
 
 JOINT_INFERENCE = {"pearl-mis", "pearl-mis-dp"}
-NEARER_TODDLERS = Criterion("p_beh", ">", (TODDLERS_LOOK + BASELINE_LOOK) / 2)
+LOOKING = {"18-month-olds' looking": TODDLERS_LOOK, "Baseline looking": BASELINE_LOOK}
+NEARER_TODDLERS = Criterion.read(f"p_beh>{(TODDLERS_LOOK + BASELINE_LOOK) / 2}")
 CHOICES = {
     "pearl-lidz": "Under the pearl-lidz rule, both probabilities are kept within 0 and 1.",
     "syntactocentric": "The syntactocentric learner's belief in N′ is held at 1, and both of its "
@@ -37,11 +38,10 @@ class OneReporting(Reporting):
 
     def criterion(self, phenomenon: Any) -> Criterion:
         """An infant favours a reading that it holds more likely than not."""
-        return Criterion("p_adult", ">", 0.5)
+        return Criterion.read("p_adult>0.5")
 
     def reference_lines(self, measure: str) -> Mapping[str, float]:
-        lines = {"18-month-olds' looking": TODDLERS_LOOK, "Baseline looking": BASELINE_LOOK}
-        return lines if measure == "p_beh" else {}
+        return LOOKING if measure == "p_beh" else {}
 
     def unit(self, measure: str) -> str:
         return "Share of looks" if measure == "p_beh" else ""
@@ -63,7 +63,7 @@ class OneReporting(Reporting):
             )
             return
         toddlers, baseline = f"18-month-olds' {TODDLERS_LOOK}", f"baseline of {BASELINE_LOOK}"
-        side = UNCLEAR if run.intervals_too_narrow else NEARER_TODDLERS.verdict(looks)
+        side = UNCLEAR if run.intervals_too_narrow else NEARER_TODDLERS.verdict({"p_beh": looks})
         yield {
             SUCCEEDS: f"That is nearer the {toddlers} than the {baseline}.",
             FAILS: f"That is nearer the {baseline} than the {toddlers}.",

@@ -78,7 +78,7 @@ def _measures(
                 curve(axes, line[x], line, list(own).index(name), str(name))
             level(axes, criterion, str(measure))
             words = f"{describe(str(measure)).label} ({measure})"
-            scale(axes, "y", str(measure), words, looking=measure == "p_beh")
+            scale(axes, "y", str(measure), words)
             x_axis(axes, x, values)
             if x == NAME:
                 axes.set(xticks=[], xlabel="")

@@ -34,7 +34,7 @@ def generations_note(run: RunView) -> str:
 
 def generations(run: RunView, plot: Lines) -> Figure:
     def by_generation(each: PopulationView, measure: str) -> Any:
-        return each.generations[each.generations.measure == measure].set_index("generation")
+        return each.by_generation[measure]
 
     measures = run.outcomes if run.criterion else run.measures
     figure = _by_measure(run, plot, measures, by_generation, "Generation")

@@ -6,7 +6,7 @@ from childsim.corpus.distribution import Distribution
 from childsim.corpus.notes import what_intervals_cover
 from childsim.views.reporting import ReportTable
 from childsim.views.run_view import RunView
-from childsim.views.words import counted, events, listed, quoted, settings
+from childsim.views.words import counted, events, quoted, settings
 
 MAX_NAMED = 4
 
@@ -31,7 +31,12 @@ def sentences(run: RunView) -> Iterator[str]:
 
 def table(run: RunView) -> ReportTable:
     rows = [
-        [each.name, events(each.utterances or 0), f"{each.recordings:,}", _ages([each]) or "unknown"]
+        [
+            each.name,
+            events(each.utterances or 0),
+            f"{each.recordings:,}",
+            _ages([each]) or "unknown",
+        ]
         + [settings(each.choices), f"{each.reviewed:,} of {each.rows:,}"]
         for each in run.corpora.values()
         if each.coder

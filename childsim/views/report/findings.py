@@ -6,7 +6,7 @@ from typing import Any
 from childsim.experiments.groups import Grouping
 from childsim.views.report import verdicts
 from childsim.views.report.verdicts import CLAIMS, TAGS, goal, verdict, worded
-from childsim.views.reporting import MAX_PANELS, Finding
+from childsim.views.reporting import Finding
 from childsim.views.run_view import PopulationView, RunView
 from childsim.views.words import counted, events, interval, listed, number, percent, quoted
 
@@ -78,7 +78,7 @@ def _belief(run: RunView, each: PopulationView) -> Iterator[str]:
     judged, means = verdict(run, each), each.summary["mean"]
     for name in _told(run, each):
         yield f"{run.words(name)}: {'mean ' * (run.size > 1)}{estimate(each.summary.loc[name])}."
-    if not judged and len(means) > MAX_PANELS:
+    if not judged and len(means) > len(_told(run, each)):
         yield f"All {len(means)} measures are under Numbers."
     if judged and run.size > 1:
         share = verdicts.share_succeeding(run, each)
@@ -91,8 +91,9 @@ def _belief(run: RunView, each: PopulationView) -> Iterator[str]:
 
 def _told(run: RunView, each: PopulationView) -> list[str]:
     """The measures whose values go in sentences."""
-    few = len(each.summary) <= MAX_PANELS
-    return list(each.summary.index) if few and not verdict(run, each) else [each.outcome]
+    if run.criterion and verdict(run, each):
+        return run.criterion.measures
+    return list(run.reporting.plotted(list(each.summary.index)))
 
 
 def _intake(run: RunView, each: PopulationView) -> str:
@@ -111,11 +112,12 @@ def _intake(run: RunView, each: PopulationView) -> str:
 
 
 def _survival(run: RunView, each: PopulationView) -> str:
-    rows, found = each.generations.set_index(["measure", "generation"]), []
+    found = []
     if held := verdicts.by_generation(run, each):
         found.append(verdicts.fate(held, goal(run)))
     for name in _told(run, each):
-        ends = (f"{estimate(rows.loc[name, n])} in generation {n}" for n in (1, run.generations))
+        rows = each.by_generation[name]
+        ends = (f"{estimate(rows.loc[n])} in generation {n}" for n in (1, run.generations))
         found.append(f"{run.words(name)}: {listed(ends)}.")
     return " ".join(found)
 

@@ -143,13 +143,13 @@ def _reading(run: RunView) -> Iterator[str]:
         allowed += ["the size of the sample of speech"] * run.sampled + ["drift"] * run.drifts
     yield f"A 95% interval is that of the mean over infants, and allows for {listed(allowed)}."
     if run.criterion and any(verdict(run, each) for each in run.populations):
-        verb, level = run.reporting.verb, run.criterion.level
+        verb = run.reporting.verb
         yield (
             f"An infant is said to {verb} the {goal(run)} when its {run.criterion}. A verdict is "
-            f"unclear when the mean's interval includes {level:g}. Otherwise infants {verb} it, or "
-            f"do not reach it, when the interval and at least {NEARLY_ALL:.0%} of the infants lie "
-            "on that side; when fewer do, they are divided. A generation is judged by its interval "
-            "alone. These thresholds are childsim's."
+            f"unclear when the mean's interval includes that level. Otherwise infants {verb} it, "
+            f"or do not reach it, when the interval and at least {NEARLY_ALL:.0%} of the infants "
+            "lie on that side; when fewer do, they are divided. A generation is judged by its "
+            "interval alone. These thresholds are childsim's."
         )
     if run.tracked < run.size:
         yield f"Curves over age are of {run.who(run.tracked)}."

@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from childsim.experiments.sweeps.criterion import FAILS, SUCCEEDS, UNCLEAR
+from childsim.experiments.criterion import FAILS, SUCCEEDS, UNCLEAR
 from childsim.views.run_view import PopulationView, RunView
 from childsim.views.words import counted, listed
 
@@ -27,18 +27,20 @@ def worded(run: RunView, text: str) -> str:
 
 def share_succeeding(run: RunView, each: PopulationView) -> float:
     assert run.criterion
-    return float(run.criterion.met(each.infants[each.outcome].dropna()).mean())
+    infants = each.infants.dropna(subset=run.criterion.measures)
+    return float(run.criterion.met({name: {"mean": infants[name]} for name in infants}).mean())
 
 
 def by_generation(run: RunView, each: PopulationView) -> list[str]:
     """Of each generation's mean. Empty where there is nothing to judge by."""
-    if not run.criterion or each.outcome != run.criterion.measure:
+    if not run.criterion or not all(map(each.has, run.criterion.measures)):
         return []
     values = each.infants[each.outcome].dropna()
     if each.outcome.startswith("p_") and not values.between(-1e-9, 1 + 1e-9).all():
         return []  # a user's rule that gives no probability
-    rows = each.generations[each.generations.measure == each.outcome]
-    return [UNCLEAR] * len(rows) if run.intervals_too_narrow else list(run.criterion.verdict(rows))
+    if run.intervals_too_narrow:
+        return [UNCLEAR] * run.generations
+    return list(run.criterion.verdict(each.by_generation))
 
 
 def verdict(run: RunView, each: PopulationView) -> str:

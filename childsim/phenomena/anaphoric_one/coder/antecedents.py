@@ -6,7 +6,7 @@ from typing import NamedTuple
 from childsim.corpus.english import lexicon
 from childsim.corpus.english.classes import ARTICLES, PREPOSITIONS, VERBS, Classes
 from childsim.corpus.english.phrases import Phrase, noun_phrases
-from childsim.corpus.utterance import Utterance, Token
+from childsim.corpus.utterance import Token, Utterance
 from childsim.phenomena.anaphoric_one.coder.candidates import FAMILY, Candidate, candidates
 from childsim.phenomena.anaphoric_one.coder.records import Choices
 

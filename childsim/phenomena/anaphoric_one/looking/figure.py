@@ -1,6 +1,7 @@
 """The looking experiment's figure."""
 
 from childsim.experiments.findings import Findings
+from childsim.phenomena.anaphoric_one.report import LOOKING
 from childsim.results.manifest import population_names
 from childsim.views.figures.chart import Chart
 from childsim.views.figures.marks import GUIDE, dot, legend, rows_figure, scale
@@ -17,7 +18,7 @@ def chart(looking: Findings) -> Chart:
         dot(axes, spread, place, 0)
     axes.axvline(0.5, label="Chance", **GUIDE)
     heading = "Looking at the familiar bottle"
-    scale(axes, "x", "p_beh", heading, looking=True)
+    scale(axes, "x", "p_beh", heading, lines=LOOKING, unit="Share of looks")
     note = (
         f"Dots are expected preferences. Bars hold 95% of studies with {design['cohort']} infants "
         f"and {design['trials']} trials each, assuming an sd of {design['trial_sd']:g} for a trial."
