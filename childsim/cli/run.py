@@ -78,13 +78,13 @@ def replicate(out: Out = None, json: Json = False, seed: int = 1) -> None:
 
 
 def examples() -> None:
-    """Copy the example transcript, counts and scenarios into a new folder here, corpora."""
+    """Copy a transcript, counts, scenarios and a lesson into a new folder here, corpora."""
     with new_folder(Path("corpora")) as draft:
         for file in CORPORA.rglob("*.*"):  # without the modes of a read-only installation
             copy = draft / file.relative_to(CORPORA)
             copy.parent.mkdir(exist_ok=True)
             copy.write_bytes(file.read_bytes())
-    print("The examples are in corpora")
+    print("The examples are in corpora. For a class, open corpora/lesson.ipynb in Jupyter.")
 
 
 def list_all(code: Code = None) -> None:

@@ -19,13 +19,15 @@ import childsim
 from childsim.views.chain import first_steps
 from childsim.views.style import COLOURS
 
-PATIENCE = 90_000  # ms, for a busy machine
 INFANTS, LEARNERS = 60, ["dir-eo", "dir-filtered", "indir-pro"]
+PATIENCE = 90_000  # ms, for a busy machine
 MARKUP = "<img src=x onerror=alert(1)>{{7*7}}"
 # The command, reporting every address that it binds, and stopped from reaching any.
 WATCHED = """
-import sys
+import os, sys, time
 def watch(event, args):
+    while event == "open" and os.path.exists(f"{args[0]}.hold"):  # a file that is slow to read
+        time.sleep(0.05)
     if event == "socket.bind" and args[1][0] != "::1":  # urllib3 tries ::1 when imported
         print("bind", args[1][0], file=sys.stderr)
     if event in ("socket.connect", "socket.getaddrinfo", "socket.gethostbyname"):
@@ -116,8 +118,9 @@ def expect_chains(page, chains):
     for when in ("before", "after"):
         values = [f"{value:.6f}" for each in chains for value in getattr(each, when).values()]
         expect(page.locator(f".beliefs .{when}")).to_have_text(values)
-    weights = [f"{reading.weight:.3f}" for each in chains for reading in each.readings]
-    expect(page.locator(".weight")).to_have_text(weights)
+    for each in chains:
+        weights = page.locator(".bar", has_text=each.learner).locator(".weight")
+        expect(weights).to_have_text([f"{reading.weight:.3f}" for reading in each.readings])
     verdicts = ["✓ Let in" if each.passed else "✕ Kept out" for each in chains]
     expect(page.locator(".verdict")).to_have_text(verdicts)
 
@@ -149,6 +152,9 @@ def test_steps_show_the_models_numbers_and_reset_twice_repeats_them(open_tab, ur
     expect_chains(page, [first_steps(plan, 120, 7)[event - 1] for plan in model.plans[:2]])
     page.get_by_label("Number").fill(str(INFANTS))
     expect(page.locator(".infant-half .problem")).to_contain_text("numbered from 0 to 59")
+    button(page, "Step").click()
+    expect(page.locator(".speech")).to_contain_text(f"Infant 7 · Event {event + 1}")
+    expect(page.locator(".infant-half .problem")).to_contain_text("this is 7")
 
 
 def test_play_pauses_and_ends_on_the_runs_numbers_and_tabs_are_separate(open_tab, url):
@@ -185,28 +191,27 @@ def test_the_pictures_are_really_on_the_screen(open_tab, url):
     page = open_tab(url)
     step(page, "month", 15, 16)
     button(page, "Type I ambiguous").click()
-    expect(page.locator(".tree")).to_have_count(6)
-    expect(page.locator(".looks")).to_contain_text("18-month-olds, 0.587")
-    expect(page.locator(".looks")).to_contain_text("baseline, 0.459")
+    expect(page.locator(".tree")).to_have_count(3)
+    expect(page.locator(".behaviour")).to_contain_text("18-month-olds, 0.587")
+    expect(page.locator(".behaviour")).to_contain_text("baseline, 0.459")
     expect(page.locator(".belief")).to_contain_text("adult")
     for width, height in ((1366, 768), (1024, 768), (1920, 1080)):
         page.set_viewport_size({"width": width, "height": height})
         for colour in COLOURS[:3]:
             assert pixels_of(page, ".belief .plot", colour) > 40
-            assert pixels_of(page, ".looks .plot", colour) > 40
+            assert pixels_of(page, ".behaviour .plot", colour) > 40
             faded = 0.7 * np.array(to_rgb(colour)) + 0.3
             assert pixels_of(page, ".plane .plot", faded) > 3
         paint = page.locator(".mentioned path").get_attribute("fill")
-        assert pixels_of(page, ".mentioned .scene", paint) > 100
+        assert pixels_of(page, ".mentioned svg", paint) > 100
         assert pixels_of(page, ".tree", "#222222", 0.3) > 20
         assert pixels_of(page, ".beliefs", "#222222", 0.3) > 200
         for table in page.locator(".now, .tally").all():
             assert table.evaluate("e => e.scrollWidth <= e.clientWidth"), "numbers are cut off"
     # The mean's curve ends at the height of the number in the table.
-    plot = page.locator(".belief .axes").evaluate("e => [e.getBBox().y, e.getBBox().height]")
-    end = page.locator(".belief .ends").first.evaluate("e => e.getPointAtLength(0).y")
+    plot, end = (page.locator(f".belief .{name}").first.bounding_box() for name in ("plot", "mark"))
     mean = float(page.locator(".now b").first.inner_text())
-    assert 1 - (end - plot[0]) / plot[1] == pytest.approx(mean, abs=0.002)
+    assert 1 - (end["y"] + 4 - plot["y"]) / plot["height"] == pytest.approx(mean, abs=0.004)
     button(page, "population").click()
     expect(page.locator(".chain")).to_be_hidden()
     assert pixels_of(page, ".belief .plot", COLOURS[0]) > 200
@@ -243,6 +248,72 @@ def test_set_up_changes_the_corpus_and_all_else(open_tab, url, tmp_path):
     expect(page.locator(".corpus")).to_have_text("hearing pearl-lidz-2009, seed 9, s=3")
 
 
+def test_the_keyboard_works_and_a_reload_keeps_the_run(open_tab, url):
+    page = open_tab(url)
+    button(page, "Set up").click()
+    page.get_by_label("Seed").fill("5")
+    page.keyboard.press("Escape")
+    expect(page.locator(".form")).to_have_count(0)
+    button(page, "Set up").click()
+    page.get_by_label("Infants").fill("")
+    page.keyboard.type("1,001\n")
+    expect(page.locator(".population-half .heading")).to_contain_text("1,001 infants")
+    expect(page.locator(".corpus")).to_contain_text("seed 1")
+    step(page, "month", 15)
+    page.get_by_label("Number").fill("1000")
+    expect(page.locator(".speech")).to_contain_text("Infant 1,000")
+    shown = [page.locator(each).inner_text() for each in (".toolbar", ".halves")]
+    page.reload()
+    assert [page.locator(each).inner_text() for each in (".toolbar", ".halves")] == shown
+
+    button(page, "event").focus()
+    page.keyboard.press("Tab")
+    expect(button(page, "day")).to_have_css("outline-style", "solid")
+    expect(button(page, "month")).to_have_css("background-color", "rgb(68, 68, 68)")
+    expect(button(page, "day")).not_to_have_css("background-color", "rgb(68, 68, 68)")
+
+
+def test_a_student_tries_a_sentence_and_saves_the_run(open_tab, url, tmp_path):
+    page = open_tab(url)
+    button(page, "Try a sentence").click()
+    page.get_by_label("Sentence").fill("Here is a big zebra. There isn't another one. <b>")
+    choose(page, "In view", "only one without the property")
+    expect(page.locator(".form .kind")).to_contain_text(
+        "Unambiguous: a zebra is in view but no big"
+    )
+    expect(page.locator(".form .utterance")).to_contain_text("<b>")
+    expect(page.locator('.form [data-measure="p_nbar"] .after')).to_have_text(["0.666667"] * 3)
+    page.get_by_label("Sentence").fill("Hello")
+    page.keyboard.press("Enter")
+    expect(page.locator(".form .problem")).to_contain_text("name a thing")
+    button(page, "Close").click()
+    expect(page.locator(".beliefs .changed")).to_have_count(0)
+
+    button(page, "Save").click()
+    page.get_by_label("Folder").fill(str(tmp_path / "saved"))
+    button(page, "Save results").click()
+    expect(page.locator(".command").last).to_contain_text("childsim run --corpus pearl-mis-2016")
+    assert len(childsim.load(tmp_path / "saved").infants) == INFANTS * len(LEARNERS)
+
+
+def test_a_slow_start_shows_and_can_be_cancelled(open_tab, url, tmp_path):
+    page, counts = open_tab(url), tmp_path / "slow.csv"
+    counts.write_text("type,count\ntype I,40\n")
+    (hold := tmp_path / "slow.csv.hold").touch()
+    step(page, "month", 15)
+    button(page, "Set up").click()
+    choose(page, "Corpus", "a file or folder of my own…")
+    page.get_by_label("Path").fill(str(counts))
+    button(page, "Start").click()
+    expect(page.locator(".form .status")).to_contain_text("Reading the corpus")
+    button(page, "Cancel").click()
+    expect(page.locator(".form")).to_have_count(0)
+    hold.unlink()
+    page.wait_for_timeout(2000)
+    step(page, "month", 16)
+    expect(page.locator(".corpus")).to_contain_text("pearl-mis-2016")
+
+
 def test_a_script_can_show_its_own_phenomenon_and_filter_over_generations(open_tab, monkeypatch):
     from childsim.learning.filters import FILTERS
 
@@ -276,8 +347,8 @@ def test_a_script_can_show_its_own_phenomenon_and_filter_over_generations(open_t
             expect(button(page, "Step")).to_be_enabled()
             model.fast_forward()
             model = model.next_generation()
-        expect(button(page, "Next generation")).to_be_disabled()
-        step(page, "month", 15, 16, 17, 18)
+        button(page, "Finish the run").click()
+        expect(page.locator(".message")).to_contain_text("The run is over")
         model.fast_forward()
         expect_means(page, model, "p_a")
         expect(page.locator(".generations")).to_contain_text("childsim's extension of the papers")
