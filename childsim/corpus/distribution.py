@@ -72,7 +72,7 @@ class Distribution:
         if 0 < low < count and 0 < usual[0] < count:
             below = count * (below / count) ** (np.log(low / count) / np.log(usual[0] / count))
         else:
-            below = np.minimum(below, np.interp(levels, [TAIL, 0.5], [low, count]))
+            below = np.interp(levels, [TAIL, 0.5], [low, count])
         if usual[1] > count:
             above = count + (above - count) * (high - count) / (usual[1] - count)
         else:
