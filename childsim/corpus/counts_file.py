@@ -52,7 +52,7 @@ def read_counts(path: Path, name_type: Callable[[str], str]) -> list[Distributio
     marks = _decimal_marks(path, data, [row for _, row in placed])
     return [
         from_rows(group_name(labels) or path.stem, group, name_type, path, marks, labels)
-        for labels, group in _groups(placed)
+        for labels, group in in_groups(placed)
     ]
 
 
@@ -67,7 +67,7 @@ def _decimal_marks(path: Path, data: bytes, rows: list[Row]) -> str:
     return decimal_marks(cells, whole) or (".," if either else ".")
 
 
-def _groups(rows: Placed) -> list[tuple[Row, Placed]]:
+def in_groups(rows: Placed) -> list[tuple[Row, Placed]]:
     """Where types repeat, the named columns to the left of `type` tell the groups apart."""
     kinds = [row["type"] for _, row in rows if not row["type"].startswith("#")]
     if len(set(kinds)) == len(kinds):
@@ -87,8 +87,9 @@ def from_rows(
     source: object,
     marks: str = ".",
     labels: Row | None = None,
+    counted: bool = False,
 ) -> Distribution:
-    """`marks` are the possible decimal marks."""
+    """`marks` are the possible decimal marks. Unless `counted` by childsim, slips are looked for."""
     found: dict[str, Any] = {"counts": {}, "standard_errors": {}, "intervals": {}, "statistics": {}}
     found["labels"], seen = labels or {}, set()
     for place, row in rows:
@@ -111,7 +112,7 @@ def from_rows(
             raise InputError(f"{place}: {error}") from None
     for numbers in ("counts", "standard_errors", "intervals"):
         found[numbers].pop(UNINFORMATIVE, None)
-    if not found.get("coder"):
+    if not (counted or found.get("coder")):
         found["notes"] = tuple(_doubts(found["counts"], found.get("utterances"), source))
     return Distribution(name, source=str(source), **found)
 

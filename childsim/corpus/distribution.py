@@ -1,6 +1,6 @@
 """How often each type of event occurs in some caregivers' speech, and how sure that is."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
 
@@ -99,6 +99,11 @@ def _reader() -> Any:
     from pydantic import TypeAdapter
 
     return TypeAdapter(Distribution)
+
+
+def noting_left_out(found: list[Distribution], lost: list[str]) -> list[Distribution]:
+    note = f"Left out, since too little of their input could be coded: {'; '.join(lost)}."
+    return [replace(each, notes=(*each.notes, note)) for each in found] if lost else found
 
 
 def group_name(labels: dict[str, Any]) -> str:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from childsim.corpus import counts_file
 from childsim.corpus.breakdown import Labels, split
 from childsim.corpus.coder import UNCODED, UNINFORMATIVE, Coder
-from childsim.corpus.distribution import Distribution, group_name
+from childsim.corpus.distribution import Distribution, group_name, noting_left_out
 from childsim.corpus.estimates import Estimate, estimate, generalises_to, unshared
 from childsim.corpus.notes import coding_notes, input_notes, why_uncoded
 from childsim.corpus.readers.transcript import UNKNOWN, Problem
@@ -139,17 +139,15 @@ class CorpusCount:
         return self.unchecked_distribution()
 
     def distributions(self, by: Iterable[str] | str = ()) -> list[Distribution]:
-        """One for each group. A group with no estimate is left out, and the first says so."""
+        """One for each group. Groups with no estimate are left out, with a note."""
         if not by:
             return [self.distribution]
         groups = self.groups(by)
         found = [group.distribution for group in groups if not group.no_estimate]
         if not any(any(each.counts.values()) for each in found):
-            return [self.distribution]  # raises, with the cause
-        if lost := [group.name for group in groups if group.no_estimate]:
-            note = f"Left out, since too little of their input could be coded: {'; '.join(lost)}."
-            found = [replace(each, notes=(*each.notes, note)) for each in found]
-        return found
+            cause = "no group has informative events that could be estimated"
+            raise InputError(f"{self.name}: {cause}. {' '.join(self.notes)}")
+        return noting_left_out(found, [group.name for group in groups if group.no_estimate])
 
     def unchecked_distribution(self) -> Distribution:
         groups, estimates = self.tally.utterances, self._estimates
