@@ -70,11 +70,6 @@ def locate_table(path: Path, columns: Collection[str], data: bytes | None = None
     return found[0] if found else None
 
 
-def filled_worksheets(path: Path) -> int:
-    sheets = _worksheets(path, read_bytes(path, MAX_TABLE_MB))
-    return sum(any(any(cells) for _, cells in rows) for rows in sheets)
-
-
 def unpacked_size(workbook: Path | io.BytesIO) -> int:
     with zipfile.ZipFile(workbook) as archive:
         return sum(entry.file_size for entry in archive.infolist())

@@ -1,7 +1,6 @@
 """Files as people save them, and writing that is stopped, crowded or out of room."""
 
 import csv
-import gc
 import io
 import json
 import os
@@ -22,7 +21,7 @@ import childsim
 from childsim import InputError, files
 from childsim.corpus import counts_file
 from childsim.corpus.readers import read_transcripts
-from childsim.corpus.sheets import writing as sheet_output
+from childsim.corpus.sheets import editor as sheet_output
 from childsim.phenomena.anaphoric_one.types import type_named
 from childsim.tables import find_table, number, unpacked_size
 
@@ -237,7 +236,7 @@ def contents(folder="."):
     """Of all but drafts. A workbook holds the time, so only its cells are taken."""
     paths = [path for path in Path(folder).rglob("*") if ".draft-" not in str(path)]
     return {
-        path.name: zipfile.ZipFile(path).read("xl/worksheets/sheet1.xml")
+        path.name: [list(page.values) for page in openpyxl.load_workbook(path)]
         if path.suffix == ".xlsx"
         else path.read_bytes()
         for path in paths
@@ -313,23 +312,6 @@ def test_a_full_disk_gives_one_line_and_keeps_the_corrections(name, room, comman
     )
     assert done.stderr == f"childsim: {path}: cannot be written: File too large\n"
     assert (contents(), listed()) == (old, [name])
-
-
-@pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning")
-@pytest.mark.parametrize("rows", range(2))
-def test_ctrl_c_in_a_workbook_prints_nothing_later(rows, monkeypatch):
-    typed, calls = sheet_output._typed, count()
-
-    def interrupted(cells):
-        if next(calls) == rows:
-            raise KeyboardInterrupt
-        return typed(cells)
-
-    monkeypatch.setattr(sheet_output, "_typed", interrupted)
-    with pytest.raises(KeyboardInterrupt):
-        write_sheet("s.xlsx")
-    gc.collect()
-    assert not listed()
 
 
 @every_writer

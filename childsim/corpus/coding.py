@@ -7,17 +7,18 @@ from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager, suppress
 from itertools import chain, compress
 from operator import attrgetter
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import NamedTuple
 
-from childsim.corpus.coder import UNCODED, UNINFORMATIVE, CodedWord, Coder
+from childsim.corpus.coder import UNCODED, UNINFORMATIVE, Coder
 from childsim.corpus.english.tagger import add_tags, lacks_tags
 from childsim.corpus.inputs import Source, unread
 from childsim.corpus.readers import CONLLU, Problem, Transcript, read_transcripts
 from childsim.corpus.readers.childes_db import COLUMNS
 from childsim.corpus.readers.transcript import FOREIGN
 from childsim.corpus.selection import Selection, why_not_english
-from childsim.corpus.tally import Coded, Group, Read, RecordedEvent, Row, Tally, digest
+from childsim.corpus.sheets.rows import new_rows
+from childsim.corpus.tally import Coded, Group, Read, RecordedEvent, Tally, digest
 from childsim.errors import InputError
 from childsim.tables import find_table
 
@@ -25,7 +26,6 @@ Progress = Callable[[int, int], object]  # told the files done so far, and their
 
 _BATCH_BYTES = 10**6
 _BYTES_PER_WORKER = 4 * 10**6  # below this, starting a process costs more than it saves
-_CONTEXT_CHARACTERS = 2000
 
 
 class Job(NamedTuple):
@@ -212,64 +212,10 @@ def _code_words(
         assert group is not None
         tally.words[group, Coded(stratum, kind, why, needs_review)] += count
     if job.keep_rows:
-        tally.rows += _rows(transcript, groups, words, coder.choices.get("window", 0))
+        tally.rows += new_rows(transcript, groups, words, coder.choices.get("window", 0))
     if job.keep_events:
         tally.events += [
             RecordedEvent(group, utterances[index].line, word.type, utterances[index].text)
             for word in words
             if word.type != UNINFORMATIVE and (group := groups[index := word.utterance])
         ]
-
-
-def _rows(
-    transcript: Transcript, groups: list[Group | None], words: list[CodedWord], window: int
-) -> Iterator[Row]:
-    keys = _utterance_keys(transcript)
-    so_far: Counter[int] = Counter()
-    for word in words:
-        utterance = transcript.utterances[word.utterance]
-        so_far[word.utterance] += 1
-        cells = {
-            "file": transcript.file,
-            "line": utterance.line,
-            "child": transcript.child.name,
-            "speaker": utterance.speaker,
-            "role": utterance.role,
-            "age_months": "" if utterance.age is None else utterance.age,
-            "context": _context(transcript, word.utterance, window),
-            "utterance": utterance.text,
-            "word_number": "" if word.position is None else word.position + 1,
-            **word.cells,
-            "type": word.type,
-            "reason": word.reason,
-            "needs_review": word.needs_review,
-            "key": f"k{keys[word.utterance]}-{so_far[word.utterance]}",
-        }
-        yield Row(groups[word.utterance], {name: _text(value) for name, value in cells.items()})
-
-
-def _text(value: object) -> str:
-    return ("no", "yes")[value] if isinstance(value, bool) else " ".join(str(value).split())
-
-
-def _utterance_keys(transcript: Transcript) -> list[str]:
-    """From the words and not the line, so that a key outlives new tags, comments and folders."""
-    name = PurePath(transcript.file).stem + transcript.part
-    so_far: Counter[str] = Counter()
-    keys = []
-    for utterance in transcript.utterances:
-        said = " ".join([utterance.speaker, *(word.text for word in utterance.tokens)])
-        so_far[said] += 1
-        keys.append(digest(f"{name} {so_far[said]} {said}"))
-    return keys
-
-
-def _context(transcript: Transcript, index: int, window: int) -> str:
-    turns: list[str] = []
-    shown = min(max(window, 3), 30)
-    while len(turns) < shown and index and transcript.utterances[index].link == "continues":
-        index -= 1
-        turns.append(f"{transcript.utterances[index].speaker}: {transcript.utterances[index].text}")
-    if transcript.utterances[index].link == "gap":
-        turns.append("(speech missing)")
-    return " | ".join(reversed(turns))[-_CONTEXT_CHARACTERS:]

@@ -15,17 +15,10 @@ from childsim.corpus.notes import refuse_empty, selection_notes
 from childsim.corpus.readers import TABLES
 from childsim.corpus.result import CorpusCount
 from childsim.corpus.selection import Selection
-from childsim.corpus.sheets.bookkeeping import stamp_rows
-from childsim.corpus.sheets.corrections import (
-    carry_over,
-    correction_notes,
-    count_rows,
-    draw_audit,
-    make_keys_unique,
-)
+from childsim.corpus.sheets.corrections import correction_notes
 from childsim.corpus.sheets.reading import refuse_overlap, tally_sheets
-from childsim.corpus.sheets.sheet import SheetRow, read_sheet
-from childsim.corpus.sheets.writing import rows_to_keep, write_sheet
+from childsim.corpus.sheets.sheet import Sheet, read_sheet
+from childsim.corpus.sheets.writing import complete_rows, sheet_to_write, write_sheet
 from childsim.corpus.tally import Row, Tally
 from childsim.errors import InputError
 from childsim.files import located, version_of
@@ -51,20 +44,19 @@ def count_corpus(
 
     `speakers` are roles or codes, and `ages` is a range of months such as "14-18". `sheet` is a
     coding sheet to write; corrections that are already in it are kept and counted. `audit` marks
-    that many random rows of it for a person to check. `events` keeps each event, in order.
+    that many rows of it for a person to check. `events` keeps each event, in order.
     `progress` is called with the number of files done and their total. Other keywords are the
     coder's choices.
     """
     files, selection = _as_paths(paths), Selection.parse(speakers, ages)
-    chosen = _coder(coder).choose(**choices)
+    chosen = find_coder(coder).choose(**choices)
     if audit < 0 or (audit and sheet is None):
         raise InputError("--audit takes a number of rows, and needs --sheet to mark them in")
     target = None if sheet is None else Path(sheet)
-    version = version_of(target) if target else None
-    old_rows = rows_to_keep(target, version) if target else []
-    sheets, transcripts = _sort_out(files)
+    sheets, transcripts = _sort_out(files, chosen)
     given = {name for name, value in choices.items() if value is not None}
     from_sheets, chosen = tally_sheets(sheets, selection, chosen, given)
+    old_sheet = sheet_to_write(target, chosen) if target else None
     complete = all(each.utterances for each in from_sheets.values())
     if target and not complete:
         raise InputError(f"{target}: is written only from transcripts, or from childsim's sheets")
@@ -76,24 +68,19 @@ def count_corpus(
             refuse_overlap(path, other, tally)
             tally.add(other)
         _finish(tally, selection, files)
-        if job.keep_rows and complete:
-            make_keys_unique(tally.rows)
-            stamp_rows(tally, chosen)
         return tally
 
     tally = tally_all(job)
-    rows = tally.rows
-    if target:
-        if not rows:
-            raise InputError(f"{target}: not written, since the counted speech has nothing to code")
-        rows = carry_over(old_rows, rows, chosen.choices["scheme"])
-        draw_audit(rows, audit)
-        write_sheet(target, rows, version)
-        count_rows(tally, chosen)
-    tally.notes += correction_notes(rows, chosen.choices.get("scheme", ""))
+    if old_sheet:
+        write_sheet(old_sheet, tally, chosen, audit)
+    tally.notes += correction_notes(tally, chosen)
 
     def get_rows() -> list[Row]:
-        return rows if target else tally_all(job._replace(keep_rows=True)).rows
+        if target or not transcripts:
+            return tally.rows
+        with_rows = tally_all(job._replace(keep_rows=True))
+        complete_rows(with_rows, chosen)
+        return with_rows.rows
 
     return CorpusCount(files, chosen, tally, get_rows)
 
@@ -111,10 +98,10 @@ def count_under_choices(
 ) -> dict[str, Distribution]:
     """The counts under the given choices ("default"), then with one choice changed at a time."""
     files, selection = _as_paths(paths), Selection.parse(speakers, ages)
-    sheets, transcripts = _sort_out(files)
+    default = find_coder(coder).choose(**choices)
+    sheets, transcripts = _sort_out(files, default)
     if sheets:
-        raise InputError(f"{next(iter(sheets))}: a sheet can't be recoded; name its transcripts")
-    default = _coder(coder).choose(**choices)
+        raise InputError(f"{sheets[0].path}: a sheet can't be recoded; name its transcripts")
     variants = {"default": default} | {
         f"{name}={value}": default.choose(**{name: value})
         for name, values in default.alternatives.items()
@@ -141,17 +128,17 @@ def _as_paths(paths: Paths) -> list[Path]:
     return list(dict.fromkeys(map(Path, listed)))
 
 
-def _coder(given: Coder | None) -> Coder:
+def find_coder(given: Coder | None) -> Coder:
     from childsim.phenomena.anaphoric_one.coder.pronoun_coder import PronounCoder
 
     return given or PronounCoder()
 
 
-def _sort_out(files: list[Path]) -> tuple[dict[Path, list[SheetRow]], list[Path]]:
+def _sort_out(files: list[Path], coder: Coder) -> tuple[list[Sheet], list[Path]]:
     """The coding sheets, and everything else."""
     tables = [path for path in files if path.suffix.lower() in TABLES and version_of(path)]
-    sheets = {path: rows for path in tables if (rows := read_sheet(path)) is not None}
-    return sheets, [path for path in files if path not in sheets]
+    sheets = {path: sheet for path in tables if (sheet := read_sheet(path, coder))}
+    return list(sheets.values()), [path for path in files if path not in sheets]
 
 
 def _code(

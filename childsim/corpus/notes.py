@@ -8,7 +8,6 @@ from childsim.corpus.english.tagger import HOW_TO_INSTALL, installed
 from childsim.corpus.estimates import unshared
 from childsim.corpus.readers.transcript import FOREIGN, REPEATED
 from childsim.corpus.selection import Selection
-from childsim.corpus.sheets.audit import audit_progress
 from childsim.corpus.tally import Coded, Tally
 from childsim.errors import InputError
 from childsim.tables import plain_name
@@ -172,11 +171,5 @@ def _checks(words: Counter[Coded]) -> Iterator[str]:
     changed = sum(count for coded, count in checked.items() if coded.corrected != coded.type)
     if checked:
         yield f"Rows checked by a person: {checked.total():,}, with {changed:,} changed."
-    drawn, blank = audit_progress(words)
-    if blank:
-        yield (
-            f"The audit adjusts nothing yet: {blank:,} of its {drawn:,} rows have no "
-            "corrected_type. Write a type in each, or 'ok' where the coder is right."
-        )
-    elif drawn:
-        yield f"Estimates and intervals allow for the coder's errors in an audit of {drawn:,} rows."
+    if n := sum(count for coded, count in checked.items() if coded.audited):
+        yield f"Estimates and intervals allow for the coder's errors in an audit of {n:,} rows."

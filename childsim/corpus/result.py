@@ -116,9 +116,9 @@ class CorpusCount:
         """One row for each word that was coded."""
         import pandas as pd
 
-        header, rows = as_table(self.get_rows())
+        header, rows = as_table(self.get_rows(), self.coder)
         frame = _frame(rows, header)
-        for name in ("line", "word_number", "age_months"):
+        for name in ("line", "word_number", "age_months", "doubt", "audit_order"):
             frame[name] = pd.to_numeric(frame[name].str.replace(",", "."), errors="coerce")
         return frame
 

@@ -38,7 +38,9 @@ class Coded(NamedTuple):
     why_uncoded: str = ""
     needs_review: bool = False
     corrected: str = ""  # a person's type, even where it is the same
-    audited: bool = False  # drawn for the audit
+    audited: bool = False  # checked as part of the audit
+    pool: int = 0  # the rows among which the audit draws it
+    doubt: float = 0.0  # the mean of those rows
 
     @property
     def final(self) -> str:

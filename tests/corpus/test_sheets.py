@@ -4,7 +4,6 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
-import openpyxl
 import pandas as pd
 import pytest
 from nltk.metrics.agreement import AnnotationTask
@@ -84,8 +83,9 @@ def test_corrections_outlive_edits_and_moves(chat, talk, sheet, edit, column):
     assert coded(count_corpus(moved, sheet=sheet, window=2, tagger="off"))["dir_unamb"] == 1
     after = edit(sheet)
     assert [row["key"] for row in after] == [row["key"] for row in before]
+    typed = "Unambiguous" if column == "corrected_type" else "dir_unamb"
     kept = [after[0][name] for name in ("line", "type", "corrected_type", "seen")]
-    assert kept == ["10", "dir_ref_syn_amb", "dir_unamb", "on video"]
+    assert kept == ["10", "dir_ref_syn_amb", typed, "on video"]
 
 
 def test_the_same_pronoun_twice_and_the_same_file_name_twice(chat, sheet, edit):
@@ -140,12 +140,14 @@ def test_a_correction_under_one_scheme_is_not_counted_under_the_other(chat, talk
         (lambda rows: rows.pop(), "2 of its 3 rows are left"),
         (lambda rows: rows.append(rows[0]), "line 5: this row is in the sheet twice"),
         (correct(1, "dir_sin_amb"), "line 3: unknown event type.*dir_syn_amb"),
-        (lambda rows: rows[0].update(key=rows[1]["key"]), "sort all columns together"),
+        (lambda rows: rows[0].update(coded_as=rows[1]["coded_as"]), "sort all columns together"),
         (lambda rows: rows[0].update(form="none"), "line 2: the form was changed"),
         (
-            lambda rows: rows[1].update(bookkeeping=rows[1]["bookkeeping"].replace(",4]", ",5]")),
-            "bookkeeping column was changed",
+            lambda rows: rows[0].update(bookkeeping=rows[0]["bookkeeping"].replace(",4]", ",5]")),
+            "bookkeeping was changed",
         ),
+        (lambda rows: rows.pop(0), "a row that held it was deleted"),
+        (lambda rows: rows[0].update(speech_id="2"), "bookkeeping was changed"),
         (lambda rows: [row.pop("bookkeeping") for row in rows], "how many utterances"),
         (lambda rows: [row.pop("corrected_type") for row in rows], "'corrected_type' is missing"),
     ],
@@ -173,11 +175,6 @@ def test_only_a_sheet_is_ever_replaced(example, sheet, tmp_path):
     assert sheet.read_text() == "my,notes\n"
     path = tmp_path / "sheet.xlsx"
     assert sample(count_corpus(example, sheet=path)) == sample(count_corpus(path))
-    book = openpyxl.load_workbook(path)
-    book.create_sheet("mine").append(["notes"])
-    book.save(path)
-    with pytest.raises(InputError, match="other worksheets"):
-        count_corpus(example, sheet=path)
 
 
 def test_a_save_during_recoding_is_not_lost(example, sheet, edit):
@@ -214,7 +211,7 @@ def test_an_audit_adjusts_the_counts_once_it_is_complete(chat, talk, sheet, edit
     count_corpus(path, sheet=sheet, audit=20)
     drawn = [index for index, row in enumerate(edit(sheet)) if row["audit"]]
     ones = [index for index in drawn if index % 2 == 0]
-    assert (len(drawn), len(ones)) == (20, 10)
+    assert len(drawn) == 20 and len(ones) > 10  # the rarer types first
     assert first < {edit(sheet)[index]["key"] for index in drawn}
     for index in ones[:2]:
         edit(sheet, correct(index, "dir_syn_amb"))
@@ -224,8 +221,11 @@ def test_an_audit_adjusts_the_counts_once_it_is_complete(chat, talk, sheet, edit
     for index in set(drawn) - set(ones[:2]):
         edit(sheet, correct(index, "ok"))
     found = count_corpus(sheet).distribution
-    assert found.counts == {"dir_ref_syn_amb": 40, "dir_syn_amb": 10, "indir_unamb": 50}
-    assert found.standard_errors["dir_syn_amb"] > 1.5 * 10**0.5
+    moved = 50 * 2 / len(ones)
+    assert found.counts == pytest.approx(
+        {"dir_ref_syn_amb": 50 - moved, "dir_syn_amb": moved, "indir_unamb": 50}
+    )
+    assert found.standard_errors["dir_syn_amb"] > 1.3 * moved**0.5
     assert count_corpus(path, sheet=sheet).distribution.counts == found.counts
 
     doubled = count_corpus([path, shutil.copy(path, path.with_stem("more"))], sheet=sheet)

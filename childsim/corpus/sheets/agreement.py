@@ -1,13 +1,21 @@
 """How far a person agrees with the coder, or with another person."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from childsim.corpus.sheets.corrections import Cells, corrected_type, pair_rows
-from childsim.corpus.sheets.sheet import REQUIRED, RETIRED, read_sheet
+from childsim.corpus.coder import Coder
+from childsim.corpus.counting import find_coder
+from childsim.corpus.sheets.audit import pools_of
+from childsim.corpus.sheets.columns import SECOND_TYPE
+from childsim.corpus.sheets.corrections import choices_text, coded_rows, persons_type
+from childsim.corpus.sheets.pairing import pair_rows
+from childsim.corpus.sheets.sheet import Sheet, open_sheet
+from childsim.corpus.tally import Coded
 from childsim.errors import InputError
 
 if TYPE_CHECKING:
@@ -18,12 +26,13 @@ if TYPE_CHECKING:
 class Agreement:
     first: str
     second: str
-    pairs: Counter[tuple[str, str]]  # the two types given to each compared row
-    left_out: int  # rows that were not checked, or are in only one sheet
+    pairs: Mapping[tuple[str, str], float]  # how many rows were given each two types
+    left_out: int = 0  # rows that were not checked, or are in only one sheet
+    all_rows: "Agreement | None" = None  # estimated from an audit, which favours doubtful rows
 
     @property
     def rows(self) -> int:
-        return self.pairs.total()
+        return round(sum(self.pairs.values()))
 
     @property
     def types(self) -> list[str]:
@@ -31,37 +40,52 @@ class Agreement:
 
     @property
     def observed(self) -> float:
-        return sum(self.pairs[name, name] for name in self.types) / self.rows
+        return sum(n for (a, b), n in self.pairs.items() if a == b) / sum(self.pairs.values())
 
-    @property
+    @cached_property
     def kappa(self) -> float | None:
         """Cohen's. None where both used only one type, which leaves nothing beyond chance."""
+        import numpy as np
+        from statsmodels.stats.inter_rater import cohens_kappa
+
         if len(self.types) == 1:
             return None
-        first, second = (Counter(side) for side in zip(*self.pairs.elements(), strict=True))
-        chance = sum(first[name] * second[name] for name in self.types) / self.rows**2
-        return (self.observed - chance) / (1 - chance)
+        table = [list(row.values()) for row in self._confusion().values()]
+        with np.errstate(all="ignore"):  # in its standard errors, which are not used
+            return float(cohens_kappa(table, return_results=False))
 
     @property
     def notes(self) -> list[str]:
-        if not self.left_out:
-            return []
-        return [
-            f"{self.left_out:,} rows were not compared, being unchecked or in only one sheet. "
-            "If a blank corrected_type means that the coder was right, add --blank-agrees."
-        ]
+        notes = []
+        if whole := self.all_rows:
+            kappa = "" if whole.kappa is None else f", kappa {whole.kappa:.3f}"
+            notes.append(
+                "An audit favours doubtful rows. Weighted to stand for all rows, "
+                f"{whole.observed:.1%} agree{kappa}."
+            )
+        if self.left_out:
+            notes.append(
+                f"{self.left_out:,} rows were not compared, being unchecked or in only one sheet. "
+                "If a blank corrected_type means that the coder was right, add --blank-agrees."
+            )
+        return notes
 
     @property
     def confusion(self) -> "pd.DataFrame":
         import pandas as pd
 
-        table = pd.DataFrame.from_dict(self.as_json()["confusion"], orient="index")
+        table = pd.DataFrame.from_dict(self._confusion(), orient="index")
         return table.rename_axis(index=self.first, columns=self.second)
 
     def as_json(self) -> dict[str, Any]:
         names = ("first", "second", "rows", "left_out", "observed", "kappa", "notes")
-        confusion = {a: {b: self.pairs[a, b] for b in self.types} for a in self.types}
-        return {name: getattr(self, name) for name in names} | {"confusion": confusion}
+        return {name: getattr(self, name) for name in names} | {
+            "confusion": self._confusion(),
+            "all_rows": self.all_rows and self.all_rows.as_json(),
+        }
+
+    def _confusion(self) -> dict[str, dict[str, float]]:
+        return {a: {b: self.pairs.get((a, b), 0) for b in self.types} for a in self.types}
 
 
 def agree(
@@ -69,40 +93,82 @@ def agree(
     other: str | PathLike[str] | None = None,
     *,
     blank_agrees: bool = False,
+    blind: bool = False,
+    coder: Coder | None = None,
 ) -> Agreement:
-    """Compares a sheet's corrections with the coder's types, or with another sheet's corrections.
+    """Compares a sheet's corrections with the coder's types, or with another person's.
 
-    Only checked rows count, unless `blank_agrees` says that a blank accepts the coder's type.
+    The other person's are the corrections in the sheet `other`. With `blind`, they are the answers
+    of a blind review, of `other` or else of `sheet` itself. Only checked rows count, unless
+    `blank_agrees` says that a blank accepts the coder's type.
     """
-    rows, scheme = _rows(Path(sheet))
-
-    def judged(cells: Cells) -> str:
-        return corrected_type(cells, scheme) or (cells["type"] if blank_agrees else "")
-
-    if other is None:
-        names, total = ("coder", str(sheet)), len(rows)
-        types = [(cells["type"], judged(cells)) for cells in rows]
+    first = open_sheet(Path(sheet), find_coder(coder))
+    if other is None and not blind and not blank_agrees:
+        found = with_coder(Counter(coded_rows(_cells(first), first.coder)), str(sheet))
+    elif other is None and not blind:
+        coders = [cells["type"] for cells in _cells(first)]
+        found = _compared("coder", str(sheet), list(zip(coders, _types(first, True), strict=True)))
     else:
-        others, other_scheme = _rows(Path(other))
-        if other_scheme != scheme:
-            raise InputError(f"{other}: its scheme is {other_scheme}, but {sheet}'s is {scheme}")
-        pairs = pair_rows(rows, others)
-        if not pairs:
-            raise InputError(f"{sheet} and {other} have no pronoun in common")
-        names, total = (str(sheet), str(other)), len(rows) + len(others) - len(pairs)
-        types = [(judged(rows[a]), judged(others[b])) for a, b in pairs.items()]
-    checked = Counter(filter(all, types))
-    if not checked:
+        second = first if other is None else open_sheet(Path(other), first.coder)
+        found = between_people(first, second, blind, blank_agrees)
+    if not found.pairs:
+        both = f" and a {SECOND_TYPE}" if blind else " in both sheets" if other else ""
         raise InputError(
-            f"{sheet}: no row has a corrected_type{' in both sheets' if other else ''}; "
+            f"{sheet}: no row has a corrected_type{both}; "
             "write a type or 'ok' in each row that you check, or add --blank-agrees"
         )
-    return Agreement(*names, checked, total - checked.total())
+    return found
 
 
-def _rows(path: Path) -> tuple[list[Cells], str]:
-    rows = read_sheet(path)
-    if rows is None:
-        raise InputError(f"{path}: not a coding sheet, which has {', '.join(REQUIRED)} columns")
-    scheme = next((row.stamp.scheme for row in rows if row.stamp), "pearl-mis")
-    return [row.cells for row in rows if row.cells["type"] != RETIRED], scheme
+def with_coder(rows: Mapping[Coded, int], person: str) -> Agreement:
+    pools = pools_of(rows).values()
+    checked: Counter[tuple[str, str]] = Counter()
+    estimated: dict[tuple[str, str], float] = defaultdict(float)
+    for pool in pools:
+        for name, count in (pool.audited + pool.chosen).items():
+            checked[pool.type, name] += count
+            estimated[pool.type, name] += count
+        for name, share in pool.shares().items():
+            estimated[pool.type, name] += share * pool.unchecked
+    left_out = sum(pool.unchecked for pool in pools)
+    is_sample = left_out and all(pool.audited for pool in pools if pool.unchecked)
+    all_rows = Agreement("coder", person, estimated) if is_sample else None
+    return Agreement("coder", person, checked, left_out, all_rows)
+
+
+def between_people(first: Sheet, second: Sheet, blind: bool, blank_agrees: bool) -> Agreement:
+    ours, theirs = _cells(first), _cells(second)
+    if second.coder.name != first.coder.name:
+        raise InputError(f"{second.path}: was coded by {second.coder.name}, unlike {first.path}")
+    if not all(first.coder.correction_holds(cells, second.coder.choices) for cells in theirs):
+        raise InputError(
+            f"{second.path}: was coded with {choices_text(second.coder)}, so its types don't mean "
+            f"the same as those of {first.path}, coded with {choices_text(first.coder)}"
+        )
+    pairs = dict(enumerate(range(len(ours))))
+    if second is not first:
+        pairs = pair_rows(ours, theirs, first.coder.word_column)
+    if not pairs:
+        raise InputError(
+            f"{first.path} and {second.path} have no {first.coder.word_column} in common"
+        )
+    left, right = _types(first, blank_agrees), _types(second, blank_agrees)
+    # A copy made for a blind review still holds the first person's corrections.
+    if blind or any(theirs[b][SECOND_TYPE] and not ours[a][SECOND_TYPE] for a, b in pairs.items()):
+        right, blind = [persons_type(cells, second.coder, SECOND_TYPE) for cells in theirs], True
+    types = [(left[a], right[b]) for a, b in pairs.items()]
+    types += [("", "")] * (len(ours) + len(theirs) - 2 * len(pairs))
+    return _compared(str(first.path), str(second.path) + " (blind)" * blind, types)
+
+
+def _cells(sheet: Sheet) -> list[dict[str, str]]:
+    return [row.cells for row in sheet.counted]
+
+
+def _types(sheet: Sheet, blank_agrees: bool) -> list[str]:
+    return [persons_type(c, sheet.coder) or (c["type"] * blank_agrees) for c in _cells(sheet)]
+
+
+def _compared(first: str, second: str, types: list[tuple[str, str]]) -> Agreement:
+    checked = Counter(filter(all, types))
+    return Agreement(first, second, checked, len(types) - checked.total())

@@ -1,55 +1,106 @@
-"""How far the rows that a person checked move the counts."""
+"""Corrects counts for the coder's errors, from the rows that a person has checked.
+
+The audit is a stratified random sample (Cochran 1977, ch. 5), drawn from the pools of plan.py. The
+unchecked rows of a pool get the types that its audited rows got, in the same shares. That is
+unbiased for any number of rows, once each pool has one.
+"""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
 
+from childsim.corpus.coder import UNINFORMATIVE
 from childsim.corpus.tally import Coded
+
+# For the variance alone, the coder's doubt counts as this many audited rows, and is never taken to
+# be below the floor: a few rows without an error prove little.
+_PRIOR_ROWS = 2
+_LEAST_DOUBT = 0.02
+
+PoolKey = tuple[int, str, str]  # the number of the pool, its stratum and the coder's type
+
+
+@dataclass
+class Pool:
+    """Rows that were drawn from at one rate, and that the coder gives one type."""
+
+    type: str
+    doubt: float
+    audited: Counter[str] = field(default_factory=Counter)  # by the person's type
+    chosen: Counter[str] = field(default_factory=Counter)  # the same, for rows outside the audit
+    unchecked: int = 0
+
+    def shares(self) -> dict[str, float]:
+        """The types of its unchecked rows."""
+        drawn, others = self.audited.total(), self.unchecked + self.chosen.total()
+        if not drawn or not self.unchecked:
+            return {self.type: 1.0}
+        # Errors that a person has already found by choosing rows are not to be counted again.
+        left = {
+            name: max(0.0, others * count / drawn - self.chosen[name])
+            for name, count in sorted(self.audited.items())
+        }
+        return {name: count / sum(left.values()) for name, count in left.items()}
+
+    def spreads(self, possible: Collection[str]) -> dict[str, float]:
+        """For each type, the variance of whether one row has it."""
+        expected = expected_shares(self.type, self.doubt, possible)
+        rates = {
+            name: (self.audited[name] + _PRIOR_ROWS * expected.get(name, 0.0))
+            / (self.audited.total() + _PRIOR_ROWS)
+            for name in sorted({*expected, *self.audited})
+        }
+        return {name: rate * (1 - rate) for name, rate in rates.items()}
+
+
+def expected_shares(coded: str, doubt: float, possible: Collection[str]) -> dict[str, float]:
+    """The types that a person would give, if the coder's doubt is right."""
+    others = sorted({*possible, UNINFORMATIVE} - {coded})
+    doubt = min(max(doubt, _LEAST_DOUBT), 1 - 1 / (len(others) + 1))
+    return {coded: 1 - doubt} | dict.fromkeys(others, doubt / max(len(others), 1))
+
+
+def variance_of(unchecked: float, audited: float) -> float:
+    """Of a pool's count, in units of one row's: from the rows themselves, and from their share."""
+    return unchecked * (1 + unchecked / max(audited, 1))
+
+
+def pools_of(rows: Mapping[Coded, int]) -> dict[PoolKey, Pool]:
+    pools: dict[PoolKey, Pool] = {}
+    for coded, count in sorted(rows.items()):
+        key = coded.pool, coded.stratum, coded.type
+        pool = pools.get(key) or pools.setdefault(key, Pool(coded.type, coded.doubt))
+        if coded.corrected:
+            (pool.audited if coded.audited else pool.chosen)[coded.corrected] += count
+        else:
+            pool.unchecked += count
+    return pools
+
+
+def unreached(rows: Mapping[Coded, int]) -> int:
+    """The unchecked rows of pools that the audit has not drawn from."""
+    return sum(pool.unchecked for pool in pools_of(rows).values() if not pool.audited)
 
 
 def adjusted(
-    rows: Mapping[Coded, int], possible: set[str], everything: Mapping[Coded, int]
+    rows: Mapping[Coded, int], possible: Collection[str], everything: Mapping[Coded, int]
 ) -> tuple[dict[str, float], dict[str, float]]:
-    """One stratum's count of each type, and the variance that the coder's errors add to it."""
+    """The counts of `rows` by type, and the variance that the coder's errors leave in them.
+
+    `rows` are some of `everything`, and may have the `possible` types. Without an audit, the
+    coder's errors are unknown and add nothing.
+    """
     counts: dict[str, float] = defaultdict(float)
     variance: dict[str, float] = defaultdict(float)
-    for coded, count in rows.items():
-        counts[coded.final] += count
-    drawn, blank = audit_progress(everything)
-    if drawn and not blank:
-        for coders in sorted({coded.type for coded in rows}):
-            alike = {coded: count for coded, count in rows.items() if coded.type == coders}
-            _adjust(coders, alike, possible, counts, variance)
+    whole = pools_of(everything) if any(coded.audited for coded in everything) else {}
+    for key, part in pools_of(rows).items():
+        for name, count in (part.audited + part.chosen).items():
+            counts[name] += count
+        if not part.unchecked:
+            continue
+        pool = whole.get(key, part)
+        for name, share in pool.shares().items():
+            counts[name] += share * part.unchecked
+        for name, spread in pool.spreads(possible).items() if whole else ():
+            variance[name] += spread * variance_of(part.unchecked, pool.audited.total())
     return counts, variance
-
-
-def audit_progress(words: Mapping[Coded, int]) -> tuple[int, int]:
-    """How many rows were drawn for the audit, and how many of them are still blank."""
-    drawn = [(coded, count) for coded, count in words.items() if coded.audited]
-    return sum(n for _, n in drawn), sum(n for coded, n in drawn if not coded.corrected)
-
-
-def _adjust(
-    coders: str,
-    stratum: Mapping[Coded, int],
-    possible: set[str],
-    counts: dict[str, float],
-    variance: dict[str, float],
-) -> None:
-    """Moves as many of a stratum's unchecked rows to other types as its audited rows suggest."""
-    audit: Counter[str] = Counter()
-    others: Counter[str] = Counter()  # by correction; "" for the unchecked
-    for coded, count in stratum.items():
-        (audit if coded.audited else others)[coded.corrected] += count
-    drawn, unchecked = audit.total(), others[""]
-    # Errors that a person has already found outside the audit are not to be moved twice.
-    expected = {
-        name: max(0.0, others.total() * audit[name] / drawn - others[name])
-        for name in sorted(audit.keys() - {coders})
-    }
-    scale = min(1.0, unchecked / (sum(expected.values()) or 1))
-    for name, errors in expected.items():
-        counts[name] += errors * scale
-        counts[coders] = max(0.0, counts[coders] - errors * scale)
-    for name in possible | audit.keys():
-        rate = (audit[name] + 0.5) / (drawn + 1)  # Jeffreys: finding no errors proves little
-        variance[name] += unchecked**2 * rate * (1 - rate) / (drawn + 2)

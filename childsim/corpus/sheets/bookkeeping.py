@@ -1,106 +1,116 @@
-"""A sheet's `bookkeeping` column.
+"""What lets a sheet be counted without its transcripts (format 2).
 
-A distribution also needs what no pronoun's row shows, such as the number of utterances. That is
-spread over the rows' `bookkeeping` cells, where it survives sorting and where a lost row shows.
+`bookkeeping` is one cell, which holds the coder's choices and the number of utterances of each
+speaker in each transcript. It runs on into more cells only where it is too long for one.
+A row's `speech_id` says whose speech it is, and `coded_as` is a copy of what the coder wrote in it.
 """
 
 import json
+import re
 from collections import Counter
-from contextlib import suppress
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
 
 from childsim.corpus.coder import Coder
+from childsim.corpus.sheets.columns import PLAN, Cells, letters, whole_number
 from childsim.corpus.tally import Group, Read, Row, Tally, digest
 from childsim.errors import InputError
 
-FORMAT = 1
+FORMAT = 2
 RESTORE = "count the transcripts again with --sheet, which restores it and keeps your corrections"
+CHANGED = f"its bookkeeping was changed; {RESTORE}"
+_CELL_CHARACTERS = 32_000
+_PART = re.compile(r"part (\d{1,6}) of \d+: (.*);")
+_DESCRIBING = ("name", "types", "open_types", "word_column", "columns", "link_column", "choices")
 
 
-class Stamp(NamedTuple):
-    """A row's `bookkeeping`."""
-
+@dataclass
+class Bookkeeping:
     format: int
-    sheet: str
-    rows: int
-    row: int
-    group: int
-    scheme: str
-    key: str
-    form: str
-    type: str
-    entries: list[Any]  # this row's share of the sheet's totals
+    coder: dict[str, Any] = field(default_factory=dict)  # its attributes, as far as they are known
+    totals: Tally = field(default_factory=Tally)  # all but the rows
+    rows: int = 0
+    checksum: str = ""
+    fault: str = ""  # why the sheet can't be counted, although it can be recoded
 
 
-def read_stamp(text: str) -> Stamp:
-    newer = False
-    with suppress(ValueError, TypeError, LookupError, RecursionError):
-        values = json.loads(text)
-        if not (newer := values[0] > FORMAT):
-            stamp = Stamp(*values)
-            if list(map(type, stamp)) == [int, str, int, int, int, str, str, str, str, list]:
-                return stamp
-    if newer:
-        raise InputError("this sheet is from a newer childsim; upgrade to read it")
-    raise InputError("its bookkeeping cell was changed; undo that, or empty it and " + RESTORE)
+def copied_columns(coder: Coder) -> tuple[str, ...]:
+    return "line", "type", *coder.columns, coder.word_column
 
 
-def stamp_rows(tally: Tally, coder: Coder) -> None:
-    """Fills the bookkeeping cells."""
-    header = {"choices": dict(coder.choices), "totals": +tally.totals, "notes": tally.notes}
-    facts = [
-        ("header", header),
-        *(("group", [*group, count]) for group, count in tally.utterances.items()),
-        *(("transcript", read) for read in tally.transcripts),
-    ]
-    entries = [[index, *fact] for index, fact in enumerate(facts)]
-    numbers = {group: index for index, group in enumerate(tally.utterances)}
-    rows = [(numbers[row.group], row.cells) for row in tally.rows if row.group]
-    fixed = [
-        (n, coder.choices["scheme"], cells["key"], cells["form"], cells["type"])
-        for n, cells in rows
-    ]
-    sheet = _identity(entries, fixed)
-    for index, (_, cells) in enumerate(rows):
-        stamp = Stamp(FORMAT, sheet, len(rows), index, *fixed[index], entries[index :: len(rows)])
-        cells["bookkeeping"] = json.dumps(stamp, separators=(",", ":"))
+def coded_as(cells: Cells, coder: Coder) -> str:
+    return "|".join(cells[name].replace("|", "/") for name in copied_columns(coder))
 
 
-def restored(
-    stamped: list[tuple[Stamp, dict[str, str]]], file: str
-) -> tuple[Tally, dict[str, Any]]:
-    """Undoes `stamp_rows`, given each row's stamp and cells in any order."""
-    stamped = sorted(stamped, key=lambda pair: pair[0].row)
-    stamps = [stamp for stamp, _ in stamped]
-    if len(stamps) != stamps[0].rows:
+def write_bookkeeping(rows: Sequence[Row], tally: Tally, coder: Coder) -> None:
+    numbers = {group: number for number, group in enumerate(tally.utterances, start=1)}
+    for row in rows:
+        assert row.group
+        row.cells["speech_id"] = str(numbers[row.group])
+        row.cells["coded_as"], row.cells["bookkeeping"] = coded_as(row.cells, coder), ""
+    record = {
+        "format": FORMAT,
+        "coder": {name: getattr(coder, name) for name in _DESCRIBING}
+        | {"has_strata": type(coder).stratum is not Coder.stratum},
+        "rows": len(rows),
+        "checksum": checksum([row.cells for row in rows]),
+        "totals": +tally.totals,
+        "notes": tally.notes,
+        "coder_totals": list(tally.coder_totals.items()),
+        "speech": [[*group, count] for group, count in tally.utterances.items()],
+        "transcripts": tally.transcripts,
+    }
+    text = json.dumps(record, separators=(",", ":"))
+    text += digest(text)
+    starts = range(0, len(text), _CELL_CHARACTERS)
+    if len(starts) > len(rows):
         raise InputError(
-            f"{file}: {len(stamps):,} of its {stamps[0].rows:,} rows are left (to drop a pronoun, "
-            f"correct it to 'uninformative'); {RESTORE}"
+            f"{len(rows):,} rows are too few to hold the totals of {len(tally.transcripts):,} "
+            "transcripts; make a sheet for each corpus"
         )
-    try:
-        entries = sorted(entry for stamp in stamps for entry in stamp.entries)
-        if _identity(entries, [stamp[4:9] for stamp in stamps]) != stamps[0].sheet:
-            raise ValueError
-    except (ValueError, TypeError):
-        raise InputError(f"{file}: its bookkeeping column was changed; {RESTORE}") from None
-    (_, _, header), *others = entries
-    groups = {_group(values[:-1]): values[-1] for _, kind, values in others if kind == "group"}
-    numbered = list(groups)
-    tally = Tally(
-        utterances=Counter(groups),
-        totals=Counter(header["totals"]),
-        notes=header["notes"],
-        transcripts=[Read(*values) for _, kind, values in others if kind == "transcript"],
-        rows=[Row(numbered[stamp.group], cells) for stamp, cells in stamped],
+    for number, (row, start) in enumerate(zip(rows, starts, strict=False), start=1):
+        part = text[start : start + _CELL_CHARACTERS]
+        row.cells["bookkeeping"] = f"part {number} of {len(starts)}: {part};"
+
+
+def read_bookkeeping(rows: Sequence[Cells]) -> Bookkeeping:
+    found = {cells["bookkeeping"] for cells in rows} - {""}
+    parts = sorted((int(part[1]), part[2]) for part in map(_PART.fullmatch, found) if part)
+    if len({number for number, _ in parts}) < len(parts):
+        return Bookkeeping(
+            FORMAT, fault="it has rows of another sheet; keep them in separate files"
+        )
+    text, end, check = "".join(part for _, part in parts).rpartition("}")
+    if digest(text + end) != check:
+        fault = f"its bookkeeping was changed, or a row that held it was deleted; {RESTORE}"
+        return Bookkeeping(FORMAT, fault=fault)
+    record = json.loads(text + end)
+    if record["format"] > FORMAT:
+        raise InputError("this sheet is from a newer childsim; upgrade to read it")
+    totals = totals_of(record["speech"], record["transcripts"], record["totals"], record["notes"])
+    totals.coder_totals = dict(_tuples(record["coder_totals"]))
+    return Bookkeeping(FORMAT, record["coder"], totals, record["rows"], record["checksum"])
+
+
+def totals_of(speech: list, transcripts: list, totals: dict[str, int], notes: list[str]) -> Tally:
+    return Tally(
+        utterances=Counter({Group(*_tuples(group)): count for *group, count in speech}),
+        transcripts=[Read(*_tuples(read)) for read in transcripts],
+        totals=Counter(totals),
+        notes=notes,
     )
-    return tally, header["choices"]
 
 
-def _group(values: list[Any]) -> Group:
-    group = Group(*values)
-    return group._replace(columns=tuple((name, value) for name, value in group.columns))
+def checksum(rows: Sequence[Cells]) -> str:
+    """The same in any order of the rows."""
+    numbers = ("speech_id", *PLAN)
+    lines = (
+        f"{cells['key']} {letters(cells['coded_as'])} {[whole_number(cells[n]) for n in numbers]}"
+        for cells in rows
+    )
+    return digest("\n".join(sorted(lines)))
 
 
-def _identity(entries: list[Any], rows: list[Any]) -> str:
-    """Names a sheet, and shows whether its bookkeeping is as it was written."""
-    return digest(json.dumps([entries, rows]))
+def _tuples(value: Any) -> Any:
+    return tuple(map(_tuples, value)) if isinstance(value, list) else value

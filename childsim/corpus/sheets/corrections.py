@@ -1,171 +1,125 @@
-"""What people write in a coding sheet: kept across recoding, and drawn at random for an audit."""
+"""From a sheet's rows, with what people wrote in them, to what the counts need."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Container, Sequence
-from pathlib import PurePath
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+from statistics import fmean
+from typing import Any
 
 from childsim.corpus.coder import UNCODED, Coder
-from childsim.corpus.sheets.sheet import COLUMNS, OK, RETIRED, SheetRow
-from childsim.corpus.tally import Coded, Row, Tally, digest
+from childsim.corpus.sheets.audit import unreached
+from childsim.corpus.sheets.columns import OK, Cells, is_yes, whole_number
+from childsim.corpus.sheets.plan import audit_size, doubts, in_order
+from childsim.corpus.tally import Coded, Tally
 
-Cells = dict[str, str]
-
-_OURS = set(COLUMNS) - {"audit", "corrected_type", "comment", "corrected_under"}
-ONE = ("one", "ones")
-_YES = ("yes", "y", "true", "1", "x")
+_MARKED = "marked so in the sheet"
 
 
-def _key(cells: Cells) -> str:
-    return cells["key"].partition(".")[0]  # less the suffix that tells twins apart
+def choices_text(coder: Coder) -> str:
+    """For the column corrected_under."""
+    return " ".join(f"{name}={value}" for name, value in coder.choices.items())
 
 
-def _place(cells: Cells) -> tuple[str, ...]:
-    return cells["line"].partition(".")[0], cells["pronoun"]
+def is_set_aside(cells: Cells, coder: Coder) -> bool:
+    """Whether the row was corrected under choices that gave its types another meaning."""
+    if not cells["corrected_under"]:
+        return False
+    made_under: dict[str, Any] = dict(coder.choices)
+    for pair in cells["corrected_under"].split():
+        choice, _, text = pair.rpartition("=")  # format 1 gave only the value
+        for name, now in coder.choices.items():
+            values = {
+                str(value).lower(): value for value in (now, *coder.alternatives.get(name, ()))
+            }
+            if choice == name or (not choice and text.lower() in values):
+                made_under[name] = values.get(text.lower(), text)
+    return not coder.correction_holds(cells, made_under)
 
 
-def _passage(cells: Cells) -> tuple[str, ...]:
-    context = f"{cells['context']} | {cells['speaker']}"
-    return context, cells["utterance"].lstrip("'"), cells["word_number"].partition(".")[0]
-
-
-# Surest first. A key counts an utterance's repeats, so a new repeat would shift it; and two
-# children may both have a 020304.cha in which the mother says "do it", so it needs a witness.
-_SAME_PRONOUN: list[Callable[[Cells], tuple[str, ...]]] = [
-    lambda cells: (cells["file"], *_passage(cells)),
-    lambda cells: (_key(cells), cells["file"]),
-    lambda cells: (_key(cells), cells["child"], cells["age_months"]),
-    lambda cells: (_key(cells), cells["context"]),
-    lambda cells: (_key(cells), *_place(cells)),
-    lambda cells: (_key(cells), cells["antecedent"]),
-    lambda cells: (*_place(cells), *_passage(cells)),  # in a file that was renamed
-]
-
-
-def pair_rows(first: Sequence[Cells], second: Sequence[Cells]) -> dict[int, int]:
-    """Which row of `second` is about the same pronoun as each row of `first`."""
-    matchers = _SAME_PRONOUN
-    if not all(any(cells["key"] for cells in rows) for rows in (first, second)):  # made by hand
-        matchers = [*matchers, lambda cells: (PurePath(cells["file"]).name, *_place(cells))]
-    pairs: dict[int, int] = {}
-    for identify in matchers:
-        ours = _unambiguous(first, identify, pairs)
-        theirs = _unambiguous(second, identify, set(pairs.values()))
-        pairs |= {index: theirs[name] for name, index in ours.items() if name in theirs}
-    return pairs
-
-
-def _unambiguous(
-    rows: Sequence[Cells], identify: Callable[[Cells], tuple[str, ...]], taken: Container[int]
-) -> dict[tuple[str, ...], int]:
-    alike = defaultdict(list)
-    for index, cells in enumerate(rows):
-        if index not in taken:
-            alike[identify(cells)].append(index)
-    return {name: found[0] for name, found in alike.items() if all(name) and len(found) == 1}
-
-
-def make_keys_unique(rows: list[Row]) -> None:
-    so_far: dict[str, int] = defaultdict(int)
-    for row in rows:
-        key = _key(row.cells)
-        so_far[key] += 1
-        row.cells["key"] = key if so_far[key] == 1 else f"{key}.{so_far[key]}"
-
-
-def carry_over(old: list[SheetRow], rows: list[Row], scheme: str) -> list[Row]:
-    """The new rows with all that a person wrote in the old, then old ones with no place left."""
-    pairs = pair_rows([row.cells for row in old], [row.cells for row in rows])
-    retired = []
-    for index, (_, cells, stamp) in enumerate(old):
-        theirs = {name: text for name, text in cells.items() if text and name not in _OURS}
-        new = rows[pairs[index]].cells if index in pairs else {**cells, "type": RETIRED}
-        if cells["corrected_type"] == OK and cells["type"] not in (new["type"], RETIRED):
-            theirs["corrected_type"] = cells["type"]
-        if cells["corrected_type"] and stamp and (stamp.scheme != scheme or index not in pairs):
-            theirs.setdefault("corrected_under", stamp.scheme)
-        new.update(theirs)
-        added = not cells["key"]
-        if index not in pairs and (added or theirs.keys() - {"audit"}):
-            retired.append(Row(None, {**new, "bookkeeping": ""}))
-    kept = {pairs[index] for index in pairs if old[index].cells["type"] != RETIRED}
-    _extend_audit(rows, kept)
-    return rows + retired
-
-
-def draw_audit(rows: list[Row], size: int) -> None:
-    """Half *one*, half other pronouns. The coder's types play no part, so it outlives recoding."""
-    ones, others = _halves([row for row in rows if row.group])
-    from_ones = min(len(ones), max((size + 1) // 2, size - len(others)))
-    _mark(ones, from_ones)
-    _mark(others, size - from_ones)
-
-
-def _extend_audit(rows: list[Row], kept: set[int]) -> None:
-    """Rows that are new to the sheet need the same chance of being audited as the others had."""
-    before = _halves([row for index, row in enumerate(rows) if index in kept])
-    new = _halves([row for index, row in enumerate(rows) if index not in kept])
-    for old_rows, new_rows in zip(before, new, strict=True):
-        drawn = sum(_audited(row.cells) for row in old_rows)
-        _mark(new_rows, round(len(new_rows) * drawn / max(len(old_rows), 1)))
-
-
-def _halves(rows: list[Row]) -> tuple[list[Row], list[Row]]:
-    ones = [row for row in rows if row.cells["pronoun"] in ONE]
-    return ones, [row for row in rows if row.cells["pronoun"] not in ONE]
-
-
-def _mark(rows: list[Row], size: int) -> None:
-    """By a hash of the key, so that two people are given the same rows."""
-    free = [row for row in rows if not _audited(row.cells)]
-    if (lacking := size - (len(rows) - len(free))) > 0:
-        for row in sorted(free, key=lambda row: digest(row.cells["key"]))[:lacking]:
-            row.cells["audit"] = "yes"
-
-
-def _audited(cells: Cells) -> bool:
-    return cells.get("audit", "") in _YES
-
-
-def is_set_aside(cells: Cells, scheme: str) -> bool:
-    """The schemes give different types to all but small *one*, so a correction doesn't transfer."""
-    under = cells.get("corrected_under") or scheme
-    return bool(cells.get("corrected_type")) and under != scheme and cells["form"] != "small"
-
-
-def corrected_type(cells: Cells, scheme: str) -> str:
+def persons_type(cells: Cells, coder: Coder, column: str = "corrected_type") -> str:
     """Empty where nobody has checked the row."""
-    corrected = "" if is_set_aside(cells, scheme) else cells.get("corrected_type", "")
-    return cells["type"] if corrected == OK else corrected
+    given = cells.get(column, "")
+    if not given or is_set_aside(cells, coder):
+        return ""
+    return cells["type"] if given == OK else given
 
 
-def coded(cells: Cells, coder: Coder) -> Coded:
-    corrected = corrected_type(cells, coder.choices["scheme"])
-    why = cells["reason"] if cells["type"] == UNCODED else ""
-    return Coded(
-        stratum=coder.stratum(cells),
-        type=cells["type"],
-        why_uncoded=why
-        or ("marked so in the sheet" if UNCODED in (corrected, cells["type"]) else ""),
-        needs_review=cells["needs_review"] in _YES and not corrected,
-        corrected=corrected,
-        audited=_audited(cells),
-    )
+def unchecked(rows: Sequence[Cells], coder: Coder) -> list[Coded]:
+    """The rows as the coder left them."""
+    keys = [(whole_number(c["audit_pool"]), coder.stratum(c), c["type"]) for c in rows]
+    by_pool = defaultdict(list)
+    for key, doubt in zip(keys, doubts(rows), strict=True):
+        by_pool[key].append(doubt)
+    mean = {key: fmean(each) for key, each in by_pool.items()}
+    return [
+        Coded(
+            stratum=key[1],
+            type=cells["type"],
+            why_uncoded=(cells["reason"] or _MARKED) if cells["type"] == UNCODED else "",
+            needs_review=is_yes(cells["needs_review"]),
+            pool=key[0],
+            doubt=mean[key],
+        )
+        for key, cells in zip(keys, rows, strict=True)
+    ]
+
+
+def checked(coded: Coded, given: str, audited: bool) -> Coded:
+    why = coded.why_uncoded or (_MARKED if given == UNCODED else "")
+    return coded._replace(corrected=given, audited=audited, needs_review=False, why_uncoded=why)
+
+
+def coded_rows(rows: Sequence[Cells], coder: Coder) -> list[Coded]:
+    """Takes all of a sheet's rows, since the audit is known only from the whole."""
+    audited = set(map(id, audited_rows(rows, coder)))
+    given = (persons_type(cells, coder) for cells in rows)
+    return [
+        checked(coded, name, id(cells) in audited) if name else coded
+        for cells, coded, name in zip(rows, unchecked(rows, coder), given, strict=True)
+    ]
+
+
+def audited_rows(rows: Sequence[Cells], coder: Coder) -> list[Cells]:
+    ordered = in_order([cells for cells in rows if cells["audit_order"]])
+    run = list(takewhile(lambda cells: persons_type(cells, coder), ordered))
+    return run[: audit_size(len(run), last_marked(ordered))]
+
+
+def last_marked(ordered: Sequence[Cells]) -> int:
+    return max((n for n, cells in enumerate(ordered, start=1) if is_yes(cells["audit"])), default=0)
 
 
 def count_rows(tally: Tally, coder: Coder) -> None:
-    tally.words = Counter((row.group, coded(row.cells, coder)) for row in tally.rows if row.group)
+    coded = coded_rows([row.cells for row in tally.rows], coder)
+    groups = [row.group for row in tally.rows if row.group]
+    tally.words = Counter(zip(groups, coded, strict=True))
 
 
-def correction_notes(rows: list[Row], scheme: str) -> list[str]:
-    notes = []
-    if retired := sum(row.group is None for row in rows):
-        notes.append(
-            f"Rows that a person wrote in, but match no pronoun now counted: {retired:,}. They "
-            "stay in the sheet with the type 'retired', and count again if their pronoun returns."
+def correction_notes(tally: Tally, coder: Coder) -> Iterator[str]:
+    """About what a person wrote in the sheet, and the counts do not use."""
+    rows = [row.cells for row in tally.rows if row.group]
+    marked = [cells for cells in rows if is_yes(cells["audit"])]
+    if blank := sum(not persons_type(cells, coder) for cells in marked):
+        begun = any(coded.audited for _, coded in tally.words)
+        yield (
+            f"The audit {'stops at its first blank' if begun else 'adjusts nothing yet'}: "
+            f"{blank:,} of its {len(marked):,} rows have no corrected_type. Go by audit_order, "
+            "and write a type in each, or 'ok' where the coder is right."
         )
-    if aside := sum(is_set_aside(row.cells, scheme) for row in rows if row.group):
-        notes.append(
-            f"Corrections made under another scheme, and kept but not counted: {aside:,}. "
-            f"To count one under {scheme}, check it and empty its corrected_under."
+    words = tally.pooled()
+    if any(coded.audited for coded in words) and (left := unreached(words)):
+        yield (
+            f"Rows that keep the coder's type, since the audit has none like them yet: {left:,}. "
+            "Check more rows."
         )
-    return notes
+    if retired := len(tally.rows) - len(rows):
+        yield (
+            f"Rows that a person wrote in, but that match no {coder.word_column} now counted: "
+            f"{retired:,}. They stay in the sheet with the type 'retired', and count again if "
+            f"their {coder.word_column} returns."
+        )
+    if aside := sum(bool(cells["corrected_type"]) and is_set_aside(cells, coder) for cells in rows):
+        yield (
+            f"Corrections made under other coding choices, and kept but not counted: {aside:,}. "
+            "To count one, check it and empty its corrected_under."
+        )

@@ -2,68 +2,98 @@
 
 from collections import Counter
 from pathlib import Path
-from typing import Any
 
 from childsim.corpus.coder import Coder
 from childsim.corpus.notes import refuse_empty
 from childsim.corpus.readers.people import age_in
 from childsim.corpus.readers.transcript import UNKNOWN
 from childsim.corpus.selection import Selection
-from childsim.corpus.sheets.bookkeeping import RESTORE, restored
-from childsim.corpus.sheets.corrections import count_rows
-from childsim.corpus.sheets.sheet import RETIRED, SheetRow
+from childsim.corpus.sheets.bookkeeping import CHANGED, FORMAT, RESTORE, checksum
+from childsim.corpus.sheets.columns import is_yes, whole_number
+from childsim.corpus.sheets.corrections import audited_rows, coded_rows
+from childsim.corpus.sheets.sheet import Sheet, SheetRow
 from childsim.corpus.tally import Group, Row, Tally
 from childsim.errors import InputError
 
 
 def tally_sheets(
-    sheets: dict[Path, list[SheetRow]], selection: Selection, coder: Coder, fixed: set[str]
+    sheets: list[Sheet], selection: Selection, coder: Coder, fixed: set[str]
 ) -> tuple[dict[Path, Tally], Coder]:
-    """A sheet brings the choices that it was coded under, and all else has to share them."""
-    tallies = {}
-    for path, rows in sheets.items():
-        tally, own = _tally(path, rows)
-        if not tally.rows:
-            raise InputError(f"{path}: the sheet has no rows to count")
-        if own:
-            for name in sorted(fixed):
-                if own[name] != coder.choices[name]:
-                    raise InputError(
-                        f"{path}: was coded with {name} {own[name]}, not "
-                        f"{coder.choices[name]}; recode its transcripts with --sheet"
-                    )
-            coder, fixed = coder.choose(**own), set(own)
-        tallies[path] = _narrowed(path, tally, selection)
-        count_rows(tally, coder)
+    """A sheet brings its coder and the choices it was coded under, and all else has to share them.
+
+    `fixed` are the choices that were asked for.
+    """
+    tallies, pools = {}, 0
+    for sheet in sheets:
+        if sheet.coder.name != sheets[0].coder.name:
+            raise InputError(f"{sheet.path}: was coded by {sheet.coder.name}, unlike the others")
+        tally = totals_and_rows(sheet)
+        for name in sorted(fixed):
+            if (own := sheet.coder.choices.get(name)) != coder.choices[name]:
+                raise InputError(
+                    f"{sheet.path}: was coded with {name} {own}, not {coder.choices[name]}; "
+                    "recode its transcripts with --sheet"
+                )
+        coder, fixed = sheet.coder, set(sheet.coder.choices)
+        rows = [row.cells for row in tally.rows]
+        if len(sheets) > 1:
+            pools = _set_audit_apart(rows, coder, pools)
+        groups = [row.group for row in tally.rows if row.group]
+        tally.words = Counter(zip(groups, coded_rows(rows, coder), strict=True))
+        tallies[sheet.path] = _narrowed(sheet.path, tally, selection)
     if len(tallies) > 1 and not all(tally.transcripts for tally in tallies.values()):
         raise InputError("a sheet without its bookkeeping column can only be counted by itself")
     return tallies, coder
 
 
-def _tally(path: Path, rows: list[SheetRow]) -> tuple[Tally, dict[str, Any] | None]:
-    """The rows and totals of a whole sheet. One made by hand has no totals and no choices."""
-    rows = [row for row in rows if row.cells["type"] != RETIRED]
-    stamps = [row.stamp for row in rows if row.stamp]
-    if not stamps:
-        return Tally(rows=[Row(_visible_group(row), row.cells) for row in rows]), None
-    seen: set[int] = set()
-    for place, _, stamp in rows:
-        if stamp is None:
-            raise InputError(f"{place}: no bookkeeping; remove an added row, or {RESTORE}")
-        if stamp.sheet != stamps[0].sheet:
-            raise InputError(f"{place}: a row from another sheet; keep sheets in separate files")
-        if stamp.row in seen:
-            raise InputError(f"{place}: this row is in the sheet twice; remove one")
-        seen.add(stamp.row)
-    return restored([(row.stamp, row.cells) for row in rows if row.stamp], str(path))
+def totals_and_rows(sheet: Sheet) -> Tally:
+    """Refuses a sheet that is not whole. One made by hand has no totals."""
+    rows, book = sheet.counted, sheet.bookkeeping
+    if not rows:
+        raise InputError(f"{sheet.path}: the sheet has no rows to count")
+    if not book:
+        return Tally(rows=[Row(_visible_group(sheet.path, row), row.cells) for row in rows])
+    keys: set[str] = set()
+    for line, _, cells in rows:
+        if not cells["coded_as"]:
+            raise InputError(
+                f"{sheet.path}, line {line}: no bookkeeping; remove an added row, or {RESTORE}"
+            )
+        if cells["key"] in keys:
+            raise InputError(
+                f"{sheet.path}, line {line}: this row is in the sheet twice; remove one"
+            )
+        keys.add(cells["key"])
+    if len(rows) < book.rows:
+        raise InputError(
+            f"{sheet.path}: {len(rows):,} of its {book.rows:,} rows are left (to drop a row, "
+            f"correct it to 'uninformative'); {RESTORE}"
+        )
+    if len(rows) > book.rows > 0:
+        raise InputError(f"{sheet.path}: has rows from another sheet; keep them in separate files")
+    is_changed = book.format == FORMAT and checksum([row.cells for row in rows]) != book.checksum
+    if book.fault or is_changed:
+        raise InputError(f"{sheet.path}: {book.fault or CHANGED}")
+    groups = dict(enumerate(book.totals.utterances, start=1))
+    book.totals.rows = [Row(groups[whole_number(c["speech_id"])], c) for _, _, c in rows]
+    return book.totals
 
 
-def _visible_group(row: SheetRow) -> Group:
+def _set_audit_apart(rows: list[dict[str, str]], coder: Coder, pools_before: int) -> int:
+    """Each sheet had its own audit. Gives the number of pools so far."""
+    for cells in audited_rows(rows, coder):
+        cells["audit"] = cells["audit"] if is_yes(cells["audit"]) else "yes"
+    for cells in rows:
+        cells["audit_pool"] = str(pools_before + (whole_number(cells["audit_pool"]) or 1))
+    return max(int(cells["audit_pool"]) for cells in rows)
+
+
+def _visible_group(path: Path, row: SheetRow) -> Group:
     child, speaker, role = (row.cells[name] or UNKNOWN for name in ("child", "speaker", "role"))
     try:
         return Group(row.cells["file"], child, speaker, role, age_in(row.cells["age_months"]))
     except ValueError as error:
-        raise InputError(f"{row.place}: age_months {error}") from None
+        raise InputError(f"{path}, line {row.line}: age_months {error}") from None
 
 
 def _narrowed(path: Path, tally: Tally, selection: Selection) -> Tally:
@@ -79,8 +109,10 @@ def _narrowed(path: Path, tally: Tally, selection: Selection) -> Tally:
     if len(kept) < len(tally.heard):
         tally.utterances = Counter({g: n for g, n in tally.utterances.items() if g in kept})
         tally.rows = [row for row in tally.rows if row.group in kept]
+        tally.words = Counter({key: n for key, n in tally.words.items() if key[0] in kept})
+        tally.coder_totals = {}
         tally.totals = Counter(unread=tally.totals["unread"])  # the others are for the whole sheet
-        tally.notes.append("m : n is not known for a part of a sheet.")
+        tally.notes.append("A part of a sheet gives counts, but not the coder's other statistics.")
     return tally
 
 

@@ -1,89 +1,186 @@
-"""The columns of a coding sheet, and its rows as people have left them."""
+"""A coding sheet, read as people have left it."""
 
 from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from childsim.corpus.sheets.bookkeeping import Stamp, read_stamp
-from childsim.errors import InputError, unknown
-from childsim.phenomena.anaphoric_one.coder import UNCODED
-from childsim.phenomena.anaphoric_one.types import UNINFORMATIVE, type_named
-from childsim.tables import find_table, plain_name
-
-REQUIRED = ("file", "line", "pronoun", "form", "type")
-COLUMNS = (
-    *("file", "line", "child", "speaker", "role", "age_months", "context", "utterance"),
-    *("word_number", "pronoun", "form", "negated", "own_modifier", "antecedent", "modifier"),
-    *("type", "reason", "needs_review", "audit", "corrected_type", "comment", "corrected_under"),
-    *("key", "bookkeeping"),
+from childsim.corpus.coder import UNCODED, UNINFORMATIVE, Coder
+from childsim.corpus.sheets.answers import restore_answers
+from childsim.corpus.sheets.bookkeeping import Bookkeeping, copied_columns, read_bookkeeping
+from childsim.corpus.sheets.columns import (
+    OK,
+    RETIRED,
+    SECOND_TYPE,
+    Cells,
+    add_comment,
+    decimal,
+    is_yes,
+    letters,
+    whole_number,
 )
-OK = "ok"
-RETIRED = "retired"  # the type of a row that is kept only for what a person wrote in it
-_FORMS = ("none", "small", "whole")
+from childsim.corpus.sheets.format_1 import read_format_1
+from childsim.corpus.sheets.plan import in_order, make_plan
+from childsim.errors import InputError
+from childsim.files import Version, read_bytes, version_of
+from childsim.tables import MAX_TABLE_MB, Table, locate_table, plain_name
+
+REQUIRED = ("file", "line", "type")
+BLANK = ("", "NA", "NaN", "nan", "#N/A")
 _ALIASES = {
     **dict.fromkeys(("ok", "okay", "agree", "correct", "same"), OK),
     **dict.fromkeys(("none", "not_an_anaphor"), UNINFORMATIVE),
-    UNCODED: UNCODED,
+    **{name: name for name in (UNCODED, UNINFORMATIVE, RETIRED)},
 }
 
 
 class SheetRow(NamedTuple):
-    place: str
-    cells: dict[str, str]  # with the names of forms and types made regular
-    stamp: Stamp | None
+    line: int
+    stored: list[str]  # as in the file
+    cells: Cells  # with regular names of types, and with corrections in their own columns
 
 
-def read_sheet(path: Path) -> list[SheetRow] | None:
-    """None where the file is some other table."""
-    table = find_table(path, REQUIRED)
-    if table is None:
+@dataclass
+class Sheet:
+    path: Path
+    version: Version | None
+    data: bytes
+    table: Table
+    rows: list[SheetRow]
+    other_rows: list[list[str]]  # a person's notes and totals, among or below the rows
+    bookkeeping: Bookkeeping | None  # None for a sheet made by hand
+    coder: Coder  # with the choices that the sheet was coded under
+    restored: set[str]  # the keys of rows whose answers are only in the log
+
+    @property
+    def counted(self) -> list[SheetRow]:
+        return [row for row in self.rows if row.cells["type"] != RETIRED]
+
+
+class RecordedCoder(Coder):
+    """Stands in for a coder whose code is absent, which is enough to count and review its sheet."""
+
+
+def read_sheet(path: Path, coder: Coder, data: bytes | None = None) -> Sheet | None:
+    """None where the file is some other table. `coder` is taken unless the sheet names another."""
+    version = version_of(path)
+    data = read_bytes(path, MAX_TABLE_MB) if data is None else data
+    table = locate_table(path, REQUIRED, data)
+    if table is None or {coder.word_column, "coded_as"}.isdisjoint(table.header):
         return None
-    rows = []
-    for line, cells in table:
-        place = f"{path}, line {line}"
+    rows, other_rows = _split_rows(path, table, coder)
+    try:
+        bookkeeping = _bookkeeping(table.header, [row.cells for row in rows])
+        coder = _coder_of(bookkeeping, coder)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    for row in rows:
         try:
-            rows.append(_read_row(place, cells))
+            _regularise(row.cells, coder)
         except InputError as error:
-            raise InputError(f"{place}: {error}") from None
-    return rows
+            raise InputError(f"{path}, line {row.line}: {error}") from None
+    restored = restore_answers(path, {row.cells["key"]: row.cells for row in rows})
+    sheet = Sheet(path, version, data, table, rows, other_rows, bookkeeping, coder, restored)
+    counted = [row.cells for row in sheet.counted]
+    marked = [cells for cells in counted if is_yes(cells["audit"])]
+    if marked and "audit_order" not in table.header:  # format 1 drew them at random by stratum
+        make_plan(counted, coder, in_order(marked))
+    return sheet
 
 
-def _read_row(place: str, cells: dict[str, str]) -> SheetRow:
-    if "corrected_type_2" in cells:
-        raise InputError("two columns are named 'corrected_type'")
-    if "bookkeeping" in cells and "corrected_type" not in cells:
+def open_sheet(path: Path, coder: Coder) -> Sheet:
+    if sheet := read_sheet(path, coder):
+        return sheet
+    names = ", ".join([*REQUIRED, coder.word_column])
+    raise InputError(f"{path}: not a coding sheet, which has the columns {names}")
+
+
+def type_named(text: str, coder: Coder) -> str:
+    if text in coder.types or not text:
+        return text
+    return _ALIASES.get(plain_name(text)) or coder.type_named(text)
+
+
+def _split_rows(path: Path, table: Table, coder: Coder) -> tuple[list[SheetRow], list[list[str]]]:
+    for name in ("corrected_type", "key", "bookkeeping"):
+        if table.header.count(name) > 1:
+            raise InputError(f"{path}, line {table.line}: two columns are named '{name}'")
+    named = [(name, table.header.index(name)) for name in dict.fromkeys(table.header) if name]
+    rows, other_rows = [], []
+    for line, stored in table.rows:
+        texts = ((name, stored[at].strip()) for name, at in named if at < len(stored))
+        cells: Cells = defaultdict(str, {name: text for name, text in texts if text not in BLANK})
+        is_header = plain_name(cells["file"]) == "file" and plain_name(cells["line"]) == "line"
+        if not is_header and (cells["key"] or (cells["line"] and cells[coder.word_column])):
+            cells["key"] = cells["key"].lower()
+            rows.append(SheetRow(line, stored, cells))
+        elif any(stored):
+            other_rows.append(stored)
+    return rows, other_rows
+
+
+def _bookkeeping(header: list[str], rows: list[Cells]) -> Bookkeeping | None:
+    if "bookkeeping" not in header:
+        return None
+    if "corrected_type" not in header:
         raise InputError("the column 'corrected_type' is missing; put it back under that name")
-    cells = defaultdict(str, {k: v for k, v in cells.items() if v not in ("NA", "NaN", "nan")})
-    for name in ("pronoun", "form", "key", "audit", "needs_review", "corrected_under"):
-        cells[name] = cells[name].lower()
-    if not cells["form"]:
-        raise InputError("it has no form; remove any row of notes or totals")
-    if cells["form"] not in _FORMS:
-        raise unknown("form", cells["form"], _FORMS)
-    if cells["corrected_type"]:
-        cells["corrected_type"] = _type(cells["corrected_type"])
-    if cells["type"].lower() == RETIRED:
-        cells["type"] = RETIRED
-        return SheetRow(place, cells, None)
-    stamp = read_stamp(cells["bookkeeping"]) if cells["bookkeeping"] else None
-    cells["type"] = _type(cells["type"])
-    if stamp:
-        _undo_overwriting(cells, stamp)
-    if cells["type"] == OK:
-        raise InputError("'ok' belongs in the column corrected_type")
-    return SheetRow(place, cells, stamp)
+    if any(cells["bookkeeping"].startswith("[") for cells in rows):
+        return read_format_1([cells for cells in rows if cells["type"].lower() != RETIRED])
+    if any(cells["coded_as"] or cells["bookkeeping"] for cells in rows):
+        return read_bookkeeping(rows)
+    return None
 
 
-def _type(text: str) -> str:
-    return _ALIASES.get(plain_name(text)) or type_named(text)
+def _coder_of(bookkeeping: Bookkeeping | None, asked: Coder) -> Coder:
+    recorded = bookkeeping.coder if bookkeeping else {}
+    if recorded.get("name", asked.name) == asked.name:
+        return asked.choose(**recorded.get("choices", {}))
+    if recorded["has_strata"]:
+        raise InputError(f"was coded by {recorded['name']}; name it with --phenomenon or --coder")
+    coder = RecordedCoder()
+    vars(coder).update({k: tuple(v) if isinstance(v, list) else v for k, v in recorded.items()})
+    return coder
 
 
-def _undo_overwriting(cells: dict[str, str], stamp: Stamp) -> None:
-    """A type written over the coder's is a correction in the wrong column."""
-    if cells["key"] not in ("", stamp.key):
-        raise InputError("key and bookkeeping are from different rows; sort all columns together")
-    if cells["type"] != stamp.type:
-        cells["corrected_type"] = cells["corrected_type"] or cells["type"]
-    if cells["form"] != stamp.form and not cells["corrected_type"]:
-        raise InputError("the form was changed; give the type that follows in corrected_type")
-    cells.update(key=stamp.key, form=stamp.form, type=stamp.type)
+def _regularise(cells: Cells, coder: Coder) -> None:
+    for name in ("type", "corrected_type", SECOND_TYPE):
+        if name in cells:
+            cells[name] = type_named(cells[name], coder)
+    if cells["type"] == RETIRED:
+        return
+    if cells["coded_as"]:
+        _move_overwritten(cells, coder)
+    if cells["type"] in (OK, ""):
+        raise InputError("it needs a type; 'ok' belongs in the column corrected_type")
+    if cells["corrected_type"] == RETIRED:
+        raise InputError(f"to drop a row from the counts, correct it to '{UNINFORMATIVE}'")
+    coder.stratum(cells)  # which may refuse its cells
+
+
+def _move_overwritten(cells: Cells, coder: Coder) -> None:
+    """What a person wrote over the coder's cells is a correction in the wrong column."""
+    as_typed = cells.copy()
+    for name, typed in list(_overwritten(cells, coder)):
+        if name == "type" or name == coder.link_column:
+            cells[f"corrected_{name}"] = cells[f"corrected_{name}"] or typed
+        if typed and cells.get(f"corrected_{name}") != typed:
+            add_comment(cells, f"{name}: {typed}")
+    if cells != as_typed and not cells["corrected_type"]:
+        both = defaultdict(str, cells | {name: text for name, text in as_typed.items() if text})
+        if coder.stratum(both) != coder.stratum(cells):
+            changed = next(name for name in coder.columns if both[name] != cells[name])
+            raise InputError(f"the {changed} was changed; give the type in corrected_type")
+
+
+def _overwritten(cells: Cells, coder: Coder) -> Iterator[tuple[str, str]]:
+    """Puts the coder's cells back, and yields what was in their place."""
+    line, *copies = cells["coded_as"].split("|")
+    if line != cells["line"] and whole_number(line) != whole_number(cells["line"]):
+        raise InputError("its cells are from different rows; sort all columns together")
+    for name, copy in zip(copied_columns(coder)[1:], copies, strict=False):
+        typed = cells[name]
+        if typed != copy and (not typed or letters(typed) != letters(copy)):
+            cells[name] = copy
+            if decimal(typed) is None or decimal(typed) != decimal(copy):
+                yield name, typed

@@ -1,87 +1,174 @@
-"""Writing a coding sheet, as CSV or .xlsx."""
+"""Coding into a sheet. One that exists is edited in place, so all that a person put there stays."""
 
-import csv
-import io
-import re
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import groupby
 from pathlib import Path
 
-from childsim.corpus.sheets.sheet import COLUMNS, SheetRow, read_sheet
-from childsim.corpus.tally import Row
+from childsim.corpus.coder import Coder
+from childsim.corpus.sheets.answers import set_log_aside
+from childsim.corpus.sheets.bookkeeping import write_bookkeeping
+from childsim.corpus.sheets.columns import (
+    ANSWER_NUMBER,
+    BOOKKEEPING,
+    OK,
+    PLAN,
+    RETIRED,
+    SECOND_TYPE,
+    Cells,
+    coders_columns,
+    columns,
+    is_yes,
+    whole_number,
+)
+from childsim.corpus.sheets.corrections import audited_rows, choices_text, count_rows
+from childsim.corpus.sheets.editor import MAX_WORKBOOK_ROWS, SheetEditor, empty_sheet, is_workbook
+from childsim.corpus.sheets.pairing import pair_rows
+from childsim.corpus.sheets.plan import in_order, make_plan
+from childsim.corpus.sheets.sheet import BLANK, Sheet, SheetRow, read_sheet
+from childsim.corpus.tally import Row, Tally
 from childsim.errors import InputError
-from childsim.files import Version, new_file, refuse_unless_replaceable
-from childsim.tables import MAX_TABLE_MB, as_text, filled_worksheets, unpacked_size
+from childsim.files import refuse_unless_replaceable, version_of
 
-MAX_WORKBOOK_ROWS = 100_000  # a longer one takes minutes to write and to read back
+_NEW_IN_FORMAT_2 = ("doubt", *PLAN, "speech_id", "coded_as")
 
 
-def rows_to_keep(path: Path, version: Version | None) -> list[SheetRow]:
-    """The rows of a sheet that is about to be replaced. Nothing else may be lost with it."""
+def sheet_to_write(path: Path, coder: Coder) -> Sheet:
+    """The sheet that is there, or an empty one. Called before the long work of coding."""
     if path.suffix.lower() not in (".csv", ".xlsx"):
         raise InputError(f"{path}: a sheet's name ends in .csv or .xlsx")
+    version = version_of(path)
     refuse_unless_replaceable(path, version)
     if not (version and version.size):
-        return []
-    rows = read_sheet(path)
-    if rows is None:
+        return empty_sheet(path, coder)
+    sheet = read_sheet(path, coder)
+    if sheet is None:
         raise InputError(f"{path}: exists and is not a coding sheet; choose another name")
-    if path.suffix.lower() == ".xlsx" and filled_worksheets(path) > 1:
-        raise InputError(f"{path}: rewriting it would lose its other worksheets; move them out")
-    return rows
+    if sheet.coder.name != coder.name:
+        raise InputError(f"{path}: was coded by {sheet.coder.name}; choose another name")
+    older = sheet.bookkeeping.format == 1 if sheet.bookkeeping else "key" not in sheet.table.header
+    if older and (taken := [name for name in _NEW_IN_FORMAT_2 if name in sheet.table.header]):
+        raise InputError(f"{path}: childsim needs a column called {taken[0]}; rename yours")
+    return sheet
 
 
-def as_table(rows: list[Row]) -> tuple[list[str], list[list[str]]]:
+def complete_rows(tally: Tally, coder: Coder, old: Sequence[Cells] = (), audit: int = 0) -> None:
+    """Gives the rows their keys, plan and bookkeeping. The `old` ones were in the sheet before."""
+    rows = [row.cells for row in tally.rows]
+    _make_keys_unique(rows, {id(cells) for cells in old})
+    marked = [cells for cells in rows if is_yes(cells["audit"])]
+    planned = [cells for cells in rows if cells["audit_pool"]]
+    # Once an audit has begun, its rows stay in the pools that they were drawn from.
+    begun = {id(cells): cells for cells in (*audited_rows(planned, coder), *marked)}
+    for cells in () if begun else planned:
+        cells["audit_pool"] = ""
+    make_plan(rows, coder, in_order(list(begun.values())))
+    in_step = round(len(marked) * len(rows) / len(planned)) if planned else 0
+    for cells in in_order(rows)[: max(audit, in_step)] if audit or in_step else ():
+        cells["audit"] = cells["audit"] if is_yes(cells["audit"]) else "yes"
+    write_bookkeeping(tally.rows, tally, coder)
+
+
+def write_sheet(sheet: Sheet, tally: Tally, coder: Coder, audit: int) -> None:
+    """Also brings the sheet's corrections into the tally, and adds the rows that are retired."""
+    if is_workbook(sheet.path) and len(tally.rows) > MAX_WORKBOOK_ROWS:
+        raise InputError(f"{sheet.path}: would pass {MAX_WORKBOOK_ROWS:,} rows; write a .csv sheet")
+    if not tally.rows:
+        raise InputError(f"{sheet.path}: not written, since the counted speech has nothing to code")
+    editor = SheetEditor(sheet)
+    can_move = editor.file.rows_can_move and not sheet.other_rows
+    is_unsorted = _in_spoken_order([row.cells for row in sheet.counted])
+    new, old = [row.cells for row in tally.rows], _without_copies(sheet.rows)
+    pairs = pair_rows([row.cells for row in old], new, coder.word_column)
+    homes = {pairs[index]: old[index] for index in pairs}
+    for index, home in homes.items():
+        _carry_over(home.cells, new[index], sheet.coder, coder)
+    complete_rows(tally, coder, [new[index] for index in homes], audit)
+
+    editor.add_columns(columns(coder))
+    placed = []
+    for index, cells in enumerate(new):
+        placed.append(homes.get(index) or editor.new_row(cells))
+        editor.put(placed[-1], cells)
+    taken = {row.line for row in placed}
+    left = [row for row in sheet.rows if row.line not in taken]
+    retired = [row for row in left if has_own_work(row, sheet)]
+    for row in retired if can_move else left:
+        editor.put(row, _retire(row.cells, sheet.coder))
+    if can_move:
+        lines = [row.line for row in (*placed, *retired)]
+        editor.file.arrange(lines if is_unsorted else sorted(lines))
+    if not sheet.rows:
+        set_log_aside(sheet.path)
+    editor.save()
+    count_rows(tally, coder)
+    tally.rows += [Row(None, row.cells) for row in retired]
+
+
+def as_table(rows: Sequence[Row], coder: Coder) -> tuple[list[str], list[list[str]]]:
     """Our columns, then a person's own."""
-    header = list(dict.fromkeys([*COLUMNS, *(name for row in rows for name in row.cells)]))
+    own = (name for row in rows for name, text in row.cells.items() if text)
+    header = list(dict.fromkeys([*columns(coder), *own]))
     return header, [[row.cells.get(name, "") for name in header] for row in rows]
 
 
-def write_sheet(path: Path, rows: list[Row], version: Version | None) -> None:
-    """Replaces the file only if it is still the `version` whose corrections are in `rows`."""
-    is_workbook = path.suffix.lower() == ".xlsx"
-    if is_workbook and len(rows) > MAX_WORKBOOK_ROWS:
-        raise InputError(f"{path}: would pass {MAX_WORKBOOK_ROWS:,} rows; write a .csv sheet")
-    header, table = as_table(rows)
-    lines = ([as_text(cell) for cell in line] for line in [header, *table])
-    with new_file(path, over=version) as draft:
-        if is_workbook:
-            _write_workbook(draft, header, lines)
-        else:
-            with draft.open("w", encoding="utf-8", newline="") as file:
-                csv.writer(file).writerows(lines)
-        size = unpacked_size(draft) if is_workbook else draft.stat().st_size
-        if size > MAX_TABLE_MB * 10**6:
-            raise InputError(f"{path}: would pass {MAX_TABLE_MB} MB; make a sheet for each child")
+def _carry_over(old: Cells, new: Cells, was: Coder, coder: Coder) -> None:
+    ours = {*coders_columns(coder), *BOOKKEEPING}
+    new.update({name: text for name, text in old.items() if text and name not in ours})
+    if not old["key"] and old["type"] != RETIRED:  # made by hand, so its type is a person's
+        new["corrected_type"] = old["corrected_type"] or old["type"]
+    for column in ("corrected_type", SECOND_TYPE):
+        if new.get(column) == OK and old["type"] not in (new["type"], RETIRED):
+            new[column] = old["type"]
+        if new.get(column) and not coder.correction_holds(new, was.choices):
+            new["corrected_under"] = old["corrected_under"] or choices_text(was)
 
 
-def _write_workbook(path: Path, header: list[str], lines: Iterable[list[str]]) -> None:
-    from openpyxl import Workbook
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
-    from openpyxl.utils import get_column_letter
-
-    book = Workbook(write_only=True)
-    page = book.create_sheet("coding")
-    page.freeze_panes = "A2"
-    for index, name in enumerate(header, start=1):
-        width = 50 if name in ("context", "utterance", "reason") else 16
-        page.column_dimensions[get_column_letter(index)].width = width
-    try:
-        for line in lines:
-            page.append(list(_typed(ILLEGAL_CHARACTERS_RE.sub("", cell) for cell in line)))
-        page.close()
-    except BaseException:
-        # Left open by a full disk or by Ctrl-C, these print a traceback at exit.
-        for stream in (page._rows, page._writer):
-            with suppress(Exception):
-                stream.close()
-        raise
-    book.save(saved := io.BytesIO())  # so would its zip
-    path.write_bytes(saved.getbuffer())
+def _retire(cells: Cells, coder: Coder) -> Cells:
+    if cells["type"] != RETIRED and (cells["corrected_type"] or not cells["key"]):
+        if cells["corrected_type"] in (OK, ""):
+            cells["corrected_type"] = cells["type"]
+        cells["corrected_under"] = cells["corrected_under"] or choices_text(coder)
+    cells.update(dict.fromkeys((*PLAN, *BOOKKEEPING), ""), type=RETIRED)
+    return cells
 
 
-def _typed(cells: Iterable[str]) -> Iterator[str | float | None]:
-    """Lines and ages sort as numbers."""
-    for cell in cells:
-        is_number = re.fullmatch(r"[1-9][0-9]{0,8}(\.[0-9]{1,2})?", cell)
-        yield float(cell) if is_number else cell or None
+def has_own_work(row: SheetRow, sheet: Sheet) -> bool:
+    ours = {*coders_columns(sheet.coder), *PLAN, *BOOKKEEPING, "key", "audit", ANSWER_NUMBER}
+    header, empty = sheet.table.header, set(columns(sheet.coder))
+    names = header + [""] * (len(row.stored) - len(header))
+    in_the_file = any(
+        text.strip() and not (name in empty and text in BLANK)  # R fills empty cells with NA
+        for name, text in zip(names, row.stored, strict=False)
+        if name not in ours
+    )
+    return in_the_file or not row.cells["key"] or any(row.cells[n] for n in row.cells.keys() - ours)
+
+
+def _without_copies(rows: list[SheetRow]) -> list[SheetRow]:
+    """Of rows with one key, the one to go by."""
+    first: dict[object, SheetRow] = {}
+    for row in sorted(
+        rows, key=lambda r: (r.cells["type"] == RETIRED, not r.cells["corrected_type"])
+    ):
+        first.setdefault(row.cells["key"] or row.line, row)
+    return sorted(first.values(), key=lambda row: row.line)
+
+
+def _make_keys_unique(rows: list[Cells], old: set[int]) -> None:
+    """A row that was in the sheet keeps its key."""
+    taken: set[str] = set()
+    copies: Counter[str] = Counter()
+    for cells in sorted(rows, key=lambda cells: id(cells) not in old):
+        stem = cells["key"].partition(".")[0]
+        while cells["key"] in taken:
+            copies[stem] += 1
+            cells["key"] = f"{stem}.{copies[stem] + 1}"
+        taken.add(cells["key"])
+
+
+def _in_spoken_order(rows: list[Cells]) -> bool:
+    places = defaultdict(list)
+    for file, together in groupby(rows, key=lambda cells: cells["file"]):
+        places[file].append([whole_number(cells["line"]) for cells in together])
+    return all(len(runs) == 1 and runs[0] == sorted(runs[0]) for runs in places.values())

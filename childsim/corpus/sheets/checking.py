@@ -1,0 +1,57 @@
+"""Where the checking of a sheet stands, kept up to date one answer at a time."""
+
+from collections import Counter
+from itertools import count
+
+from childsim.corpus.sheets.columns import SECOND_TYPE, is_yes
+from childsim.corpus.sheets.corrections import checked, persons_type, unchecked
+from childsim.corpus.sheets.plan import audit_size, in_order
+from childsim.corpus.sheets.precision import CorrectedCount, Precision
+from childsim.corpus.sheets.reading import totals_and_rows
+from childsim.corpus.sheets.sheet import Sheet
+from childsim.corpus.tally import Coded
+
+
+class Checking:
+    """A sheet's rows in the order of its plan, and the counts that their answers give."""
+
+    def __init__(self, sheet: Sheet) -> None:
+        self.sheet, self.coder = sheet, sheet.coder
+        utterances = totals_and_rows(sheet).utterances.total()
+        self.rows = in_order([row.cells for row in sheet.counted])
+        self.places = {cells["key"]: place for place, cells in enumerate(self.rows)}
+        self._unchecked = unchecked(self.rows, self.coder)
+        self._all_unchecked = Counter(self._unchecked)
+        self._precision = Precision(self._unchecked, self.coder, utterances)
+        self._marked: set[int] = set()
+        self.given: dict[str, dict[int, str]] = {"corrected_type": {}, SECOND_TYPE: {}}
+        for place in range(len(self.rows)):
+            self.note(place)
+
+    def note(self, place: int) -> None:
+        """Takes in a change to a row."""
+        cells = self.rows[place]
+        (self._marked.add if is_yes(cells["audit"]) else self._marked.discard)(place)
+        for column, given in self.given.items():
+            given.pop(place, None)
+            if name := persons_type(cells, self.coder, column):
+                given[place] = name
+
+    def first_blank(self, column: str) -> int:
+        given = self.given[column]
+        return next(place for place in count() if place not in given)
+
+    def coded(self) -> Counter[Coded]:
+        size = audit_size(self.first_blank("corrected_type"), max(self._marked, default=-1) + 1)
+        answers = Counter(
+            (self._unchecked[place], name, place < size and bool(self.rows[place]["audit_order"]))
+            for place, name in self.given["corrected_type"].items()
+        )
+        rows = self._all_unchecked.copy()
+        for (coded, name, audited), number in answers.items():
+            rows[coded] -= number
+            rows[checked(coded, name, audited)] += number
+        return +rows
+
+    def counts(self, precision: float) -> list[CorrectedCount]:
+        return self._precision.counts(self.coded(), precision)

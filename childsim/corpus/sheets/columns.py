@@ -1,0 +1,58 @@
+"""The columns of a coding sheet, and how their cells are read."""
+
+import re
+
+from childsim.corpus.coder import Coder
+
+Cells = dict[str, str]  # a row, by column; a column that the sheet lacks reads as empty
+
+OK = "ok"  # as a correction: the coder's type is right
+RETIRED = "retired"  # the type of a row that is kept only for what a person put in it
+# Written by the review page, which adds them when it first needs them.
+ANSWER_NUMBER, SECOND_TYPE = "answer_number", "second_type"
+# What counting a sheet by itself needs, and a person leaves alone.
+PLAN = ("audit_order", "audit_pool")
+BOOKKEEPING = ("speech_id", "coded_as", "bookkeeping")
+
+_NOT_LETTERS = re.compile(r"[^a-z0-9]+")
+
+
+def coders_columns(coder: Coder) -> list[str]:
+    """Those that recoding fills."""
+    return [
+        *("file", "line", "child", "speaker", "role", "age_months", "context", "utterance"),
+        *("word_number", coder.word_column, *coder.columns),
+        *("type", "reason", "doubt", "needs_review"),
+    ]
+
+
+def columns(coder: Coder) -> list[str]:
+    link = [f"corrected_{coder.link_column}"] if coder.link_column else []
+    persons = ["corrected_type", *link, "comment", "corrected_under"]
+    return [*coders_columns(coder), "audit", *PLAN, *persons, "key", *BOOKKEEPING]
+
+
+def is_yes(text: str) -> bool:
+    return text.lower() in ("yes", "y", "true", "1", "1.0", "x")
+
+
+def letters(text: str) -> str:
+    """What is left of a text however a spreadsheet has quoted or encoded it."""
+    return _NOT_LETTERS.sub("", text.lower())
+
+
+def whole_number(text: str) -> int:
+    """Also where pandas wrote 8 as 8.0. Zero for anything else."""
+    return int(found[1]) if (found := re.fullmatch(r"(\d{1,12})([.,]0*)?", text)) else 0
+
+
+def decimal(text: str) -> float | None:
+    try:
+        return float(text.replace(",", "."))
+    except ValueError:
+        return None
+
+
+def add_comment(cells: Cells, text: str) -> None:
+    if text not in cells["comment"]:
+        cells["comment"] = "; ".join(filter(None, [cells["comment"], text]))
