@@ -1,5 +1,6 @@
 """A coding sheet, read as people have left it."""
 
+import csv
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -69,7 +70,10 @@ def read_sheet(path: Path, coder: Coder, data: bytes | None = None) -> Sheet | N
     table = locate_table(path, REQUIRED, data)
     if table is None or {coder.word_column, "coded_as"}.isdisjoint(table.header):
         return None
-    rows, other_rows = _split_rows(path, table, coder)
+    try:
+        rows, other_rows = _split_rows(path, table, coder)
+    except csv.Error as error:
+        raise InputError(f"{path}, {error}") from None
     try:
         bookkeeping = _bookkeeping(table.header, [row.cells for row in rows])
         coder = _coder_of(bookkeeping, coder)
