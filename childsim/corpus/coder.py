@@ -52,6 +52,8 @@ class Coder:
     needs: str = "tags"  # of an utterance: "words", "tags" or "tree"
     word_column: str = "word"  # what the sheet and the messages call a coded word
     columns: tuple[str, ...] = ()  # its own, in the sheet
+    rule: str = ""  # in a sentence, for a person who reviews the rows
+    meanings: Mapping[str, str] = {}  # of the types, with any that only a person can give
     link_column: str = ""  # the one of them that shows the link
     choices: Mapping[str, Any] = {}  # decisions on which reasonable people differ, as now made
     alternatives: Mapping[str, tuple[Any, ...]] = {}  # the values that --coding-choices tries

@@ -10,7 +10,7 @@ from childsim.corpus.utterance import Utterance
 from childsim.phenomena.anaphoric_one.coder.forms import ONE
 from childsim.phenomena.anaphoric_one.coder.records import Choices, Mention, Modifiers, Scheme
 from childsim.phenomena.anaphoric_one.coder.transcript import code_transcript
-from childsim.phenomena.anaphoric_one.types import type_named
+from childsim.phenomena.anaphoric_one.types import TYPES, type_named
 
 
 class PronounCoder(Coder):
@@ -20,12 +20,23 @@ class PronounCoder(Coder):
     word_column = "pronoun"
     columns = ("form", "negated", "own_modifier", "antecedent", "modifier")
     link_column = "antecedent"
+    meanings = TYPES
     choices = asdict(Choices())
     alternatives = {  # noqa: RUF012
         "window": (1, 2, 5, 10),
         "modifiers": get_args(Modifiers),
         "scheme": get_args(Scheme),
     }
+
+    @property
+    def rule(self) -> str:  # type: ignore[override]
+        lwf = self.choices["scheme"] == "lwf"
+        small = "Any anaphoric 'one'" if lwf else "'One' after its own determiner or adjective"
+        others = "" if lwf else "other pronouns are indir_unamb if it has one, and "
+        return (
+            f"{small} is dir_ref_syn_amb if its antecedent has a modifier ('a red ball', 'the ball "
+            f"in the corner') and dir_syn_amb if not; {others}all else is uninformative."
+        )
 
     def code(self, utterances: Sequence[Utterance], counted: Sequence[bool]) -> CodedTranscript:
         coding = code_transcript(utterances, counted, Choices(**self.choices))
