@@ -18,9 +18,9 @@
     for (const box of range.getClientRects()) {
       if (box.left < frame.left - 1 || box.right > frame.right + 1) faults.push(`cut off: ${text}`);
       // A line's box is taller than its letters. A dialog's foot floats above what scrolls.
-      const trim = style.writingMode == "horizontal-tb" ? box.height / 5 : 1;
-      const own = { text, left: box.left + 1, right: box.right - 1, top: box.top + trim,
-        bottom: box.bottom - trim, layer: owner.closest(".form-actions, .toolbar") };
+      const [x, y] = style.writingMode == "horizontal-tb" ? [1, box.height / 5] : [box.width / 5, 1];
+      const own = { text, left: box.left + x, right: box.right - x, top: box.top + y,
+        bottom: box.bottom - y, layer: owner.closest(".form-actions, .toolbar") };
       for (const other of boxes)
         if (own.layer == other.layer && own.left < other.right && other.left < own.right
           && own.top < other.bottom && other.top < own.bottom)
