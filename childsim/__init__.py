@@ -1,13 +1,15 @@
 """childsim: an agent-based simulator of language learning.
 
     import childsim
-    childsim.run(learners=["dir-eo", "indir-pro"], settings={"s": 5}).summary
+    childsim.run(infants=500).summary
 
 Names load on first use, so that importing childsim is quick.
 """
 
 from importlib import import_module
 from typing import Any
+
+from childsim.phenomena import EXPORTS
 
 __version__ = "0.1.0"
 
@@ -21,7 +23,6 @@ _HOMES = {
     "Sweep": "experiments.sweeps.sweep",
     "search_filters": "experiments.searches.filters",
     "search_threshold": "experiments.searches.threshold",
-    "looking": "phenomena.anaphoric_one.looking.experiment",
     "figures": "views.figures",
     "report": "views.report",
     "count_corpus": "corpus.counting",
@@ -34,11 +35,18 @@ _HOMES = {
     "Model": "model.model",
     "Caregiver": "model.agents",
     "Infant": "model.agents",
-    "Event": "phenomena.anaphoric_one.events",
+    "Phenomenon": "learning.phenomenon",
+    "Measure": "learning.phenomenon",
+    "NamedLearner": "learning.phenomenon",
+    "BuiltInCorpus": "learning.phenomenon",
+    "Speech": "learning.phenomenon",
+    "Change": "learning.phenomenon",
+    "Setting": "learning.settings",
+    "Rule": "learning.rule",
     "rule": "learning.own_rule",
     "intake_filter": "learning.filters",
     "InputError": "errors",
-}
+} | EXPORTS
 __all__ = list(_HOMES)
 
 

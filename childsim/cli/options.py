@@ -10,12 +10,19 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from childsim.errors import InputError
+from childsim.phenomena import DEFAULT
 
 Json = Annotated[bool, Option("--json", help="Print one JSON object and nothing else.")]
 Out = Annotated[Path | None, Option(metavar="DIR", help="Save the results in this new folder.")]
 Code = Annotated[
     list[Path] | None,
-    Option(metavar="FILE.py", help="Run this file first, for your own rules and filters."),
+    Option(
+        metavar="FILE.py",
+        help="Run this file first, for your own rules, filters, coders and phenomena.",
+    ),
+]
+PhenomenonName = Annotated[
+    str | None, Option(metavar="NAME", help=f"What is learnt ({DEFAULT}): see childsim list.")
 ]
 
 
@@ -27,6 +34,7 @@ def read_scenario(
     scenario: Annotated[
         Path | None, Argument(metavar="[SCENARIO.toml]", help="Options given here override it.")
     ] = None,
+    phenomenon: PhenomenonName = None,
     corpus: Annotated[
         list[str] | None,
         Option(
@@ -58,23 +66,22 @@ def read_scenario(
     ] = None,
     code: Code = None,
     resample: Annotated[
-        bool, Option("--resample", help="Let intervals cover the sample's own uncertainty.")
+        bool, Option("--resample", help="Give each infant its own draw of a sample's counts.")
     ] = False,
     coding_choices: Annotated[
         bool, Option("--coding-choices", help="Run under each reasonable way to code transcripts.")
     ] = False,
     speakers: Annotated[str | None, _transcripts("Count only these speakers.", "ROLE,...")] = None,
     ages: Annotated[str | None, _transcripts("The child's age in months.", "14-18")] = None,
-    scheme: Annotated[str | None, _transcripts("The coding scheme.", "pearl-mis|lwf")] = None,
+    scheme: Annotated[str | None, _transcripts("The coding scheme.", "NAME")] = None,
     window: Annotated[int | None, _transcripts("Utterances to look back.", "N")] = None,
     modifiers: Annotated[
-        str | None, _transcripts("What counts as a property.", "adjectives|standard|compounds")
+        str | None, _transcripts("What the coder counts as a modifier.", "NAME")
     ] = None,
 ) -> Any:
-    options = {key: value for key, value in locals().items() if key not in ("scenario", "code")}
+    options = {key: value for key, value in locals().items() if key != "scenario"}
     from childsim.scenario.scenario import make_scenario
 
-    run_own_code(code)
     options |= {
         "settings": pairs(settings, "--set"),
         "speakers": speakers and speakers.split(","),
@@ -97,13 +104,6 @@ def with_scenario(command: Callable[..., None]) -> Callable[..., None]:
     wrapper.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     wrapper.__annotations__ = {each.name: each.annotation for each in parameters}
     return wrapper
-
-
-def run_own_code(paths: list[Path] | None) -> None:
-    from childsim.learning.own_code import run_code
-
-    for path in paths or []:
-        run_code(path)
 
 
 def pairs(given: list[str] | None, option: str) -> dict[str, str]:

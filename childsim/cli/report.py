@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from childsim.cli.options import Code, run_own_code
+from childsim.cli.options import Code
 
 
 def report(
@@ -20,5 +20,6 @@ def report(
     import childsim
 
     gc.set_threshold(200_000)  # the imports leave little garbage, and looking for it is slow
-    run_own_code(code)
-    print(f"Wrote {childsim.report(folder, out)}, with its figures in a folder beside it")
+    print(
+        f"Wrote {childsim.report(childsim.load(folder, code=code), out)}, with its figures in a folder beside it"
+    )

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from childsim.cli.experiments import show_findings
-from childsim.cli.options import Code, Json, Out, print_json, run_own_code, with_scenario
+from childsim.cli.options import Code, Json, Out, PhenomenonName, print_json, with_scenario
 from childsim.errors import InputError
 from childsim.files import CORPORA, new_folder, refuse_existing
 
@@ -24,7 +24,7 @@ def run(
     if out:
         refuse_existing(out)
     from childsim.experiments.run import run_planned
-    from childsim.scenario.plan import Planner
+    from childsim.scenario.planner import Planner
     from childsim.views.terminal import progress_bar
 
     with progress_bar("Coding the corpus") as progress:
@@ -53,8 +53,7 @@ def rerun(
     from childsim.experiments.stored import difference
     from childsim.views.terminal import console, progress_bar
 
-    run_own_code(code)
-    stored = childsim.load(folder)
+    stored = childsim.load(folder, code=code)
     with progress_bar("Simulating") as progress:
         results = childsim.rerun(stored, check=False, out=out, progress=progress)
     (_show if isinstance(results, childsim.Results) else show_findings)(results, out, json)
@@ -66,11 +65,17 @@ def rerun(
             console().print("Its intervals or adult values differ: an older childsim defined them.")
 
 
-def replicate(out: Out = None, json: Json = False, seed: int = 1) -> None:
-    """Recompute both papers' figures, and print them beside the published ones."""
+def replicate(
+    phenomenon: PhenomenonName = None,
+    code: Code = None,
+    out: Out = None,
+    json: Json = False,
+    seed: int = 1,
+) -> None:
+    """Recompute a phenomenon's published figures, and print them beside the published ones."""
     import childsim
 
-    replication = childsim.replicate(seed=seed, out=out)
+    replication = childsim.replicate(phenomenon, code=code, seed=seed, out=out)
     if json:
         print_json(replication.as_json())
     else:
@@ -87,12 +92,11 @@ def examples() -> None:
     print("The examples are in corpora. For a class, open corpora/lesson.ipynb in Jupyter.")
 
 
-def list_all(code: Code = None) -> None:
+def list_all(phenomenon: PhenomenonName = None, code: Code = None) -> None:
     """Explain the learners, corpora and settings."""
     from childsim.views import listing
 
-    run_own_code(code)
-    listing.show()
+    listing.show(phenomenon, code)
 
 
 def _show(results: Any, out: Path | None, json: bool, **more: Any) -> None:

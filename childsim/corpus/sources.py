@@ -4,15 +4,14 @@ import json
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from pydantic import Field, model_validator
 
 from childsim.corpus import counts_file
-from childsim.corpus.built_in import BUILT_IN, RECALLED
 from childsim.corpus.distribution import Distribution, upgraded
 from childsim.errors import InputError, unknown
-from childsim.files import CORPORA, located, version_of
+from childsim.files import located, version_of
 from childsim.learning.phenomenon import Phenomenon
 from childsim.schema import Listed, Strict, Text
 from childsim.tables import unambiguous
@@ -23,9 +22,9 @@ class Coding(Strict):
 
     speakers: Listed[str] | None = None
     ages: Text | None = None
-    scheme: Literal["pearl-mis", "lwf"] | None = None
+    scheme: str | None = None
     window: int | None = Field(None, ge=0, le=1000)
-    modifiers: Literal["adjectives", "standard", "compounds"] | None = None
+    modifiers: str | None = None
 
     def coding(self) -> dict[str, Any]:
         given = {name: getattr(self, name) for name in Coding.model_fields}
@@ -95,13 +94,13 @@ def load(
         )
     if groups:
         return groups if groups[1:] else [replace(groups[0], name=source.name or groups[0].name)]
-    if phenomenon.declared:
+    if not phenomenon.coder:
         raise InputError(f"{source.source}: found no header row with the columns type, count")
 
     from childsim.corpus import counting  # slow to import, and only transcripts need it
 
     path = str(source.source)
-    coding["workers"] = workers
+    coding |= {"workers": workers, "coder": phenomenon.coder()}
     if progress:
         coding["progress"] = lambda done, files: progress(done / files)
     if not every_coding:
@@ -127,15 +126,18 @@ def _counts(source: Source, phenomenon: Phenomenon) -> list[Distribution] | None
         return [replace(found, notes=(*source.notes, *found.notes), **details)]
     text = str(source.source)
     path = Path(text)
-    if (name := text.strip().lower()) in BUILT_IN:
-        built_in = counts_file.read_counts(CORPORA / f"{name}.csv", phenomenon.type_named)
-        assert built_in
-        notes = (RECALLED,) if name == "pearl-mis-2016" else ()
-        return [replace(built_in[0], source=BUILT_IN[name], notes=notes)]
+    if built_in := phenomenon.corpora.get(name := text.strip().lower()):
+        if isinstance(built_in.counts, Path):
+            groups = counts_file.read_counts(built_in.counts, phenomenon.type_named)
+        else:
+            groups = _counts(Source(counts=built_in.counts), phenomenon)
+        if not groups:
+            raise InputError(f"{built_in.counts}: found no header row with the columns type, count")
+        return [replace(groups[0], name=name, source=built_in.meaning, notes=built_in.notes)]
     if not located(path).exists():
         if len(path.parts) > 1 or path.suffix:
             raise InputError(f"{text}: no such file or folder")
-        raise unknown("corpus, file or folder", text, BUILT_IN)
+        raise unknown("corpus, file or folder", text, phenomenon.corpora)
     if version_of(path) and path.suffix.lower() in counts_file.SUFFIXES:
         return counts_file.read_counts(path, phenomenon.type_named)
     return None

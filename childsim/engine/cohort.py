@@ -1,34 +1,27 @@
 """Infants who are advanced together, since every learner among them hears the same events."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from childsim.engine import streams
-from childsim.engine.minds import Minds
-from childsim.engine.talk import Talk
-from childsim.errors import InputError
+from childsim.engine.beliefs import Beliefs
+from childsim.engine.input import Input
+from childsim.engine.plan import Plan
 from childsim.learning.settings import Drawn
-from childsim.scenario.plan import Plan
-
-
-class Group(NamedTuple):
-    """The part of a plan's population that a cohort holds."""
-
-    plan: int
-    minds: Minds
 
 
 class Cohort(NamedTuple):
-    talk: Talk
-    groups: list[Group]
+    input: Input
+    beliefs: list[tuple[int, Beliefs]]  # each with its plan's number
 
     def fast_forward(self, age: float) -> None:
-        for dealt in self.talk.deal(age):
-            for group in self.groups:
-                group.minds.learn(dealt)
+        for dealt in self.input.deal(age):
+            for _, beliefs in self.beliefs:
+                beliefs.learn(dealt)
 
 
 def make_cohorts(
@@ -36,70 +29,76 @@ def make_cohorts(
     infants: np.ndarray,
     generation: int = 1,
     grammars: Sequence[np.ndarray] | None = None,
+    *,
+    apart: bool = False,
 ) -> list[Cohort]:
-    """`grammars` has, for each plan, what the caregivers of its whole population learnt."""
+    """`grammars` has, for each plan, what the caregivers of its whole population learnt.
+
+    With `apart`, no two learners share a cohort. They are still dealt the same events.
+    """
     cohorts: list[Cohort] = []
     shared: list[Cohort] = []
     for number, plan in enumerate(plans):
         environment, mixed = plan.environment, len(plan.theories) > 1
-        alone = mixed or grammars is not None
+        alone = apart or mixed or grammars is not None
         if mixed:
-            chance = streams.uniform(environment.seed, f"learner {generation}", infants)
+            chance = environment.uniform(f"learner {generation}", infants)
             drawn = streams.choose(plan.shares, chance)
         for place, theory in enumerate(plan.theories):
             own = infants[drawn == place] if mixed else infants
             if not len(own):
                 continue
-            same = (each for each in shared if not alone and each.talk.environment == environment)
+            same = (each for each in shared if not alone and each.input.environment == environment)
             cohort = next(same, None)
             if cohort is None:
+                # A block of infants takes as long as the one who hears most, so sort them.
                 own = own[np.argsort(environment.talkativeness(own, generation), kind="stable")]
                 inherited = None if grammars is None else grammars[number][:, own]
-                cohort = Cohort(Talk(environment, own, generation, inherited), [])
+                cohort = Cohort(Input(environment, own, generation, inherited), [])
                 cohorts.append(cohort)
                 shared += [] if alone else [cohort]
-            cohort.groups.append(Group(number, Minds(theory, cohort.talk)))
+            cohort.beliefs.append((number, Beliefs(theory, cohort.input)))
     return cohorts
 
 
-def one_of_each(plan: Plan) -> list[Minds]:
+def beliefs_of(cohorts: Iterable[Cohort], plan: int) -> list[Beliefs]:
+    """Several where the plan's learner is a mix."""
+    return [each for cohort in cohorts for number, each in cohort.beliefs if number == plan]
+
+
+def one_of_each(plan: Plan) -> list[Beliefs]:
     """A newborn of each of the plan's learners, to ask what it measures and what it draws."""
     alone = [replace(plan, theories=(theory,), shares=(1.0,)) for theory in plan.theories]
-    return [group.minds for cohort in make_cohorts(alone, np.arange(1)) for group in cohort.groups]
+    return [each for cohort in make_cohorts(alone, np.arange(1)) for _, each in cohort.beliefs]
 
 
-def differences(plan: Plan, minds: Minds) -> dict[str, np.ndarray]:
+def differences(plan: Plan, beliefs: Beliefs) -> dict[str, np.ndarray]:
     """Whatever was drawn for each infant."""
-    talk, environment, found = minds.talk, plan.environment, {}
+    environment, found = plan.environment, {}
     if len(environment.households) > 1:
         names = np.array([household.name for household in environment.households])
-        found["family"] = names[environment.families(talk.infants)]
+        found["family"] = names[environment.families(beliefs.input.infants)]
     if len(plan.theories) > 1:
-        found["drawn_learner"] = np.full(minds.size, minds.theory.name)
+        found["drawn_learner"] = np.full(beliefs.size, beliefs.theory.name)
     for given, drawn in (
-        (environment.settings, talk.settings),
-        (minds.theory.settings, minds.settings),
+        (environment.settings, beliefs.input.settings),
+        (beliefs.theory.settings, beliefs.settings),
     ):
         found |= {name: getattr(drawn, name) for name in given if isinstance(given[name], Drawn)}
     return found
 
 
-def grammar(minds: Minds) -> np.ndarray:
-    """What each infant will speak from when grown up, a column for each.
+def intake(groups: Iterable[Beliefs]) -> tuple[Counter[str], Counter[str]]:
+    """By type, summed over the infants: the events heard so far, and those taken in."""
+    heard, taken_in = Counter[str](), Counter[str]()
+    for beliefs in groups:
+        totals = {kind: int(count.sum()) for kind, count in beliefs.input.heard().items()}
+        heard.update(totals)
+        taken_in.update({kind: n for kind, n in totals.items() if kind in beliefs.theory.passes})
+    return heard, taken_in
 
-    For *one*, how often it includes the property. For a declared phenomenon, a hypothesis sampled
-    from its beliefs.
-    """
-    talk, rule = minds.talk, minds.theory.rule
-    hypotheses = talk.environment.phenomenon.priors
-    if rule.speaks:
-        return np.clip([rule.speaks(minds.state, minds.settings)], 0, 1)
-    measures = minds.measures()
-    needed = [f"p_{name}" for name in hypotheses] or ["p_adult"]
-    if not measures.keys() >= set(needed):
-        raise InputError(f"for generations, rule '{rule.name}' must report {', '.join(needed)}")
-    beliefs = np.clip([measures[name] for name in needed], 0, 1)
-    if not hypotheses:
-        return beliefs
-    chance = streams.uniform(talk.environment.seed, f"grammar {talk.generation}", talk.infants)
-    return np.eye(len(hypotheses))[:, streams.choose(beliefs, chance)]
+
+def grammars(groups: Sequence[Beliefs]) -> np.ndarray:
+    """What each infant will speak from when grown up: a column for each, in order of number."""
+    order = np.argsort(np.concatenate([each.input.infants for each in groups]), kind="stable")
+    return np.hstack([each.grammar() for each in groups])[:, order]

@@ -1,6 +1,6 @@
 """What infants hear: their families' talk, as expected numbers of events by type and period."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from types import SimpleNamespace
@@ -13,8 +13,8 @@ from childsim.engine import streams
 from childsim.errors import InputError
 from childsim.learning.phenomenon import Phenomenon
 from childsim.learning.settings import Value
-from childsim.scenario.input_settings import MAX_EVENTS
-from childsim.scenario.scenario import LAST_AGE
+
+MAX_EVENTS = 10_000_000  # for one infant
 
 
 class Voice(NamedTuple):
@@ -32,6 +32,15 @@ class Household(NamedTuple):
     voices: tuple[Voice, ...]
 
 
+class Replicates(NamedTuple):
+    """A population made of several, one after another, each with its own draw of any sample."""
+
+    count: int = 0
+    size: int = 0
+    paired: bool = True  # they share their random numbers
+    unseen: bool = False  # types that were never seen are drawn too
+
+
 @dataclass(frozen=True)
 class Environment:
     """Learners in equal environments hear the same events."""
@@ -42,31 +51,62 @@ class Environment:
     sampling: str
     resample: bool
     seed: int
+    replicates: Replicates = Replicates()
+
+    def uniform(self, purpose: str, infants: np.ndarray) -> np.ndarray:
+        return streams.uniform(self.seed, purpose, self._identities(infants))
+
+    def stream(self, purpose: str, infants: np.ndarray) -> np.ndarray:
+        return streams.stream(self.seed, purpose, self._identities(infants))
+
+    def draw(self, settings: Mapping[str, Value], generation: int, infants: np.ndarray) -> Any:
+        return streams.draw_settings(settings, self.seed, generation, self._identities(infants))
+
+    def _identities(self, infants: np.ndarray) -> np.ndarray:
+        count, size, paired, _ = self.replicates
+        return infants % size if count and paired else infants
+
+    @property
+    def period(self) -> tuple[float, float]:
+        """The first and last age of learning, in months."""
+        return self.phenomenon.ages
+
+    @property
+    def samples(self) -> list[Distribution]:
+        """The corpora that are not an infant's whole input."""
+        return [each for each in self.distributions if each.utterances]
+
+    @property
+    def has_unseen(self) -> bool:
+        """Whether a sample lacks a type that may yet occur."""
+        return any(
+            not each.counts.get(kind) and each.plausible(kind, np.array([0.975])).any()
+            for each in self.samples
+            for kind in self.phenomenon.types
+            if self.settings[kind] is None
+        )
 
     @cached_property
     def distributions(self) -> list[Distribution]:
-        found: list[Distribution] = []
-        for voice in (voice for household in self.households for voice in household.voices):
-            found += [each for _, each in voice.schedule if each not in found]
-        return found
+        return distributions_in(self.households)
 
     @cached_property
     def ages(self) -> list[float]:
         """The bounds of the periods within which nobody's speech changes."""
         voices = [voice for household in self.households for voice in household.voices]
-        return sorted({age for voice in voices for age, _ in voice.schedule} | {LAST_AGE})
+        return sorted({age for voice in voices for age, _ in voice.schedule} | {self.period[1]})
 
     def families(self, infants: np.ndarray) -> np.ndarray:
         shares = [household.share for household in self.households]
-        return streams.choose(shares, streams.uniform(self.seed, "family", infants))
+        return streams.choose(shares, self.uniform("family", infants))
 
     def talkativeness(self, infants: np.ndarray, generation: int) -> np.ndarray:
-        """Roughly how much each infant hears. Like beside like leaves fewer lanes idle."""
+        """Roughly how much each infant hears."""
         amount = np.ones(len(infants))
         if len(self.households) > 1:
             amount *= np.array([each.talk for each in self.households])[self.families(infants)]
         scales = {name: self.settings[name] for name in ("talk", "events", "exposure")}
-        for scale in vars(streams.draw_settings(scales, self.seed, generation, infants)).values():
+        for scale in vars(self.draw(scales, generation, infants)).values():
             amount *= 1 if scale is None else scale
         return amount
 
@@ -89,6 +129,8 @@ class Environment:
             total = in_order(expected.reshape(-1, width))
             expected = expected / np.where(total > 0, total, 1) * settings.events
         expected *= settings.talk * np.array([each.talk for each in self.households])[families]
+        if self.replicates.count:  # a plausible count may pass the limit where the real one didn't
+            expected /= np.maximum(in_order(expected.reshape(-1, width)) / MAX_EVENTS, 1)
         if (most := expected.sum(axis=(0, 1, 2)).max()) > MAX_EVENTS + 0.5:
             raise InputError(
                 f"an infant would hear {most:,.0f} events, and the limit is {MAX_EVENTS:,}; "
@@ -102,12 +144,25 @@ class Environment:
         for kind in self.phenomenon.types:
             count: Any = corpus.counts.get(kind, 0.0)
             if corpus.utterances is not None:
-                if self.resample and count:
+                if self.replicates.count:
+                    count = self._plausible(corpus, kind, infants)
+                elif self.resample and count:
                     count = self._resampled(corpus, kind, infants)
                 count = count * settings.exposure / corpus.utterances
             given = getattr(settings, kind)
             rows.append(np.atleast_1d(count if given is None else given))
         return np.array(np.broadcast_arrays(*rows), float)
+
+    def _plausible(self, corpus: Distribution, kind: str, infants: np.ndarray) -> Any:
+        """Each replicate's count. The first has the count found; the rest cover the quantiles."""
+        (count, size, _, unseen), found = self.replicates, corpus.counts.get(kind, 0.0)
+        if not (found or unseen):
+            return found
+        purpose = f"plausible {self.distributions.index(corpus)} {kind}"
+        ranks = streams.uniform(self.seed, purpose, np.arange(count - 1)).argsort()
+        drawn = corpus.plausible(kind, (ranks + 0.5) / (count - 1))
+        most = max(2 * found, corpus.utterances or 0)
+        return np.r_[found, np.minimum(drawn, most)][infants // size]
 
     def _resampled(self, corpus: Distribution, kind: str, infants: np.ndarray) -> np.ndarray:
         """A Bayesian bootstrap: gamma, with the count's mean and standard error."""
@@ -116,7 +171,14 @@ class Environment:
         count = corpus.counts[kind]
         scale = max(corpus.standard_errors.get(kind, count**0.5) ** 2 / count, 1e-12)
         purpose = f"resample {self.distributions.index(corpus)} {kind}"
-        return gammaincinv(count / scale, streams.uniform(self.seed, purpose, infants)) * scale
+        return gammaincinv(count / scale, self.uniform(purpose, infants)) * scale
+
+
+def distributions_in(households: Sequence[Household]) -> list[Distribution]:
+    found: list[Distribution] = []
+    for voice in (voice for household in households for voice in household.voices):
+        found += [each for _, each in voice.schedule if each not in found]
+    return found
 
 
 def in_order(rows: Any) -> Any:

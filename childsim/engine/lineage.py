@@ -1,16 +1,54 @@
 """Who grows up to be whose caregiver."""
 
+from typing import Any, Literal
+
 import numpy as np
+from pydantic import Field, model_validator
 
 from childsim.engine import streams
 from childsim.errors import InputError
-from childsim.scenario.scenario import Generations
+from childsim.schema import Strict
+
+MAX_GENERATIONS = 10_000
+
+
+class Generations(Strict):
+    count: int = Field(ge=1, le=MAX_GENERATIONS)
+    network: Literal["chain", "community", "graph"] = "chain"
+    caregivers: int = Field(2, ge=0, le=100)  # of each infant, in a community
+    edges: list[tuple[int, int]] = []  # in a graph: (speaker, listener), numbered from 0
+    directed: bool = False
+    nodes: int | None = Field(None, ge=1)
+
+    @classmethod
+    def from_shorthand(cls, given: Any) -> Any:
+        if isinstance(given, dict) and hasattr(given.get("network"), "edges"):
+            graph = given["network"]  # from networkx
+            number = {node: place for place, node in enumerate(graph)}
+            edges = [(number[one], number[other]) for one, other in graph.edges()]
+            shape = {"edges": edges, "directed": graph.is_directed(), "nodes": len(number)}
+            return given | shape | {"network": "graph"}
+        if isinstance(given, dict) and given.get("edges"):
+            return {"network": "graph"} | given
+        return given if isinstance(given, dict | cls) else {"count": given}
+
+    @model_validator(mode="after")
+    def _fits_network(self) -> "Generations":
+        if self.edges and self.network != "graph":
+            raise ValueError(f"a {self.network} has no edges; leave network out for a graph")
+        if self.caregivers != 2 and self.network != "community":
+            raise ValueError('caregivers applies only with network = "community"')
+        return self
+
+    @property
+    def size(self) -> int:
+        return self.nodes or 1 + max((max(edge) for edge in self.edges), default=0)
 
 
 class Lineage:
     def __init__(self, generations: Generations | None, infants: int, seed: int) -> None:
         self.spec, self.infants, self.seed = generations or Generations(count=1), infants, seed
-        self.count, self.declared = self.spec.count, generations is not None
+        self.count, self.asked_for = self.spec.count, generations is not None
         self.branches = self.count > 1 and self.spec.network != "chain"
         if self.spec.network == "community" and not self.spec.caregivers:
             raise InputError("generations: with caregivers = 0 an infant would have no caregiver")
@@ -34,12 +72,19 @@ class Lineage:
         """For each infant of this generation, the mean grammar of its caregivers from the last."""
         if self.spec.network == "chain":
             return grammars
+        # Replicates of the population lie one after another, and don't mix.
+        infants = np.arange(grammars.shape[1])
+        firsts = infants[:: self.infants, None]
         if self.spec.network == "graph":
-            totals = [np.bincount(self.listeners, row[self.speakers]) for row in grammars]
-            return np.clip(np.array(totals) / self.degrees, 0, 1)
-        infants, picks = np.arange(self.infants), range(self.spec.caregivers)
+            listeners, speakers = (
+                (firsts + self.listeners).ravel(),
+                (firsts + self.speakers).ravel(),
+            )
+            totals = np.array([np.bincount(listeners, row[speakers]) for row in grammars])
+            return np.clip(totals / np.tile(self.degrees, len(firsts)), 0, 1)
         total = np.zeros_like(grammars)
-        for pick in picks:
+        for pick in range(self.spec.caregivers):
             chance = streams.uniform(self.seed, f"caregiver {pick} {generation}", infants)
-            total += grammars[:, (chance * self.infants).astype(int)]
-        return total / len(picks)
+            chosen = (chance * self.infants).astype(int).reshape(len(firsts), -1)
+            total += grammars[:, (firsts + chosen).ravel()]
+        return total / self.spec.caregivers

@@ -1,62 +1,75 @@
 """What changes an event on its way: the speaker's own grammar and slips, the infant's lapses."""
 
-from typing import Any, NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 
-from childsim.learning.phenomenon import Phenomenon
+from childsim.engine.compiled import lanes
+from childsim.engine.compiled.urn import NOTHING, Outcomes, Urn, relabel
+from childsim.learning.phenomenon import Change, Phenomenon
 
 ATTENTIVE, MISTAKEN, MISSED = range(3)
 
 
-class Outcome(NamedTuple):
-    chance: Any  # one, or one for each infant
-    changes: dict[str, str]  # from each type to the type that it becomes
-    lost: bool = False
-
-    @property
-    def possible(self) -> bool:
-        return bool(self.chance.any() if isinstance(self.chance, np.ndarray) else self.chance)
-
-
-def speaking(slip_rate: Any, includes: Any = 1.0, salient: Any = 1.0) -> list[Outcome]:
-    """A speaker whose *one* includes the mentioned property with the chance `includes`.
-
-    Where it doesn't, the referent has the property by chance, and 'not another one' means that
-    there is no ball at all.
-    """
-    lacking = {"dir_ref_syn_amb": "different_property"}
-    plain = {"dir_unamb": "unknown_property"}
-    fits = (1 - slip_rate) / salient
-    return [
-        Outcome(includes * (1 - slip_rate), {}),
-        Outcome(includes * slip_rate, lacking),
-        Outcome((1 - includes) * fits, plain),
-        Outcome((1 - includes) * (1 - fits), plain | lacking),
-    ]
-
-
-def listening(phenomenon: Phenomenon, miss_rate: Any, mistake_rate: Any) -> list[Outcome]:
+def lapses(phenomenon: Phenomenon, settings: Any) -> list[Change]:
     """In the order ATTENTIVE, MISTAKEN, MISSED. The classifier says what a mistake leads to."""
-    mistakes = {}
-    if np.any(mistake_rate):
+    missed, mistaken, mistakes = settings.miss_rate, getattr(settings, "mistake_rate", 0.0), {}
+    if phenomenon.misperceive and np.any(mistaken):
         for kind, events in phenomenon.examples.items():
             mistakes[kind] = phenomenon.classify(phenomenon.misperceive(events[0]))
     return [
-        Outcome((1 - miss_rate) * (1 - mistake_rate), {}),
-        Outcome((1 - miss_rate) * mistake_rate, mistakes),
-        Outcome(miss_rate, {}, lost=True),
+        Change((1 - missed) * (1 - mistaken)),
+        Change((1 - missed) * mistaken, mistakes),
+        Change(missed, lost=True),
     ]
 
 
-def expected_after(expected: dict[str, Any], outcomes: list[Outcome]) -> dict[str, Any]:
-    """Expected counts by type, once the outcomes have had their effect."""
+def expected_after(expected: dict[str, Any], changes: Sequence[Change]) -> dict[str, Any]:
+    """Expected counts by type, once the changes have had their effect."""
     after = dict(expected)
-    for chance, changes, lost in (each for each in outcomes if each.possible):
-        for kind, count in expected.items():
-            new = changes.get(kind, kind)
-            if lost or new != kind:
-                after[kind] = np.maximum(after[kind] - count * chance, 0)
+    for chance, types, lost in filter(_possible, changes):
+        for kind in expected if lost else filter(types.__contains__, expected):
+            if lost or types[kind] != kind:
+                after[kind] = np.maximum(after[kind] - expected[kind] * chance, 0)
                 if not lost:
-                    after[new] = after.get(new, 0.0) + count * chance
+                    after[types[kind]] = after.get(types[kind], 0.0) + expected[kind] * chance
     return after
+
+
+def _possible(change: Change) -> bool:
+    return bool(change.chance.any() if isinstance(change.chance, np.ndarray) else change.chance)
+
+
+class Noise:
+    """Draws one of the changes for each event, and alters its label to match."""
+
+    def __init__(
+        self, changes: Sequence[Change], stream: Callable[[], np.ndarray], labels: list[str]
+    ) -> None:
+        """Adds to `labels` any type that the changes can lead to."""
+        self.possible = [number for number, each in enumerate(changes) if _possible(each)]
+        swaps, before = [], list(labels)
+        for cause, number in enumerate(self.possible):
+            if changes[number].lost:
+                swaps.append((cause, NOTHING, NOTHING))
+            for old, new in changes[number].types.items():
+                if old in before and new != old:
+                    labels += [] if new in labels else [new]
+                    swaps.append((cause, labels.index(old), labels.index(new)))
+        self.swaps, self.changed = np.array(swaps, np.uint8), np.empty(0, np.uint8)
+        if swaps:
+            self.urn = Urn(stream(), replace=True)
+            chances = (np.atleast_1d(changes[number].chance) for number in self.possible)
+            self.urn.fill(np.array(np.broadcast_arrays(*chances)))
+
+    def __bool__(self) -> bool:
+        return bool(len(self.swaps))
+
+    def apply(self, dealt: Outcomes, due: np.ndarray) -> tuple[Outcomes, Outcomes | None]:
+        if not self:
+            return dealt, None
+        causes = self.urn.deal(due)
+        if self.changed.shape != causes.labels.shape:
+            self.changed = lanes.table(causes.labels.shape[1], self.urn.infants, np.uint8)
+        return relabel(dealt, causes, self.swaps, self.changed), causes

@@ -1,4 +1,4 @@
-"""Takes one batch of infants from 14 to 18 months, with either engine."""
+"""Takes one batch of infants through the learning period, with either engine."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -7,12 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from childsim.engine.cohort import differences, grammar, make_cohorts
-from childsim.engine.minds import Minds
-from childsim.scenario.plan import Plan
-from childsim.scenario.scenario import FIRST_AGE, LAST_AGE
+from childsim.engine import cohort as cohorts
+from childsim.engine.beliefs import Beliefs
+from childsim.engine.plan import Plan
 
-TRACKED_AGES = np.linspace(FIRST_AGE, LAST_AGE, 33).tolist()
 LONG_INPUT = 100_000  # events; past this, a batch pauses to report progress
 
 Columns = dict[str, np.ndarray]
@@ -39,68 +37,73 @@ class Part(NamedTuple):
     grammars: np.ndarray | None
 
 
+def tracked_ages(period: tuple[float, float]) -> list[float]:
+    return np.linspace(*period, 33).tolist()
+
+
 def run_batch(batch: Batch, report: Callable[[float], None] = lambda share: None) -> list[Part]:
     """`report` is told each further share of the batch that is done."""
-    if batch.engine == "agents":
-        from childsim.model.model import Model  # Mesa is slow to import
-
-        model = Model(
-            plans=batch.plans,
-            numbers=batch.infants,
-            generation=batch.generation,
-            grammars=batch.grammars,
-        )
-        cohorts = model.cohorts
-    else:
-        cohorts = make_cohorts(batch.plans, batch.infants, batch.generation, batch.grammars)
-    groups = [group for cohort in cohorts for group in cohort.groups]
+    made, advance = _start(batch)
+    groups = [cohorts.beliefs_of(made, number) for number in range(len(batch.plans))]
     tracking = batch.infants[0] < batch.tracked
-    slow = batch.engine == "agents" or cohorts[0].talk.events.max() > LONG_INPUT
-    ages = TRACKED_AGES if tracking or slow else [LAST_AGE]
+    slow = batch.engine == "agents" or made[0].input.events.max() > LONG_INPUT
+    period = batch.plans[0].environment.period
+    ages = tracked_ages(period) if tracking or slow else [period[1]]
     snapshots: list[list[Columns]] = [[] for _ in batch.plans]
     for age in ages:
-        if batch.engine == "agents":
-            model.step_until(age)
-            model.gather()
-        else:
-            for cohort in cohorts:
-                cohort.fast_forward(age)
-        for plan, minds in groups if tracking else []:
-            kept = minds.talk.infants < batch.tracked
-            columns = {"infant": minds.talk.infants, "age": np.full(minds.size, age)}
-            snapshots[plan].append({k: v[kept] for k, v in (columns | minds.measures()).items()})
+        advance(age)
+        for own, group in zip(snapshots, groups, strict=True) if tracking else []:
+            own += [_snapshot(beliefs, age, batch.tracked) for beliefs in group]
         report(1 / len(ages))
-    return [
-        _part(plan, [minds for own, minds in groups if own == number], snapshots[number], batch)
-        for number, plan in enumerate(batch.plans)
+    return [_part(*each, batch) for each in zip(batch.plans, groups, snapshots, strict=True)]
+
+
+def _start(batch: Batch) -> tuple[list[cohorts.Cohort], Callable[[float], object]]:
+    """The cohorts, and a function that takes them to an age."""
+    if batch.engine == "compiled":
+        made = cohorts.make_cohorts(batch.plans, batch.infants, batch.generation, batch.grammars)
+        return made, lambda age: [cohort.fast_forward(age) for cohort in made]
+
+    from childsim.model.model import Model  # Mesa is slow to import
+
+    model = Model(
+        plans=batch.plans,
+        numbers=batch.infants,
+        generation=batch.generation,
+        grammars=batch.grammars,
+    )
+
+    def advance(age: float) -> None:
+        model.step_until(age)
+        model.gather()
+
+    return model.cohorts, advance
+
+
+def _snapshot(beliefs: Beliefs, age: float, tracked: int) -> Columns:
+    columns = {"infant": beliefs.input.infants, "age": np.full(beliefs.size, age)}
+    kept = beliefs.input.infants < tracked
+    return {name: values[kept] for name, values in (columns | beliefs.measures()).items()}
+
+
+def _part(plan: Plan, groups: list[Beliefs], snapshots: list[Columns], batch: Batch) -> Part:
+    about = [
+        {"infant": each.input.infants}
+        | cohorts.differences(plan, each)
+        | {"heard": np.sum(list(each.input.heard().values()), axis=0), "taken_in": each.taken_in()}
+        for each in groups
     ]
-
-
-def _part(plan: Plan, groups: list[Minds], snapshots: list[Columns], batch: Batch) -> Part:
-    heard, taken_in, about = Counter[str](), Counter[str](), []
-    for minds in groups:
-        counts = minds.talk.heard()
-        totals = {kind: int(count.sum()) for kind, count in counts.items()}
-        heard.update(totals)
-        taken_in.update({kind: n for kind, n in totals.items() if kind in minds.theory.passes})
-        about.append(
-            {"infant": minds.talk.infants}
-            | differences(plan, minds)
-            | {"heard": np.sum(list(counts.values()), axis=0), "taken_in": minds.taken_in(counts)}
-        )
     order = np.argsort(np.concatenate([each["infant"] for each in about]), kind="stable")
     trajectories = _stacked(snapshots)
     if trajectories:
         by_infant = np.argsort(trajectories["infant"], kind="stable")
         trajectories = {name: values[by_infant] for name, values in trajectories.items()}
-    has_children = batch.generation < plan.lineage.count
     return Part(
         {name: values[order] for name, values in _stacked(about).items()},
         {name: values[order] for name, values in _stacked([m.measures() for m in groups]).items()},
-        heard,
-        taken_in,
+        *cohorts.intake(groups),
         trajectories,
-        np.hstack([grammar(minds) for minds in groups])[:, order] if has_children else None,
+        cohorts.grammars(groups) if batch.generation < plan.lineage.count else None,
     )
 
 

@@ -1,30 +1,30 @@
 """Runs whole populations, batch by batch and generation by generation, on any number of threads."""
 
-import os
 import threading
-from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Generator, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
-from childsim.engine.talk import Talk
+from childsim.engine.environment import MAX_EVENTS
+from childsim.engine.input import Input
+from childsim.engine.plan import Plan
 from childsim.errors import InputError
+from childsim.experiments import replicates
 from childsim.experiments.batch import Batch, Columns, Part, run_batch
+from childsim.experiments.pools import in_threads, threads_for
 from childsim.experiments.statistics import Summary
 from childsim.scenario.households import Progress
-from childsim.scenario.input_settings import MAX_EVENTS
-from childsim.scenario.plan import Plan
 
 BATCH = 8192  # infants. Fixed, so that sums don't depend on the number of workers.
 PLANS_AT_ONCE = 10  # that share one dealing of events
 MAX_WORK = {"compiled": 2e13, "agents": 2e10}  # events in all: several hours on one core
 
-Task = TypeVar("Task")
-Result = TypeVar("Result")
+Rows = dict[str, dict[str, float]]  # by measure: its mean, spread and interval
+Derive = Callable[[Plan, Part], Columns]
 
 
 @dataclass
@@ -32,13 +32,14 @@ class Outcome:
     """What became of a plan's last generation, and the measures of every generation."""
 
     plan: Plan
-    generations: list[dict[str, dict[str, float]]] = field(default_factory=list)
+    generations: list[Rows] = field(default_factory=list)
+    by_age: dict[float, Rows] = field(default_factory=dict)
     heard: Counter[str] = field(default_factory=Counter)
     taken_in: Counter[str] = field(default_factory=Counter)
     trajectories: list[Columns] = field(default_factory=list)
 
     @property
-    def measures(self) -> dict[str, dict[str, float]]:
+    def measures(self) -> Rows:
         return self.generations[-1]
 
 
@@ -48,95 +49,158 @@ def simulate(
     engine: str = "compiled",
     workers: int | None = None,
     tracked: int = 0,
+    every_age: bool = False,
+    intervals: bool = True,
+    derive: Derive | None = None,
     keep: Callable[[Plan, Part], None] | None = None,
     progress: Progress | None = None,
 ) -> list[Outcome]:
-    """The plans share a population size and a lineage. `keep` is handed each infant's results."""
-    size, lineage = plans[0].infants, plans[0].lineage
-    if size * len(plans) * lineage.count * MAX_EVENTS > MAX_WORK[engine]:
-        _refuse_absurd(plans, engine)
-    workers = 1 if engine == "agents" else workers or available_cores()
+    """The plans share a population size and a lineage.
+
+    `every_age` fills `by_age`. `derive` adds measures of its own to each batch's, and `keep` is
+    handed each batch. Without `intervals`, those cover only the simulation's own error.
+    """
+    _refuse_absurd(plans, engine)
+    driver = _Driver(engine, threads_for(engine, workers), every_age, derive, progress)
+    driver.expect(plans, replicates.cost if intervals else lambda plan: 0)
     outcomes = [Outcome(plan) for plan in plans]
-    meter = _Meter(size * len(plans) * lineage.count, progress)
-    grammars: list[np.ndarray] = []
-
-    def work(task: tuple[int, list[int], int]) -> list[tuple[int, Part]]:
-        generation, numbers, first = task
-        infants = np.arange(first, min(first + BATCH, size))
-        batch = Batch(
-            [plans[number] for number in numbers],
-            infants,
-            engine,
-            tracked if generation == lineage.count else 0,
-            generation,
-            [grammars[number] for number in numbers] if grammars else None,
-        )
-        parts = run_batch(batch, lambda share: meter.add(share * len(infants) * len(numbers)))
-        return list(zip(numbers, parts, strict=True))
-
-    for generation in range(1, lineage.count + 1):
-        summaries: list[dict[str, Summary]] = [defaultdict(Summary) for _ in plans]
-        learnt: list[list[Any]] = [[] for _ in plans]
-        groups = [[number] for number in range(len(plans))] if grammars else _sharing(plans)
-        tasks = [(generation, group, first) for group in groups for first in range(0, size, BATCH)]
-        with closing(in_threads(work, tasks, min(workers, len(tasks)), meter.stop)) as done:
-            for number, part in (pair for pairs in done for pair in pairs):
-                for name, values in part.measures.items():
-                    summaries[number][name].add(values)
-                learnt[number].append(part.grammars)
-                if generation == lineage.count:
-                    outcomes[number].heard.update(part.heard)
-                    outcomes[number].taken_in.update(part.taken_in)
-                    outcomes[number].trajectories += (
-                        [part.trajectories] if part.trajectories else []
-                    )
-                    if keep:
-                        keep(plans[number], part)
-        for outcome, summary in zip(outcomes, summaries, strict=True):
-            entangled = outcome.plan.entangled
-            outcome.generations.append({k: v.row(entangled=entangled) for k, v in summary.items()})
-        if generation < lineage.count:
-            grammars = [lineage.inherited(np.hstack(each), generation + 1) for each in learnt]
+    rows: list[dict[replicates.Moment, dict[str, float]]] = [{} for _ in plans]
+    for generation, parts in driver.generations(plans, tracked):
+        summaries: list[dict[replicates.Moment, Summary]] = [defaultdict(Summary) for _ in plans]
+        for number, part in parts:
+            for moment, _, values in driver.values(plans[number], generation, part):
+                summaries[number][moment].add(values)
+            if generation == plans[0].lineage.count:
+                _add(outcomes[number], part, tracked)
+                if keep:
+                    keep(plans[number], part)
+        for own, found in zip(rows, summaries, strict=True):
+            own |= {moment: summary.row() for moment, summary in found.items()}
+    if intervals:
+        replicates.widen(plans, rows, driver.replicate_means)
+    for outcome, own in zip(outcomes, rows, strict=True):
+        outcome.generations = [{} for _ in range(outcome.plan.lineage.count)]
+        for (generation, age, measure), row in own.items():
+            at = outcome.generations[generation - 1]
+            (at if age is None else outcome.by_age.setdefault(age, {}))[measure] = row
+    if progress:
+        progress(1)
     return outcomes
 
 
 def total_events(plans: Sequence[Plan]) -> float:
-    """About how many events the plans' infants hear in all."""
+    """About how many events are simulated for the plans, with those for their intervals."""
     total = 0.0
     for group in _sharing(plans):
         plan = plans[group[0]]
-        each = Talk(plan.environment, np.arange(min(plan.infants, 64))).events.sum(axis=0).mean()
-        total += each * plan.infants * plan.lineage.count * len(group)
+        each = Input(plan.environment, np.arange(min(plan.infants, 64))).events.sum(axis=0).mean()
+        total += each * (plan.infants + replicates.cost(plan)) * plan.lineage.count * len(group)
     return total
 
 
-def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+@dataclass
+class _Driver:
+    engine: str
+    workers: int
+    every_age: bool
+    derive: Derive | None
+    progress: Progress | None
+    total: float = 1
+    done: float = 0
+    stopped: bool = False
+    lock: Any = field(default_factory=threading.Lock)
+
+    def expect(self, plans: Sequence[Plan], more: Callable[[Plan], int]) -> None:
+        self.total = sum((plan.infants + more(plan)) * plan.lineage.count for plan in plans)
+
+    def generations(
+        self, plans: Sequence[Plan], tracked: int = 0, engine: str = ""
+    ) -> Iterator[tuple[int, Iterator[tuple[int, Part]]]]:
+        """For each generation, its batches in order, each with its plan's number."""
+        lineage, grammars = plans[0].lineage, list[np.ndarray]()
+        tracked = plans[0].infants if self.every_age else tracked
+        for generation in range(1, lineage.count + 1):
+            learnt: list[list[Any]] = [[] for _ in plans]
+            last = generation == lineage.count
+            given = (engine or self.engine, tracked * last, generation)
+            with closing(self._batches(plans, grammars, learnt, *given)) as parts:
+                yield generation, parts
+            if not last:
+                grammars = [lineage.inherited(np.hstack(each), generation + 1) for each in learnt]
+
+    def values(
+        self, plan: Plan, generation: int, part: Part
+    ) -> Iterator[tuple[replicates.Moment, np.ndarray, np.ndarray]]:
+        """Each measure at each moment that is summarised: the infants, and their values."""
+        derived = self.derive(plan, part) if self.derive else {}
+        for name, values in (part.measures | derived).items():
+            yield (generation, None, name), part.about["infant"], values
+        tracked = part.trajectories
+        for age in np.unique(tracked["age"]).tolist() if self.every_age and tracked else []:
+            now = tracked["age"] == age
+            for name in filter(tracked.__contains__, part.measures):
+                yield (generation, age, name), tracked["infant"][now], tracked[name][now]
+
+    def replicate_means(self, plans: Sequence[Plan]) -> list[dict[replicates.Moment, np.ndarray]]:
+        """For plans that are made of replicates, the mean of each."""
+        sums: list[dict[replicates.Moment, Any]] = [defaultdict(int) for _ in plans]
+        count, size = plans[0].environment.replicates[:2]
+        engine = self.engine if self.engine == "compiled" else replicates.quickest_engine(plans)
+        for generation, parts in self.generations(plans, engine=engine):
+            for number, part in parts:
+                for moment, infants, values in self.values(plans[number], generation, part):
+                    has = ~np.isnan(values)
+                    totals = (
+                        np.bincount(infants // size, x, count) for x in (np.nan_to_num(values), has)
+                    )
+                    sums[number][moment] += np.array(list(totals))
+        with np.errstate(invalid="ignore"):
+            return [{moment: total / n for moment, (total, n) in own.items()} for own in sums]
+
+    def _batches(
+        self,
+        plans: Sequence[Plan],
+        grammars: list[np.ndarray],
+        learnt: list[list[Any]],
+        *given: Any,
+    ) -> Any:
+        size = plans[0].infants
+
+        def work(task: tuple[list[int], int]) -> list[tuple[int, Part]]:
+            numbers, first = task
+            infants = np.arange(first, min(first + BATCH, size))
+            inherited = [grammars[number] for number in numbers] if grammars else None
+            batch = Batch([plans[number] for number in numbers], infants, *given, inherited)
+            parts = run_batch(
+                batch, lambda share: self._report(share * len(infants) * len(numbers))
+            )
+            return list(zip(numbers, parts, strict=True))
+
+        groups = [[number] for number in range(len(plans))] if grammars else _sharing(plans)
+        tasks = [(group, first) for group in groups for first in range(0, size, BATCH)]
+        self.stopped = False
+        with closing(in_threads(work, tasks, self.workers, self._stop)) as done:
+            for number, part in (pair for pairs in done for pair in pairs):
+                learnt[number].append(part.grammars)
+                yield number, part
+
+    def _report(self, infants: float) -> None:
+        if self.stopped:  # another thread has failed
+            raise InterruptedError
+        with self.lock:
+            self.done += infants
+            if self.progress:
+                self.progress(min(self.done / self.total, 1))
+
+    def _stop(self) -> None:
+        self.stopped = True
 
 
-def in_threads(
-    work: Callable[[Task], Result],
-    tasks: Iterable[Task],
-    workers: int,
-    stop: Callable[[], None] = lambda: None,
-) -> Generator[Result, None, None]:
-    """Yields results in order, and holds only a few. The kernels release the GIL."""
-    if workers == 1:
-        yield from map(work, tasks)
-        return
-    with ThreadPoolExecutor(workers) as pool:
-        waiting: deque[Any] = deque()
-        try:
-            for task in tasks:
-                waiting.append(pool.submit(work, task))
-                if len(waiting) > 2 * workers:
-                    yield waiting.popleft().result()
-            while waiting:
-                yield waiting.popleft().result()
-        except BaseException:
-            stop()
-            pool.shutdown(cancel_futures=True)
-            raise
+def _add(outcome: Outcome, part: Part, tracked: int) -> None:
+    outcome.heard.update(part.heard)
+    outcome.taken_in.update(part.taken_in)
+    if tracked and part.trajectories:
+        outcome.trajectories.append(part.trajectories)
 
 
 def _sharing(plans: Sequence[Plan]) -> list[list[int]]:
@@ -153,27 +217,9 @@ def _sharing(plans: Sequence[Plan]) -> list[list[int]]:
 
 
 def _refuse_absurd(plans: Sequence[Plan], engine: str) -> None:
-    if (events := total_events(plans)) > MAX_WORK[engine]:
+    most = sum(plan.infants * plan.lineage.count for plan in plans) * MAX_EVENTS
+    if most > MAX_WORK[engine] and (events := total_events(plans)) > MAX_WORK[engine]:
         raise InputError(
             f"this run has {events:.1e} events, and the {engine} engine's limit is "
             f"{MAX_WORK[engine]:.0e}; use fewer infants, learners or generations"
         )
-
-
-class _Meter:
-    """Adds up the threads' progress, and ends their work early once the run has failed."""
-
-    def __init__(self, total: float, progress: Progress | None) -> None:
-        self.total, self.progress, self.done = total, progress, 0.0
-        self.stopped, self.lock = False, threading.Lock()
-
-    def add(self, amount: float) -> None:
-        if self.stopped:
-            raise InterruptedError
-        with self.lock:
-            self.done += amount
-            if self.progress:
-                self.progress(min(self.done / self.total, 1))
-
-    def stop(self) -> None:
-        self.stopped = True

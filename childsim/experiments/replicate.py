@@ -3,8 +3,9 @@
 from pathlib import Path
 from typing import Any, Protocol
 
+from childsim import phenomena
+from childsim.errors import InputError
 from childsim.files import refuse_existing
-from childsim.phenomena.anaphoric_one.replication import recompute
 
 
 class Replicated(Protocol):
@@ -17,12 +18,20 @@ class Replicated(Protocol):
 
 
 def replicate(
-    *, seed: int = 1, workers: int | None = None, out: str | Path | None = None
+    phenomenon: Any = None,
+    *,
+    code: Any = None,
+    seed: int = 1,
+    workers: int | None = None,
+    out: str | Path | None = None,
 ) -> Replicated:
     """With `out`, the tables and figures are also saved in that new folder."""
     if out is not None:
         refuse_existing(Path(out))
-    replication = recompute(seed=seed, workers=workers)
+    found = phenomena.find(phenomenon, code)
+    if not found.replicate:
+        raise InputError(f"{found.name} has no published figures to replicate")
+    replication = found.replicate(seed=seed, workers=workers)
     if out is not None:
         replication.save(Path(out))
     return replication

@@ -1,26 +1,29 @@
 """`childsim.run`: from a scenario to its results."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 import pandas as pd
 
+from childsim.engine.plan import Plan
 from childsim.experiments.population import Outcome, Progress, simulate
 from childsim.files import refuse_existing
-from childsim.learning.measures import describe
+from childsim.learning.own_code import OwnCode
 from childsim.results import provenance
 from childsim.results.infant_table import InfantTable
 from childsim.results.results import Results
-from childsim.scenario.plan import Plan, Planner
-from childsim.scenario.scenario import make_scenario
+from childsim.scenario.options import Options, takes_options
+from childsim.scenario.planner import Planner
+from childsim.scenario.scenario import Scenario, make_scenario
 
 
+@takes_options
 def run(
-    scenario: Any = None,
+    scenario: Scenario | str | Path | dict[str, Any] | None = None,
     *,
     out: str | Path | None = None,
     progress: Progress | None = None,
-    **options: Any,
+    **options: Unpack[Options],
 ) -> Results:
     """Simulates a population for each learner on each corpus.
 
@@ -60,6 +63,7 @@ def run_planned(
         generations=generations,
         trajectories=_trajectories(outcomes) if keep_infants else pd.DataFrame(),
         infants_file=infants.finish() if infants else None,
+        code=OwnCode(([planner.phenomenon, *planner.own_rules],)),
     )
     if out is not None:
         results.save(out)
@@ -83,8 +87,12 @@ def _measure_rows(outcome: Outcome) -> list[dict[str, Any]]:
 
 def _adult(plan: Plan, measure: str) -> float | None:
     """None where no value is known, or where the learners in a mix aim at different ones."""
-    targets = {each.rule.adult.get(measure, describe(measure).adult) for each in plan.theories}
-    return targets.pop() if len(targets) == 1 and not plan.environment.phenomenon.declared else None
+    targets = set()
+    for theory in plan.theories:
+        target = theory.rule.adult.get(measure, plan.environment.phenomenon.describe(measure).adult)
+        targets.add(theory.settings[target] if isinstance(target, str) else target)
+    (target, *others) = targets
+    return target if not others and isinstance(target, int | float) else None
 
 
 def _intake_rows(outcome: Outcome) -> list[dict[str, Any]]:

@@ -4,6 +4,7 @@ import numpy as np
 
 RANGE_FROM = 100_000  # the 95% range is that of this many infants at most
 Z_95 = 1.959964
+FEW_INFANTS = 30  # below this, a mean's interval needs Student's t
 
 
 class Summary:
@@ -24,15 +25,22 @@ class Summary:
         self.total += float(offsets.sum())
         self.squares += float((offsets * offsets).sum())
 
-    def row(self, *, entangled: bool = False) -> dict[str, float]:
-        """low and high hold the middle 95% of infants; ci_low and ci_high are for the mean."""
+    def row(self) -> dict[str, float]:
+        """low and high hold the middle 95% of infants; ci_low and ci_high, the mean's own error."""
         mean = self.origin + self.total / self.count
         sd = (max(self.squares - self.total**2 / self.count, 0) / max(self.count - 1, 1)) ** 0.5
         ordered = np.sort(np.concatenate(self.sample))
         places = (len(ordered) - 1) * np.array([0.025, 0.975])
         low, high = np.interp(places, np.arange(len(ordered)), ordered).tolist()
-        margin = Z_95 * sd / self.count**0.5
-        # More infants don't average out what they share, so then the interval must not shrink.
-        ci_low, ci_high = (low, high) if entangled else (mean - margin, mean + margin)
+        margin = _critical(self.count) * sd / self.count**0.5
+        ci_low, ci_high = mean - margin, mean + margin
         spread = {"sd": sd, "low": low, "high": high, "ci_low": ci_low, "ci_high": ci_high}
         return {"mean": mean} | spread | {"infants": self.count}
+
+
+def _critical(infants: int) -> float:
+    if infants >= FEW_INFANTS:
+        return Z_95
+    from scipy.special import stdtrit
+
+    return float(stdtrit(max(infants - 1, 1), 0.975))

@@ -31,12 +31,12 @@ HARMLESS = {"engine", "workers"}  # these change no number
 REDEFINED_SINCE_FORMAT_1 = ("ci_low", "ci_high", "adult")
 
 
-def load(folder: str | Path) -> Any:
+def load(folder: str | Path, *, code: Any = None) -> Any:
     """Opens the folder of a run, a sweep or a search. This runs no code."""
     folder = expanded(folder)
     manifest = read_manifest(folder)
     if manifest.get("kind") not in KINDS:
-        return results.load(folder)
+        return results.load(folder, code)
     return resolve_name(KINDS[manifest["kind"]]).load(folder, manifest)
 
 
@@ -56,7 +56,7 @@ def rerun(
     It warns if the numbers should have come out the same, and any stored table differs.
     """
     from childsim.experiments.run import run_planned
-    from childsim.scenario.plan import Planner
+    from childsim.scenario.planner import Planner
 
     old = load(stored) if isinstance(stored, str | Path) else stored
     if out is not None:

@@ -12,11 +12,8 @@ from childsim.learning.inspection import check_code, failure, name_of
 from childsim.learning.phenomenon import Phenomenon
 from childsim.learning.rule import Numbers, Rule, Settings, State
 from childsim.learning.settings import HUGE, Setting
-from childsim.phenomena.anaphoric_one.learners import LEARNERS, RULES
-from childsim.phenomena.declared import rules as tabular
 
 _SUPPLIED = {"luck": 0.5, "intake": 1000.0}  # for a trial
-OWN_RULES: dict[str, Rule] = {}
 
 
 def rule(
@@ -24,12 +21,12 @@ def rule(
     *,
     measures: Callable[..., Mapping[str, Any]] | None = None,
 ) -> Any:
-    """Makes a rule of your own from a plain function, and makes it known by its name.
+    """Makes a rule of your own from a plain function. Scenarios can ask for it by its name.
 
         @childsim.rule
-        def leaky(kind, p_nbar=0.5, p_incl=0.5, *, rate=0.01):
+        def leaky(kind, p_adult=0.5, *, rate=0.01):
             ...
-            return p_nbar, p_incl
+            return p_adult
 
     Parameters before the star are the state, with their priors; those after it are settings.
     Each p_... in the state is reported, and `p_adult` is their product. To report something else,
@@ -37,11 +34,17 @@ def rule(
     """
     if function is None:
         return lambda function: rule(function, measures=measures)
+    made = make_rule(function, measures)
+    vars(function)["childsim"] = made
+    return made
+
+
+def make_rule(
+    function: Callable[..., Any], measures: Callable[..., Mapping[str, Any]] | None = None
+) -> Rule:
     if not isinstance(function, FunctionType):
         raise InputError(f"a rule must be a plain function, not a {type(function).__name__}")
     name = name_of(function)
-    if name in LEARNERS | RULES | tabular.MEANINGS:
-        raise InputError(f"'{name}' is a built-in name; give your rule another")
     state, constants = _parameters(function)
     beliefs = [each for each in state if each.startswith("p_")]
     if not beliefs and not measures:
@@ -65,7 +68,7 @@ def rule(
         }
         return reported | {"p_adult": reported.get("p_adult", prod(reported.values()))}
 
-    OWN_RULES[name] = Rule(
+    return Rule(
         name,
         (inspect.getdoc(function) or "a rule of your own").splitlines()[0],
         function,
@@ -81,7 +84,6 @@ def rule(
         report,
         note=f"p_adult is {' × '.join(beliefs)}." if multiplied else "",
     )
-    return OWN_RULES[name]
 
 
 def _parameters(function: Callable[..., Any]) -> tuple[dict[str, float], dict[str, float]]:
@@ -100,7 +102,7 @@ def _parameters(function: Callable[..., Any]) -> tuple[dict[str, float], dict[st
             )
     state = {p.name: p.default for p in parameters if p.kind is not p.KEYWORD_ONLY}
     if not state:
-        raise InputError(f"{where} needs the event's type and a belief, as in (kind, p_nbar=0.5)")
+        raise InputError(f"{where} needs the event's type and a belief, as in (kind, p_adult=0.5)")
     return state, {p.name: p.default for p in parameters if p.kind is p.KEYWORD_ONLY}
 
 

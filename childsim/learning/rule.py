@@ -9,8 +9,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from types import FunctionType
-from typing import Any, NamedTuple
+from typing import Any
 
+from childsim.learning.own_code import Findable
 from childsim.learning.settings import Setting
 
 # Settings by attribute, each one value or an array with a value for each infant. `intake` is how
@@ -21,30 +22,27 @@ State = tuple[Numbers, ...]
 Step = Callable[[Any, State, State, float], State]
 
 
-class Reading(NamedTuple):
-    """A competing antecedent, with the learner's confidence in it given the event."""
-
-    category: str  # NP, N′ or N⁰
-    with_property: bool
-    weight: float
-
-
 @dataclass(frozen=True, eq=False)
-class Rule:
+class Rule(Findable):
     name: str
     meaning: str
     update: Callable[..., Any]
     settings: tuple[Setting, ...]
     prepare: Callable[[Settings], tuple[State, State]]  # the first state, and the constants
     measures: Callable[[State, Settings], dict[str, Numbers]]
-    corpus: str = "pearl-mis-2016"  # heard where the user names none
-    readings: Callable[[str, State, Settings], list[Reading]] | None = None
-    # How often the grown-up speaker's *one* includes a mentioned property; p_adult if None.
-    speaks: Callable[[State, Settings], Numbers] | None = None
-    adult: Mapping[str, float] = field(default_factory=dict)  # where not as in MEASURES
+    corpus: str = ""  # heard where the user names none; by default the phenomenon's first
+    readings: Callable[[str, State, Settings], list[Any]] | None = None  # for the page
+    speaks: Callable[[State, Settings], Numbers] | None = None  # for the phenomenon's `grammar`
+    # An adult's measures, where they aren't the phenomenon's: a number, or a setting's name.
+    adult: Mapping[str, float | str] = field(default_factory=dict)
     note: str = ""  # what a reader of its results must know
     # For a number of hypotheses that varies: `update` is a `Step`, and gets the type's number.
     packed: bool = False
+
+    @property
+    def own(self) -> bool:
+        """Whether it is a user's."""
+        return not str(self.update.__module__).startswith("childsim.")
 
     @cached_property
     def uses_luck(self) -> bool:

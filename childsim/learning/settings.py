@@ -1,6 +1,7 @@
 """A setting, the values that it allows, and the distributions that it can be drawn from."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -9,6 +10,7 @@ from childsim.errors import InputError, unknown
 # The bounds of open-ended settings. Within them no rule overflows or divides by zero.
 TINY, HUGE = 1e-9, 1e9
 
+VARIED = "varied"  # in the record of an experiment, in place of a setting's value
 DISTRIBUTIONS = {
     "uniform": "low, high",
     "normal": "mean, sd",
@@ -41,6 +43,13 @@ class Setting:
     low: float = 0
     high: float = 1
     choices: tuple[str, ...] = ()
+    follows_intake: bool = False  # left unset, it is the number of events that pass the filter
+    statistic: str = ""  # the corpus's statistic that the value 'corpus' stands for
+    ratio_to: str = ""  # the setting that is 1 in that statistic
+
+    @property
+    def label(self) -> str:
+        return f"{self.ratio_to} : {self.name}" if self.ratio_to else self.name
 
     def read(self, given: Any) -> Value:
         """A checked value, from Python, TOML or typed text such as 'uniform(2, 20)'."""
@@ -98,3 +107,28 @@ def shown(value: Value) -> str:
     if isinstance(value, bool):
         return str(value).lower()
     return f"{value:.12g}" if isinstance(value, int | float) else str(value)
+
+
+def as_probabilities(shares: Mapping[str, float], what: str) -> dict[str, float]:
+    """Shares that add up to 1, allowing for thirds typed as 0.333."""
+    for name, share in shares.items():
+        if not 0 <= share <= 1:
+            raise InputError(f"{what}: '{name}' has {share:g}, which is not between 0 and 1")
+    total = sum(shares.values())
+    if abs(total - 1) > 0.0025:
+        raise InputError(f"{what} add up to {total:g}, not 1")
+    return {name: share / total for name, share in shares.items()}
+
+
+# For any rule that takes steps of 1 / (t + 1).
+T = Setting(
+    "t",
+    None,
+    "events in the learning period; unset, as many as pass the filter",
+    high=HUGE,
+    follows_intake=True,
+)
+
+
+def period(settings: Any) -> Any:
+    return settings.intake if settings.t is None else settings.t

@@ -1,17 +1,18 @@
 """A learner made ready to run: its filter, its rule and its settings, found by their names."""
 
 import inspect
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from typing import Any
 
 from childsim.errors import InputError, unknown
-from childsim.learning.filters import BUILT_IN_FILTERS, FILTERS, Filter, types_passing
-from childsim.learning.own_rule import OWN_RULES, try_out
+from childsim.learning.filters import Filter, OwnFilter, everything, types_passing
+from childsim.learning.inspection import name_of
+from childsim.learning.own_code import Findable, OwnCode, key
+from childsim.learning.own_rule import try_out
 from childsim.learning.phenomenon import Phenomenon
 from childsim.learning.rule import Rule
-from childsim.phenomena.anaphoric_one.learners import LEARNERS, RULES
-from childsim.phenomena.declared.rules import tabular_rules
 
 
 @dataclass(frozen=True)
@@ -30,22 +31,17 @@ class Theory:
 
 
 class Catalogue:
-    """The learners, filters and rules that one run can name."""
+    """The learners, filters and rules that one run can name: the phenomenon's, and the user's."""
 
-    def __init__(self, phenomenon: Phenomenon, passed: Sequence[Any] = ()) -> None:
-        """`passed` are the rules given as objects, rather than by name."""
-        self.phenomenon, self.own = phenomenon, OWN_RULES | {rule.name: rule for rule in passed}
-        for rule in passed:
-            if self.own[rule.name].update is not rule.update:
-                raise InputError(f"two rules are called '{rule.name}'; give each its own __name__")
-        self.learners = {} if phenomenon.declared else LEARNERS
-        self.built_in = tabular_rules(phenomenon) if phenomenon.declared else RULES
+    def __init__(self, phenomenon: Phenomenon, code: OwnCode) -> None:
+        self.phenomenon, self.code, self.learners = phenomenon, code, phenomenon.learners
+        self.built_in = {rule.name: rule for rule in phenomenon.rules}
+        self.own = {k: v for k, v in code.all(Rule).items() if k not in self.built_in}
+        # Copies, since a rule's code is read afresh once for each copy.
         self.rules = {name: replace(rule) for name, rule in (self.own | self.built_in).items()}
-        self.filters = {
-            name: function
-            for name, function in FILTERS.items()
-            if not phenomenon.declared or name == "everything" or name not in BUILT_IN_FILTERS
-        }
+        self.built_in_filters = {name_of(each): each for each in (everything, *phenomenon.filters)}
+        own_filters = {name: each.function for name, each in code.all(OwnFilter).items()}
+        self.filters = self.built_in_filters | own_filters
 
     def theory(
         self, name: str, passes: Filter | str | list[str] | None, rule: str | None
@@ -54,31 +50,32 @@ class Catalogue:
         if rule is None:
             before, _, rule = name.rpartition("+")
             passes = (before or None) if passes is None else passes
-        elif passes is None and _key(name) in self.learners:
-            passes = _key(name)  # a named learner with another rule keeps its filter
-        key = _key(rule)
-        named = self.learners.get(key)
-        if not named and key not in self.rules:
-            if key in self.filters:
-                raise InputError(f"'{rule}' is a filter; pair it with a rule: {rule}+pearl-mis")
+        elif passes is None and key(name) in self.learners:
+            passes = key(name)  # a named learner with another rule keeps its filter
+        named = self.learners.get(key(rule))
+        self._refuse_shadow(Rule, rule, named or self.built_in.get(key(rule)))
+        found = self.rules.get(named.rule if named else key(rule))
+        if found is None:
+            if key(rule) in self.filters:
+                raise InputError(f"'{rule}' is a filter; pair it with a rule, as in {rule}+RULE")
             if "," in rule:
                 raise InputError(f"'{rule}' names several learners; give each by itself")
-            raise _unknown("learner" if rule == name else "rule", rule, self.learners | self.rules)
-        found = self.rules[named.rule if named else key]
-        if found.name not in self.built_in:
+            raise _unknown(
+                "learner" if rule == name else "rule", rule, [*self.learners, *self.rules]
+            )
+        if found.own and found.update.__defaults__:
             try_out(found, self.phenomenon)
         if passes is None:
-            passes = named.filter if named else "everything"
+            passes = named.filter if named else everything
         return Theory(name, *self._filter(passes), found, named.settings if named else {})
 
     def _filter(self, given: Filter | str | list[str]) -> tuple[Filter | None, tuple[str, ...]]:
+        if isinstance(given, str):
+            name = self.learners[key(given)].filter if key(given) in self.learners else key(given)
+            self._refuse_shadow(OwnFilter, name, self.built_in_filters.get(name))
+            given = self.filters.get(name, given)
         if callable(given):
             return given, types_passing(given, self.phenomenon)
-        if isinstance(given, str):
-            key = _key(given)
-            function = self.filters.get(self.learners[key].filter if key in self.learners else key)
-            if function:
-                return function, types_passing(function, self.phenomenon)
         try:
             names = given.split(",") if isinstance(given, str) else given
             kinds = {self.phenomenon.type_named(name) for name in names}
@@ -89,16 +86,18 @@ class Catalogue:
             raise
         return None, tuple(kind for kind in self.phenomenon.types if kind in kinds)
 
+    def _refuse_shadow(self, kind: type[Findable], name: str, built_in: Any) -> None:
+        own = self.code.named(kind, name)
+        listed = (*self.phenomenon.rules, *self.phenomenon.filters)
+        if own and built_in and getattr(own, "function", own) not in listed:
+            raise InputError(f"'{name}' is a built-in name; give your own another")
+
 
 def _unknown(what: str, name: str, known: Iterable[str]) -> InputError:
     error = unknown(what, name, known)
-    if "did you mean" in str(error):
+    if get_close_matches(name.lower(), list(known)):
         return error
     return InputError(
         f"{error}; one of your own needs @childsim.rule or @childsim.intake_filter, and on the "
         "command line, --code FILE.py"
     )
-
-
-def _key(name: str) -> str:
-    return name.strip().lower().replace("_", "-")

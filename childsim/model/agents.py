@@ -1,151 +1,192 @@
-"""The agents. Each method without arguments is one stage of the model's step."""
+"""The agents. `speak`, `classify`, `filter` and `update` are the stages of a step."""
 
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import mesa
 import numpy as np
 
-from childsim.engine.minds import Minds
+from childsim.engine.beliefs import Beliefs
 from childsim.engine.noise import MISSED
+from childsim.engine.plan import Plan
+from childsim.errors import InputError
 from childsim.learning.inspection import failure
-from childsim.learning.measures import MEASURES
+from childsim.learning.phenomenon import UNINFORMATIVE
 from childsim.learning.rule import State, positional
-from childsim.model.script import Script
-from childsim.phenomena.anaphoric_one.types import UNINFORMATIVE
-
-
-class Home:
-    """Where a family's latest event is heard. Learners that are compared share a home."""
-
-    __slots__ = ("event", "family", "speaker")
-
-    def __init__(self, family: str) -> None:
-        self.family = family
-        self.event: Any = None
-        self.speaker: Caregiver | None = None
+from childsim.model.turn import Turn
 
 
 class Caregiver(mesa.Agent):
+    """To change what she says, override `speak`, and call `say` or stay silent."""
+
     def __init__(
-        self, model: mesa.Model, name: str, home: Home, script: Script, row: int, voice: int
+        self, model: mesa.Model, name: str, family: str, turn: Turn, row: int, voice: int
     ) -> None:
         super().__init__(model)
-        self.name, self.home, self.script, self.row, self.voice = name, home, script, row, voice
+        self.name, self.family, self.turn, self.row, self.voice = name, family, turn, row, voice
+        self.infants: list[Infant] = []  # several where learners that are compared share her
 
     def speak(self) -> None:
-        script, row = self.script, self.row
-        if script.speakers[row] == self.voice:
-            home = self.home
-            home.event, home.speaker = script.events[row], self
+        turn, row = self.turn, self.row
+        if turn.voices[row] == self.voice:  # say(self.due), spelt out since it is the inner loop
+            turn.said[row], turn.speakers[row] = turn.due[row], self
+
+    def say(self, event: Any) -> None:
+        """Says an event, or one of the type with this name. An infant hears one in each step."""
+        turn, row, phenomenon = self.turn, self.row, self.model.phenomenon
+        if isinstance(event, str):
+            event = self.random.choice(phenomenon.examples[phenomenon.type_named(event)])
+        if event is None:
+            return
+        if turn.due[row] is None:
+            turn.draw_afresh(row, self.random)
+        turn.said[row], turn.speakers[row] = event, self
+        turn.voices[row] = self.voice if turn.voices[row] == self.voice else -1  # she interrupts
+
+    @property
+    def due(self) -> Any:
+        """The event that the corpus deals her in this step, or None."""
+        return self.turn.due[self.row] if self.turn.voices[self.row] == self.voice else None
+
+    @property
+    def infant(self) -> "Infant":
+        return self.infants[0]
 
 
 class Infant(mesa.Agent):
-    """After a step, `event`, `kind`, `passed` and `before` tell what this infant made of it."""
+    """Each stage leaves its answer on the infant, where the next stage reads it."""
 
-    def __init__(self, model: mesa.Model, learning: "Learning", home: Home, row: int) -> None:
+    event: Any = None  # as perceived; None if nothing was said, or it was missed
+    kind: str | None = None
+    passed = False
+    taken_in = 0
+    state: State = ()
+    before: State = ()
+
+    def __init__(
+        self, model: mesa.Model, peers: "Peers", row: int, caregivers: list[Caregiver]
+    ) -> None:
         super().__init__(model)
-        self.learning, self.home, self.row = learning, home, row
-        self.number = int(learning.minds.talk.infants[row])
-        self.constants = tuple(
-            each[row] if isinstance(each, list) else each for each in learning.constants
-        )
-        self.state: State = ()
-        self.before: State = ()
-        self.event: Any = None  # as perceived; None if nothing was said, or it was missed
-        self.kind: str | None = None
-        self.passed = False
-        self.taken_in = 0
+        self.peers, self.turn, self.row, self.caregivers = peers, peers.turn, row, caregivers
+        self.number = int(peers.input.infants[row])
+        self.constants = tuple(x[row] if isinstance(x, list) else x for x in peers.constants)
+        self.state = self.before = tuple(values[row] for values in peers.first_state)
+        self.event, self.kind, self.passed, self.taken_in = None, None, False, 0
 
     def classify(self) -> None:
-        learning, event = self.learning, self.home.event
-        lapses = learning.script.lapses
-        if lapses and event is not None and (lapse := lapses[self.row]):
-            event = None if lapse == MISSED else learning.misperceive(event)
+        """Sets `event` and `kind`."""
+        turn, row = self.turn, self.row
+        event = turn.said[row]
+        if turn.lapses[row] and event is not None:
+            event = None if turn.lapses[row] == MISSED else self.peers.misperceive(event)
         self.event = event
-        self.kind = None if event is None else learning.classify(event)
+        self.kind = None if event is None else self.peers.classify(event)
 
     def filter(self) -> None:
+        """Sets `passed`."""
         kind = self.kind
-        self.passed = (
-            kind is not None and kind != UNINFORMATIVE and self.learning.lets_in(self.event)
-        )
+        if kind is None or kind == UNINFORMATIVE:
+            self.passed = False
+        else:
+            lets_in = self.peers.filter
+            self.passed = lets_in(self.event) if lets_in else kind in self.peers.theory.passes
 
     def update(self) -> None:
+        """Sets `state`, if an informative event has passed."""
         self.before = state = self.state
-        if self.passed:
-            learning = self.learning
+        if self.passed and (kind := self.kind) is not None and kind != UNINFORMATIVE:
             try:
-                self.state = learning.step(
-                    self.kind, state, self.constants, learning.lucks[self.row]
-                )
+                self.state = self.peers.step(kind, state, self.constants, self.turn.lucks[self.row])
             except Exception as error:
-                raise failure(learning.theory.rule.name, error) from error
+                raise failure(self.peers.theory.rule.name, error) from error
             self.taken_in += 1
 
     @property
     def learner(self) -> str:
-        return self.learning.name
+        return self.peers.plan.learner
 
     @property
     def age(self) -> float:
         return float(self.model.age)
 
     @property
+    def family(self) -> str:
+        return self.caregivers[0].family
+
+    @property
+    def said(self) -> Any:
+        """What was said to it in the last step, whether or not it was listening."""
+        return self.turn.said[self.row]
+
+    @property
+    def speaker(self) -> Caregiver | None:
+        return None if self.said is None else self.turn.speakers[self.row]
+
+    @cached_property
     def settings(self) -> Any:
-        values = vars(self.learning.minds.settings)
-        own = {k: v[self.row].item() if isinstance(v, np.ndarray) else v for k, v in values.items()}
-        return type(self.learning.minds.settings)(**own)
+        shared = self.peers.beliefs.settings
+        return type(shared)(
+            **{
+                name: value[self.row].item() if isinstance(value, np.ndarray) else value
+                for name, value in vars(shared).items()
+            }
+        )
 
     @property
     def beliefs(self) -> dict[str, float]:
-        """Every measure, by name."""
+        """Every measure, by name. Each is also an attribute."""
         return self.measures(self.state)
 
     def measures(self, state: State) -> dict[str, float]:
-        found = self.learning.theory.rule.measures(tuple(map(np.float64, state)), self.settings)
+        found = self.peers.theory.rule.measures(tuple(map(np.float64, state)), self.settings)
         return {name: float(value) for name, value in found.items()}
 
 
-def _measure(name: str) -> property:
-    return property(lambda infant: infant.beliefs.get(name), doc=f"{name}; None if it has none.")
+def give_attributes(measures: Iterable[str], infant: Infant) -> None:
+    """So that a DataCollector can ask for a measure. `__getattr__` would slow every stage."""
+
+    def attribute(name: str) -> property:
+        return property(lambda each: each.beliefs.get(name), doc=f"{name}; None if it has none.")
+
+    for name in measures:
+        if name not in dir(infant):
+            setattr(Infant, name, attribute(name))
 
 
-for _name in MEASURES:  # so that a DataCollector can ask for "p_nbar"
-    setattr(Infant, _name, _measure(_name))
+class Peers:
+    """The infants of a cohort who share a learner, and their rows in the engine's arrays."""
 
-
-class Learning:
-    """What the infants of one group share: their filter and rule, ready to call."""
-
-    def __init__(self, name: str, corpus: str, minds: Minds, script: Script) -> None:
-        theory, phenomenon = minds.theory, minds.talk.environment.phenomenon
-        self.name, self.corpus, self.theory, self.minds, self.script = (
-            name,
-            corpus,
-            theory,
-            minds,
-            script,
-        )
-        self.classify, self.misperceive = phenomenon.classify, phenomenon.misperceive
-        self.lets_in = theory.filter or (lambda event: self.classify(event) in theory.passes)
-        self.step = step = theory.rule.step(positional(theory.rule.update))
-        if theory.rule.packed:
+    def __init__(self, plan: Plan, beliefs: Beliefs, turn: Turn) -> None:
+        self.plan, self.beliefs, self.input, self.turn = plan, beliefs, beliefs.input, turn
+        self.theory, phenomenon = beliefs.theory, plan.environment.phenomenon
+        self.classify, self.filter = phenomenon.classify, self.theory.filter
+        self.misperceive: Any = phenomenon.misperceive
+        self.step = step = self.theory.rule.step(positional(self.theory.rule.update))
+        if self.theory.rule.packed:
             numbers = {kind: number for number, kind in enumerate(phenomenon.types)}
             self.step = lambda kind, *rest: step(numbers[kind], *rest)
-        self.constants = [np.asarray(each, float).tolist() for each in minds.constants]
-        self.lucks = [0.0] * minds.size
-        self.infants: list[Infant] = []
+        self.constants = [np.asarray(each, float).tolist() for each in beliefs.constants]
+        self.first_state = [values.tolist() for values in beliefs.state]
+        self.infants: list[Infant] = []  # by row, with any that were removed
+        self.present = np.ones(beliefs.size, bool)
 
     def gather(self) -> None:
-        """Copies the infants' states into the compiled driver's table."""
-        self.minds.state = tuple(np.array([infant.state for infant in self.infants]).T)
+        """Copies the infants' states into the arrays."""
+        states = chain.from_iterable([infant.state for infant in self.infants])
+        try:
+            table = np.fromiter(states, float).reshape(len(self.infants), self.beliefs.states)
+        except (TypeError, ValueError):
+            raise InputError(f"an infant's state must be {self.beliefs.states} numbers") from None
+        self.beliefs.state = tuple(table.T)
 
-    def scatter(self) -> None:
+    def scatter(self, taken_in: np.ndarray) -> None:
         """Copies them back. No one event stands for the stretch that was fast-forwarded."""
-        states = zip(*(row.tolist() for row in self.minds.state), strict=True)
-        for infant, state, taken in zip(
-            self.infants, states, self.minds.taken_in(self.minds.talk.heard()).tolist(), strict=True
-        ):
-            infant.state = infant.before = state
-            infant.event = infant.kind = infant.home.event = None
-            infant.passed, infant.taken_in = False, taken
+        states = zip(*(row.tolist() for row in self.beliefs.state), strict=True)
+        rows = zip(self.infants, states, taken_in.tolist(), self.present.tolist(), strict=True)
+        for infant, state, taken, present in rows:
+            if present:
+                infant.state = infant.before = state
+                infant.event, infant.kind, infant.passed = None, None, False
+                infant.taken_in += taken

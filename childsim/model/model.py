@@ -1,78 +1,102 @@
 """The Mesa model. Stepping it and fast-forwarding it give the same bits, in any mixture."""
 
-import copy
+import io
 import math
+import pickle
 from collections.abc import Callable, Collection, Sequence
-from typing import Any
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal, Unpack
 
+import cloudpickle
 import mesa
 import numpy as np
 import pandas as pd
+from mesa.agent import AgentSet
 
-from childsim.engine.cohort import Cohort, grammar, make_cohorts
-from childsim.engine.compiled import lanes
-from childsim.engine.talk import SLACK, own
+from childsim.engine import cohort as cohorts
+from childsim.engine.compiled.compiler import Uncompilable
+from childsim.engine.input import SLACK, Dealt
+from childsim.engine.plan import Plan
 from childsim.errors import InputError, unknown
-from childsim.model.agents import Caregiver, Home, Infant, Learning
-from childsim.model.script import Script, chance
-from childsim.scenario.plan import Plan, Planner
-from childsim.scenario.scenario import FIRST_AGE, LAST_AGE, make_scenario
+from childsim.model.agents import Caregiver, Infant, Peers, give_attributes
+from childsim.model.collecting import MeansCollector, unused
+from childsim.model.turn import Turn
+from childsim.scenario.options import Options, takes_options
+from childsim.scenario.planner import Planner
+from childsim.scenario.scenario import Scenario, make_scenario
 
 MAX_AGENTS = 200_000
-MONTHS = LAST_AGE - FIRST_AGE
+STAGES = {Caregiver: ("speak",), Infant: ("classify", "filter", "update")}
+_COMPILED = {stage: getattr(agent, stage) for agent, stages in STAGES.items() for stage in stages}
 
 
 class Model(mesa.Model):
     """Caregivers speak; infants classify, filter and update. Takes the options of `childsim.run`.
 
-    A step lasts as long as one event does for the infant who hears most. A `datacollector`
-    collects at the start and after each step or fast-forward.
+    A step lasts as long as one event does for the infant who hears most. The `datacollector`
+    collects at the start and after each step or fast-forward; False does without one.
     """
 
+    @takes_options
     def __init__(
         self,
-        scenario: Any = None,
+        scenario: Scenario | str | Path | dict[str, Any] | None = None,
         *,
-        datacollector: mesa.DataCollector | None = None,
+        infant_class: type[Infant] = Infant,
+        caregiver_class: type[Caregiver] = Caregiver,
+        rng: int | np.random.Generator | np.random.SeedSequence | None = None,
+        datacollector: mesa.DataCollector | Literal[False] | None = None,
         plans: Sequence[Plan] | None = None,
         numbers: np.ndarray | None = None,
         generation: int = 1,
         grammars: Sequence[np.ndarray] | None = None,
-        **options: Any,
+        **options: Unpack[Options],
     ) -> None:
-        """The drivers give `plans` in place of a scenario, and `numbers` for some infants."""
+        """childsim's own code gives `plans` for a scenario, and `numbers` for only some infants."""
+        for given, base in (infant_class, Infant), (caregiver_class, Caregiver):
+            if not (isinstance(given, type) and issubclass(given, base)):
+                raise InputError(f"{given!r} is not a subclass of childsim.{base.__name__}")
+        options["seed"] = _seed(rng, options.get("seed"))
         self.plans = plans or Planner(make_scenario(scenario, **options)).plans()
-        super().__init__(rng=self.plans[0].environment.seed)
+        environment = self.plans[0].environment
+        super().__init__(
+            rng=environment.seed if generation == 1 else [environment.seed, generation]
+        )
         size = self.plans[0].infants if numbers is None else len(numbers)
         if size * len(self.plans) > MAX_AGENTS:
             raise InputError(
                 f"a model holds at most {MAX_AGENTS:,} infants; childsim.run takes more"
             )
-        numbers = np.arange(size) if numbers is None else numbers
-        self.age, self.generation, self.datacollector = FIRST_AGE, generation, datacollector
-        self.grammars = grammars
-        self.cohorts = make_cohorts(self.plans, numbers, generation, grammars)
-        self.scripts = [Script(cohort.talk) for cohort in self.cohorts]
-        self.learnings = [
-            self._populate(*each) for each in zip(self.cohorts, self.scripts, strict=True)
-        ]
-        self.caregivers, self.infants = self.agents_by_type[Caregiver], self.agents_by_type[Infant]
-        busiest = max(
-            (cohort.talk.events.max(axis=1) / np.diff(cohort.talk.environment.ages)).max()
-            for cohort in self.cohorts
+        self.phenomenon, self.period = environment.phenomenon, environment.period
+        self.age, self.generation, self.grammars = self.period[0], generation, grammars
+        self.infant_class, self.caregiver_class = infant_class, caregiver_class
+        self.infants, self.caregivers = AgentSet([], self.random), AgentSet([], self.random)
+        self.cohorts = cohorts.make_cohorts(
+            self.plans,
+            np.arange(size) if numbers is None else numbers,
+            generation,
+            grammars,
+            apart=caregiver_class is not Caregiver,  # she may answer to her own infant
         )
-        self.total_steps = max(math.ceil(busiest * MONTHS - SLACK), 1)
+        self.peers: list[Peers] = []
+        self.turns = [self._populate(cohort) for cohort in self.cohorts]
+        self._lost_a_caregiver = False
+        self.datacollector: Any = unused(datacollector) if datacollector else None
+        if datacollector is None and not plans:
+            self.datacollector = MeansCollector(self)
+        self._name_measures()
         self._collect()
 
     def step(self) -> None:
-        self._converse(self.age_after(1), even_in_silence=True)
+        self._take_turns(self.age_after(1), at_least=1)
         self._collect()
 
     def step_until(self, age: float) -> None:
         """Steps the agents up to an age in months."""
         while self.running and self.age_after(1) <= age:
             self.step()
-        self._converse(min(max(age, self.age), LAST_AGE))
+        self._take_turns(self._within(age))
 
     def fast_forward(
         self,
@@ -82,123 +106,226 @@ class Model(mesa.Model):
         stops: Sequence[float] = (),
         at_stop: Callable[[float], None] = lambda age: None,
     ) -> None:
-        """Advances the same agents with compiled code: by some steps, to an age, or to the end.
+        """Advances by some steps, to an age, or to the end, with compiled code where it can.
 
-        At each of the ages in `stops`, `at_stop` can read the cohorts' `Minds`.
+        At each of the ages in `stops`, `at_stop` can read the cohorts' arrays.
         """
-        age = self.age_after(steps) if steps is not None else LAST_AGE if age is None else age
-        age = min(max(age, self.age), LAST_AGE)
-        self.gather()
-        for stop in (*stops, age):
-            for cohort in self.cohorts:
-                cohort.fast_forward(stop)
-            if stop < age:
-                at_stop(stop)
-        for learning in (each for learnings in self.learnings for each in learnings):
-            learning.scatter()
-        self._reach(age)
+        age = self._within(self.age_after(steps) if steps is not None else age)
+        if age == self.age:
+            return
+        steps_before, to_go = self.steps, self._steps_to(age) - self._steps_to(self.age)
+        collector, self.datacollector = self.datacollector, None
+        try:
+            (self._run_compiled if self.compilable else self._run_agents)(age, stops, at_stop)
+        finally:
+            self.datacollector = collector
+        self.steps = steps_before + max(to_go, 1)  # a DataCollector keeps one row for each
         self._collect()
 
+    @property
+    def compilable(self) -> bool:
+        """Whether compiled code would do just what these agents do."""
+        if self._lost_a_caregiver or type(self).step is not Model.step:
+            return False
+        for agents, base in (self.caregivers, Caregiver), (self.infants, Infant):
+            for stage in STAGES[base]:
+                usual = _COMPILED[stage]
+                if any(getattr(m, "__func__", None) is not usual for m in agents.get(stage)):
+                    return False
+        try:
+            return all(peers.beliefs.kernel() for peers in self.peers)
+        except Uncompilable:
+            return False
+
+    @cached_property
+    def total_steps(self) -> int:
+        busiest = max(
+            (each.input.events.max(axis=1) / np.diff(each.input.environment.ages)).max()
+            for each in self.cohorts
+        )
+        return max(math.ceil(busiest * self.months - SLACK), 1)
+
+    @property
+    def months(self) -> float:
+        return self.period[1] - self.period[0]
+
     def age_after(self, steps: int) -> float:
-        done = math.floor((self.age - FIRST_AGE) / MONTHS * self.total_steps + SLACK)
-        return FIRST_AGE + MONTHS * min(done + steps, self.total_steps) / self.total_steps
+        done = self._steps_to(self.age) + steps
+        if done >= self.total_steps:
+            return self.period[1]
+        return self.period[0] + self.months * done / self.total_steps
 
     def age_of_next(self, infant: Infant, kinds: Collection[str] | None = None) -> float | None:
-        """When the infant will next be spoken to, or next perceive one of these types."""
-        talk, row = infant.learning.minds.talk, infant.row
-        spoken, total = talk.spoken_to(row), talk.total_for(row)
-        if kinds is None:
-            return talk.age_at(row, spoken + 1) if spoken < total else None
-        labels = [label for label, kind in enumerate(talk.labels) if kind in kinds]
-        for dealt in copy.deepcopy(talk, {id(talk.environment): talk.environment}).deal(LAST_AGE):
-            block, lane = divmod(row, lanes.LANES)
-            coming = dealt.perceived.labels[block, : dealt.perceived.lengths[block], lane]
-            if len(found := np.flatnonzero(np.isin(coming, labels))):
-                return talk.age_at(row, own(dealt.first, row) + found[0] + 1)
-        return None
+        """When the infant is next due to be spoken to, or to perceive one of these types."""
+        return infant.peers.input.age_of_next(infant.row, kinds)
 
     def infant(self, learner: str, number: int = 0, corpus: str | None = None) -> Infant:
-        for learning in (each for learnings in self.learnings for each in learnings):
-            if learning.name == learner and corpus in (None, learning.corpus):
-                for row in np.flatnonzero(learning.minds.talk.infants == number):
-                    return learning.infants[row]
+        for peers in self.peers:
+            if peers.plan.learner == learner and corpus in (None, peers.plan.corpus):
+                for row in np.flatnonzero((peers.input.infants == number) & peers.present):
+                    return peers.infants[row]
         if learner not in (learners := [plan.learner for plan in self.plans]):
             raise unknown("learner", learner, learners)
         raise InputError(f"there is no infant {number}; they are numbered from 0")
 
     def gather(self) -> None:
-        for learnings in self.learnings:
-            for learning in learnings:
-                learning.gather()
+        """Brings the cohorts' arrays up to date with the agents."""
+        for peers in self.peers:
+            peers.gather()
 
     def beliefs(self) -> pd.DataFrame:
         """A row for each infant, with every measure as it stands."""
         self.gather()
         frames = [
             pd.DataFrame(
-                {"learner": each.name, "corpus": each.corpus, "infant": each.minds.talk.infants}
-                | each.minds.measures()
-            ).sort_values("infant")
-            for learnings in self.learnings
-            for each in learnings
+                {"learner": each.plan.learner, "corpus": each.plan.corpus}
+                | {"infant": each.input.infants}
+                | each.beliefs.measures()
+            )[each.present].sort_values("infant")
+            for each in self.peers
         ]
         return pd.concat(frames, ignore_index=True)
 
     def next_generation(self) -> "Model":
         """The model in which these infants, with what they know now, are the caregivers."""
-        if not self.plans[0].lineage.declared:
+        if not self.plans[0].lineage.asked_for:
             raise InputError("give the scenario generations, as in Model(generations=10)")
+        if not all(peers.present.all() for peers in self.peers):
+            raise InputError("an infant was removed, so the next generation would lack a caregiver")
         self.gather()
-        grammars = []
-        for number, plan in enumerate(self.plans):
-            minds = [g.minds for cohort in self.cohorts for g in cohort.groups if g.plan == number]
-            order = np.argsort(np.concatenate([each.talk.infants for each in minds]))
-            learnt = np.hstack([grammar(each) for each in minds])[:, order]
-            grammars.append(plan.lineage.inherited(learnt, self.generation + 1))
-        return Model(plans=self.plans, generation=self.generation + 1, grammars=grammars)
+        learnt = [
+            plan.lineage.inherited(
+                cohorts.grammars(cohorts.beliefs_of(self.cohorts, number)), self.generation + 1
+            )
+            for number, plan in enumerate(self.plans)
+        ]
+        return Model(
+            plans=self.plans,
+            infant_class=self.infant_class,
+            caregiver_class=self.caregiver_class,
+            generation=self.generation + 1,
+            grammars=learnt,
+        )
 
-    def _converse(self, age: float, *, even_in_silence: bool = False) -> None:
-        deals = [cohort.talk.deal(age, at_once=1) for cohort in self.cohorts]
-        first_round = True
-        while any(dealt := [next(deal, None) for deal in deals]) or (
-            first_round and even_in_silence
-        ):
-            for script, learnings, events in zip(self.scripts, self.learnings, dealt, strict=True):
-                script.cue(events) if events else script.clear()
-                for learning in learnings:
-                    if events and learning.theory.rule.uses_luck:
-                        learning.lucks = chance(learning.minds.luck, events).tolist()
-            caregivers, infants = self.caregivers, self.infants
-            if not first_round:  # a step that spans two periods: keep what the first one's heard
-                caregivers = caregivers.select(lambda each: each.script.events[each.row])
-                infants = infants.select(lambda each: each.learning.script.events[each.row])
-            caregivers.do("speak")
-            infants.do("classify")
-            infants.do("filter")
-            infants.do("update")
-            first_round = False
-        self._reach(age)
+    def deregister_agent(self, agent: mesa.Agent) -> None:
+        super().deregister_agent(agent)
+        if isinstance(agent, Infant):
+            self.infants.discard(agent)
+            agent.peers.present[agent.row] = False
+        elif isinstance(agent, Caregiver):
+            self.caregivers.discard(agent)
+            self._lost_a_caregiver = True
 
-    def _reach(self, age: float) -> None:
-        self.age, self.running = age, age < LAST_AGE
+    def reset_rng(self, rng: Any = None) -> None:
+        raise InputError("a model's events are fixed by its seed; make a new one with rng=")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Rules and Mesa's reporters hold local functions, which only cloudpickle can save."""
+        model = self
+
+        class Pickler(cloudpickle.Pickler):
+            def reducer_override(self, value: Any) -> Any:
+                if value is model:
+                    return object.__new__, (type(model),), vars(model)
+                return super().reducer_override(value)
+
+        Pickler(saved := io.BytesIO()).dump(self)
+        return _unpickled, (saved.getvalue(),)
+
+    def _take_turns(self, age: float, at_least: int = 0) -> None:
+        """Until every event up to this age is heard. A step that spans two periods takes two."""
+        deals = [cohort.input.deal(age, at_once=1) for cohort in self.cohorts]
+        taken = 0
+        while any(dealt := [next(deal, None) for deal in deals]) or taken < at_least:
+            self._take_turn(dealt, everyone=not taken)
+            taken += 1
+        self.age, self.running = age, self.running and age < self.period[1]
+
+    def _take_turn(self, dealt: list[Dealt | None], *, everyone: bool) -> None:
+        caregivers, infants = self.caregivers, self.infants
+        for turn, events in zip(self.turns, dealt, strict=True):
+            earlier = turn.said, turn.speakers
+            turn.begin(events)
+            if not everyone:  # the others keep what they made of this step's first turn
+                turn.said, turn.speakers = earlier
+                for row in (row for row, event in enumerate(turn.due) if event is not None):
+                    turn.said[row] = None
+        if not everyone:
+            caregivers = caregivers.select(lambda each: each.due is not None)
+            infants = infants.select(lambda each: each.turn.due[each.row] is not None)
+        caregivers.do("speak")
+        for stage in STAGES[Infant]:
+            infants.do(stage)
+
+    def _run_agents(self, age: float, stops: Sequence[float], at_stop: Callable) -> None:
+        for stop in (stop for stop in stops if stop < age):
+            self.step_until(stop)
+            self.gather()
+            at_stop(stop)
+        self.step_until(age)
+
+    def _run_compiled(self, age: float, stops: Sequence[float], at_stop: Callable) -> None:
+        self.gather()
+        before = [peers.beliefs.taken_in() for peers in self.peers]
+        for stop in (*(stop for stop in stops if stop < age), age):
+            for cohort in self.cohorts:
+                cohort.fast_forward(stop)
+            if stop < age:
+                at_stop(stop)
+        for peers, taken_in in zip(self.peers, before, strict=True):
+            peers.scatter(peers.beliefs.taken_in() - taken_in)
+        for turn in self.turns:
+            turn.begin(None)
+        self.age, self.running = age, age < self.period[1]
+
+    def _steps_to(self, age: float) -> int:
+        return math.floor((age - self.period[0]) / self.months * self.total_steps + SLACK)
+
+    def _within(self, age: float | None) -> float:
+        return self.period[1] if age is None else min(max(age, self.age), self.period[1])
 
     def _collect(self) -> None:
         if self.datacollector:
             self.datacollector.collect(self)
 
-    def _populate(self, cohort: Cohort, script: Script) -> list[Learning]:
-        environment, homes = cohort.talk.environment, []
-        for row, family in enumerate(environment.families(cohort.talk.infants)):
-            household = environment.households[family]
-            homes.append(Home(household.name))
-            for place, voice in enumerate(household.voices):
-                Caregiver(self, voice.name, homes[-1], script, row, place)
-        learnings = []
-        for number, minds in cohort.groups:
-            learning = Learning(
-                self.plans[number].learner, self.plans[number].corpus, minds, script
-            )
-            learning.infants = [Infant(self, learning, home, row) for row, home in enumerate(homes)]
-            learning.scatter()
-            learnings.append(learning)
-        return learnings
+    def _name_measures(self) -> None:
+        for peers in self.peers:
+            with np.errstate(all="ignore"):
+                names = [*self.phenomenon.measures, *peers.infants[0].beliefs]
+            give_attributes(names, peers.infants[0])
+
+    def _populate(self, cohort: cohorts.Cohort) -> Turn:
+        environment = cohort.input.environment
+        lucky = any(beliefs.theory.rule.uses_luck for _, beliefs in cohort.beliefs)
+        turn, families = Turn(cohort.input, lucky=lucky), []
+        for row, number in enumerate(environment.families(cohort.input.infants)):
+            household = environment.households[number]
+            families.append([
+                self.caregiver_class(self, voice.name, household.name, turn, row, place)
+                for place, voice in enumerate(household.voices)
+            ])  # fmt: skip
+        for number, beliefs in cohort.beliefs:
+            self.peers.append(peers := Peers(self.plans[number], beliefs, turn))
+            for row, caregivers in enumerate(families):
+                peers.infants.append(infant := self.infant_class(self, peers, row, caregivers))
+                self.infants.add(infant)
+                for caregiver in caregivers:
+                    caregiver.infants.append(infant)
+                    self.caregivers.add(caregiver)
+        return turn
+
+
+def _seed(rng: Any, seed: int | None) -> int | None:
+    if rng is None:
+        return seed
+    if seed is not None:
+        raise InputError("give a model rng or seed, not both")
+    if isinstance(rng, int | np.integer):
+        return int(rng)
+    return int(np.random.default_rng(rng).integers(2**63))
+
+
+def _unpickled(saved: bytes) -> Model:
+    model = pickle.loads(saved)
+    model._name_measures()
+    return model

@@ -8,9 +8,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from childsim.engine.cohort import differences, one_of_each
+from childsim.engine.plan import Plan
 from childsim.errors import InputError
 from childsim.experiments.batch import Part
-from childsim.scenario.plan import Plan
 
 IN_MEMORY = 64 * 2**20  # bytes
 ROW_GROUP = 128 * 1024

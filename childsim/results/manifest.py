@@ -1,28 +1,33 @@
 """The format of a results folder's manifest.json. A change here needs a new format number."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
+from childsim import phenomena
 from childsim.corpus.distribution import Distribution, from_stored
+from childsim.errors import InputError
+from childsim.learning.phenomenon import Measure, Phenomenon
 
-FORMAT = 1
+FORMAT = 2
+FORMAT_1_PERIOD = (14.0, 18.0)
 Counts = dict[
     str, Annotated[list[Annotated[Distribution, BeforeValidator(from_stored)]], Field(min_length=1)]
 ]
 
 
-class Part(BaseModel):
+class Record(BaseModel):
     model_config = ConfigDict(defer_build=True, extra="forbid")
 
 
-class Row(Part):
+class PopulationRow(Record):
     learner: str
     corpus: str
 
 
-class SummaryRow(Row):
+class SummaryRow(PopulationRow):
     measure: str
     mean: float
     sd: float
@@ -34,13 +39,13 @@ class SummaryRow(Row):
     adult: float | None
 
 
-class IntakeRow(Row):
+class IntakeRow(PopulationRow):
     type: str
     heard: float
     taken_in: float
 
 
-class Theory(Part):
+class TheoryRecord(Record):
     name: str
     share: float
     rule: str
@@ -49,18 +54,30 @@ class Theory(Part):
     settings: dict[str, Any]
 
 
-class Population(Row):
+class PopulationRecord(PopulationRow):
+    variant_of: str = ""
+    variant: dict[str, Any] = {}
     input: dict[str, Any]
-    theories: list[Theory] = Field(min_length=1)
+    theories: list[TheoryRecord] = Field(min_length=1)
 
 
-class Manifest(Part):
+class PhenomenonRecord(Record):
+    name: str
+    title: str
+    types: dict[str, str] = Field(min_length=1)
+    measures: dict[str, dict[str, Any]]
+    success: str
+
+
+class Manifest(Record):
     format: int
+    phenomenon: PhenomenonRecord | None = None  # format 1 has only built-in ones
+    period: tuple[float, float] = FORMAT_1_PERIOD
     versions: dict[str, str]
     seed: int
     scenario: dict[str, Any]
     counts: Counts
-    populations: list[Population] = Field(min_length=1)
+    populations: list[PopulationRecord] = Field(min_length=1)
     own_rules: dict[str, str]
     notes: list[str]
     summary: list[SummaryRow] = Field(min_length=1)
@@ -68,7 +85,38 @@ class Manifest(Part):
 
 
 def population_names(manifest: dict[str, Any]) -> dict[tuple[str, str], str]:
+    return labels_of([(each["learner"], each["corpus"]) for each in manifest["populations"]])
+
+
+def labels_of(pairs: Sequence[tuple[str, str]]) -> dict[tuple[str, str], str]:
     """By learner and corpus: the learner's name, with the corpus where it heard several."""
-    pairs = [(each["learner"], each["corpus"]) for each in manifest["populations"]]
     corpora = Counter(learner for learner, _ in pairs)
     return {pair: " on ".join(pair) if corpora[pair[0]] > 1 else pair[0] for pair in pairs}
+
+
+def period_of(manifest: dict[str, Any]) -> tuple[float, float]:
+    first, last = manifest.get("period", FORMAT_1_PERIOD)
+    return first, last
+
+
+def phenomenon_of(manifest: dict[str, Any], code: Any = None) -> Phenomenon:
+    """The phenomenon itself, or where its code is not at hand, what the manifest says of it."""
+    try:
+        return phenomena.find(manifest["scenario"].get("phenomenon"), code)
+    except InputError:
+        if not (record := manifest.get("phenomenon")):
+            raise
+    measures = {name: Measure(**each) for name, each in record["measures"].items()}
+    return Phenomenon(**record | {"measures": measures, "ages": period_of(manifest)})
+
+
+def with_variants(manifest: dict[str, Any]) -> dict[str, Any]:
+    """Format 1 told another coding of a corpus only by its name, such as "Eve, window=2"."""
+    for each in (each for each in manifest["populations"] if "variant" not in each):
+        each["variant_of"], each["variant"] = "", {}
+        name, _, change = each["corpus"].rpartition(", ")
+        if manifest["scenario"].get("coding_choices") and change != "default":
+            key, equals, value = change.partition("=")
+            each["variant_of"] = f"{name}, default" if equals else name
+            each["variant"] = {key: value} if equals else {change.split()[-1]: "corpus"}
+    return manifest

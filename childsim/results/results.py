@@ -14,8 +14,17 @@ from pydantic import ValidationError
 
 from childsim.errors import InputError
 from childsim.files import decode, expanded, new_folder, read_bytes
-from childsim.results.manifest import FORMAT, Manifest, population_names
-from childsim.scenario.households import Shelf
+from childsim.learning.own_code import OwnCode
+from childsim.learning.phenomenon import Phenomenon
+from childsim.results.manifest import (
+    FORMAT,
+    Manifest,
+    period_of,
+    phenomenon_of,
+    population_names,
+    with_variants,
+)
+from childsim.scenario.households import CountsRead
 from childsim.scenario.scenario import Scenario, make_scenario
 from childsim.scenario.stored_counts import StoredCounts
 from childsim.schema import one_line
@@ -32,8 +41,9 @@ class Results:
     summary: pd.DataFrame  # a row for each learner, corpus and measure
     intake: pd.DataFrame  # events of each type heard and taken in, per infant
     generations: pd.DataFrame  # the summary of every generation
-    trajectories: pd.DataFrame  # the tracked infants' measures, every eighth of a month
+    trajectories: pd.DataFrame  # the tracked infants' measures, at 33 evenly spaced ages
     infants_file: IO[bytes] | Path | None
+    code: OwnCode = OwnCode()  # the user's own rules and phenomenon, where they are at hand
 
     @cached_property
     def infants(self) -> pd.DataFrame:
@@ -43,12 +53,25 @@ class Results:
         places = order.get_indexer(pd.MultiIndex.from_frame(frame[["learner", "corpus"]]))
         return frame.take(places.argsort(kind="stable")).reset_index(drop=True)
 
-    @cached_property
+    @property
     def scenario(self) -> Scenario:
+        return self._scenario.model_copy(update={"code": self.code | OwnCode.of()})
+
+    @cached_property
+    def _scenario(self) -> Scenario:
         return make_scenario(self.manifest["scenario"])
 
+    @cached_property
+    def phenomenon(self) -> Phenomenon:
+        return phenomenon_of(self.manifest, self.scenario.code)
+
     @property
-    def shelf(self) -> Shelf:
+    def period(self) -> tuple[float, float]:
+        """The first and last age of learning, in months."""
+        return period_of(self.manifest)
+
+    @property
+    def counts(self) -> CountsRead:
         return StoredCounts(self.manifest)
 
     @property
@@ -95,10 +118,13 @@ class Results:
     def _repr_html_(self) -> str:
         notes = "".join(f"<br><small>{html.escape(note)}</small>" for note in self.notes)
         table = self.means.to_html(na_rep="", float_format="{:.3f}".format)
-        return f"{table}Means of {self.scenario.population:,} infants at 18 months.{notes}"
+        return (
+            f"{table}Means of {self._scenario.population:,} infants at {self.period[1]:g} months."
+            + notes
+        )
 
 
-def load(folder: str | Path) -> Results:
+def load(folder: str | Path, code: Any = None) -> Results:
     """Opens a results folder. This runs no code."""
     folder = expanded(folder)
     path = folder / "manifest.json"
@@ -112,7 +138,7 @@ def load(folder: str | Path) -> Results:
                 f"it is from a {manifest['kind']}, not a run; its tables are the CSV files beside "
                 "it, and the command that made it draws its figures in figures/"
             )
-        if manifest["format"] != FORMAT:
+        if manifest["format"] not in range(1, FORMAT + 1):
             raise InputError(f"its format is {manifest['format']!r}, which needs a newer childsim")
         make_scenario(Manifest.model_validate_json(text, strict=True).scenario)
     except ValidationError as error:
@@ -120,12 +146,17 @@ def load(folder: str | Path) -> Results:
     except (ValueError, KeyError, TypeError, RecursionError) as error:
         raise InputError(f"{path}: cannot be opened: {error}") from None
     return Results(
-        {key: value for key, value in manifest.items() if key not in ("summary", "intake")},
+        {
+            key: value
+            for key, value in with_variants(manifest).items()
+            if key not in ("summary", "intake")
+        },
         pd.DataFrame(manifest["summary"]).astype({"adult": float}),
         pd.DataFrame(manifest["intake"]),
         read_parquet(folder / "generations.parquet"),
         read_parquet(folder / "trajectories.parquet"),
         folder.absolute() / "infants.parquet",
+        OwnCode.of(code),
     )
 
 

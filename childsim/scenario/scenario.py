@@ -1,25 +1,27 @@
 """A scenario: everything that defines a run, as plain data. Reading one never runs code."""
 
 import tomllib
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Container
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import Field, ValidationError, field_validator, model_validator
+from pydantic import Field, InstanceOf, ValidationError, field_validator, model_validator
 
-from childsim.corpus.built_in import BUILT_IN
+from childsim import phenomena
 from childsim.corpus.sources import Coding, Source
+from childsim.engine.lineage import Generations
 from childsim.errors import InputError
 from childsim.files import decode, read_bytes
 from childsim.learning.inspection import name_of
-from childsim.learning.own_rule import rule as make_rule
+from childsim.learning.own_code import OwnCode
+from childsim.learning.own_rule import make_rule
+from childsim.learning.phenomenon import Phenomenon
 from childsim.learning.rule import Rule
-from childsim.phenomena.anaphoric_one.learners import RULES
-from childsim.scenario.input_settings import INPUT_SETTINGS
 from childsim.schema import Listed, Strict, one_line
 from childsim.tables import plain_name
 
-MAX_INFANTS, MAX_GENERATIONS, MAX_SCENARIO_MB = 50_000_000, 10_000, 20
+MAX_INFANTS, MAX_SCENARIO_MB = 50_000_000, 20
 FIRST_AGE, LAST_AGE = 14.0, 18.0  # months
 
 
@@ -36,7 +38,7 @@ class WithSettings(Strict):
 class Learner(WithSettings):
     """A named learner, a filter paired with a rule, or a mix of learners by share of infants.
 
-    Learner(name="picky", filter=["dir_unamb", "indir_unamb"], rule="pearl-mis", settings={"s": 2})
+    Learner(name="picky", filter=[TYPE, TYPE], rule=RULE, settings={KEY: 2})
 
     In Python, the filter and the rule can be functions.
     """
@@ -70,7 +72,7 @@ class Learner(WithSettings):
 
 
 class Period(Coding):
-    from_age: float = Field(ge=FIRST_AGE, lt=LAST_AGE)
+    from_age: float = Field(ge=0)
     corpus: Source | None = None
 
 
@@ -84,14 +86,14 @@ class Speaker(Coding):
     @model_validator(mode="after")
     def _in_order(self) -> "Speaker":
         ages = [period.from_age for period in self.schedule]
-        if ages and (ages[0] != FIRST_AGE or ages != sorted(set(ages))):
-            raise ValueError(f"a schedule's from_age must start at {FIRST_AGE:g} and then rise")
+        if ages != sorted(set(ages)):
+            raise ValueError("a schedule's from_age must rise")
         if ages and self.age_bands:
             raise ValueError("give age_bands or a schedule, not both")
         return self
 
 
-class Caregiver(Speaker):
+class CaregiverTable(Speaker):
     name: str | None = None
     share: float | None = None  # of the family's talk; equal if none is given
 
@@ -100,55 +102,14 @@ class Family(Speaker):
     name: str | None = None
     share: float | None = None  # of the infants; equal if none is given
     talk: float = Field(1, ge=0, le=1000)
-    caregivers: list[Caregiver] = [Caregiver()]
+    caregivers: list[CaregiverTable] = [CaregiverTable()]
 
     @field_validator("caregivers")
     @classmethod
-    def _someone(cls, caregivers: list[Caregiver]) -> list[Caregiver]:
+    def _someone(cls, caregivers: list[CaregiverTable]) -> list[CaregiverTable]:
         if not caregivers:
             raise ValueError("this family's infants would have no caregiver")
         return caregivers
-
-
-class Generations(Strict):
-    count: int = Field(ge=1, le=MAX_GENERATIONS)
-    network: Literal["chain", "community", "graph"] = "chain"
-    caregivers: int = Field(2, ge=0, le=100)  # of each infant, in a community
-    edges: list[tuple[int, int]] = []  # in a graph: (speaker, listener), numbered from 0
-    directed: bool = False
-    nodes: int | None = Field(None, ge=1)
-
-    @classmethod
-    def from_shorthand(cls, given: Any) -> Any:
-        if isinstance(given, dict) and hasattr(given.get("network"), "edges"):
-            graph = given["network"]  # from networkx
-            number = {node: place for place, node in enumerate(graph)}
-            edges = [(number[one], number[other]) for one, other in graph.edges()]
-            shape = {"edges": edges, "directed": graph.is_directed(), "nodes": len(number)}
-            return given | shape | {"network": "graph"}
-        if isinstance(given, dict) and given.get("edges"):
-            return {"network": "graph"} | given
-        return given if isinstance(given, dict | cls) else {"count": given}
-
-    @model_validator(mode="after")
-    def _fits_network(self) -> "Generations":
-        if self.edges and self.network != "graph":
-            raise ValueError(f"a {self.network} has no edges; leave network out for a graph")
-        if self.caregivers != 2 and self.network != "community":
-            raise ValueError('caregivers applies only with network = "community"')
-        return self
-
-    @property
-    def size(self) -> int:
-        return self.nodes or 1 + max((max(edge) for edge in self.edges), default=0)
-
-
-class Declared(Strict):
-    """A phenomenon of the user's own."""
-
-    name: str = "own phenomenon"
-    likelihoods: dict[str, dict[str, float]]
-    priors: dict[str, float] = {}
 
 
 class Scenario(Coding, WithSettings):
@@ -165,7 +126,8 @@ class Scenario(Coding, WithSettings):
     coding_choices: bool = False
     families: list[Family] = []
     generations: Generations | None = None
-    phenomenon: Declared | None = None
+    phenomenon: str | dict[str, Any] | None = None  # a name, or a table that declares one
+    code: InstanceOf[OwnCode] = Field(OwnCode(), exclude=True, repr=False)
     vary: dict[str, Any] | None = None  # for a sweep: names, and the values of each
 
     @field_validator("vary")
@@ -181,12 +143,30 @@ class Scenario(Coding, WithSettings):
 
     @classmethod
     def from_shorthand(cls, given: Any) -> Any:
-        settings = [*INPUT_SETTINGS, *(each for rule in RULES.values() for each in rule.settings)]
-        for key in (
-            given.keys() & {each.name for each in settings} if isinstance(given, dict) else ()
-        ):
-            raise InputError(f"{key} is a setting, so it goes in settings")
+        if not isinstance(given, dict):
+            return given
+        if "code" in given and not isinstance(given["code"], OwnCode):
+            raise InputError("a scenario is only data; name code with --code, or with code=")
+        if isinstance(own := given.get("phenomenon"), Phenomenon):
+            given = given | {"phenomenon": own.name}
+            given["code"] = given.get("code", OwnCode()) | OwnCode(([own],))
+        for key in (key for key in given if plain_name(str(key)) not in _KEYS):
+            if plain_name(str(key)) in _usual_settings():
+                raise InputError(f"{key} is a setting, so it goes in settings")
         return given
+
+    @field_validator("phenomenon", mode="before")
+    @classmethod
+    def _name_or_table(cls, given: Any) -> Any:
+        return phenomena.checked_table(given) if isinstance(given, dict) else given
+
+    def code_with_rules(self) -> OwnCode:
+        """With the rules that learners were handed as functions."""
+        passed: dict[str, Any] = {}
+        for rule in (each.own_rule for each in self.learners if isinstance(each.own_rule, Rule)):
+            if passed.setdefault(rule.name, rule).update is not rule.update:
+                raise InputError(f"two rules are called '{rule.name}'; give each its own __name__")
+        return OwnCode((list(passed.values()), *self.code.scopes))
 
     @property
     def population(self) -> int:
@@ -198,17 +178,38 @@ class Scenario(Coding, WithSettings):
         return self.model_dump(mode="json", exclude_none=True)
 
 
+_KEYS = {*Scenario.model_fields, *(name.removesuffix("s") for name in Scenario.model_fields)}
+
+
+def _usual_settings() -> set[str]:
+    from childsim.scenario.settings import input_settings  # which needs this module
+
+    usual = phenomena.find()
+    return {s.name for s in (*input_settings(usual), *(s for r in usual.rules for s in r.settings))}
+
+
+def refuse_twins(what: str, names: list[str]) -> None:
+    for name, count in Counter(names).items():
+        if count > 1:
+            raise InputError(f"two {what} are called '{name}'; give each its own name")
+
+
 def make_scenario(
     scenario: "Scenario | str | Path | dict | None" = None, **options: Any
 ) -> Scenario:
     """A scenario from a TOML file, a dict or another scenario, with `options` laid over it."""
-    if isinstance(scenario, str | Path):
-        scenario = _validate(read_toml(Path(scenario)), f"{scenario}: ", Path(scenario).parent)
-    elif not isinstance(scenario, Scenario):
-        scenario = _validate(scenario or {})
-    changes = _validate({key: value for key, value in options.items() if value is not None})
+    path = Path(scenario) if isinstance(scenario, str | Path) else None
+    if not isinstance(scenario, Scenario):
+        scenario = _validate(read_toml(path), f"{path}: ") if path else _validate(scenario or {})
+    given = {key: value for key, value in options.items() if value is not None}
+    changes = _validate(given | {"code": OwnCode.of(given.get("code"))})
     update = {name: getattr(changes, name) for name in changes.model_fields_set}
-    return scenario.model_copy(update=update | {"settings": scenario.settings | changes.settings})
+    update |= {"settings": scenario.settings | changes.settings}
+    update |= {"code": scenario.code | changes.code}
+    if path:
+        named = phenomena.find(changes.phenomenon or scenario.phenomenon, update["code"]).corpora
+        scenario = _validate(_beside(path.parent, scenario.model_dump(exclude_unset=True), named))
+    return scenario.model_copy(update=update)
 
 
 def read_toml(path: Path) -> dict[str, Any]:
@@ -223,24 +224,20 @@ def read_toml(path: Path) -> dict[str, Any]:
         raise InputError(f"{path}: not valid TOML: {error}") from None
 
 
-def _validate(fields: Any, place: str = "", folder: Path | None = None) -> Scenario:
+def _validate(fields: Any, place: str = "") -> Scenario:
     try:
-        scenario = Scenario.model_validate(fields)
-        if folder:
-            dumped = scenario.model_dump(exclude_unset=True)
-            scenario = Scenario.model_validate(_beside(folder, dumped))
+        return Scenario.model_validate(fields)
     except ValidationError as error:
         raise InputError(place + one_line(error)) from None
-    return scenario
 
 
-def _beside(folder: Path, value: Any) -> Any:
+def _beside(folder: Path, value: Any, built_in: Container[str]) -> Any:
     """Paths in a scenario file are relative to the file."""
     if isinstance(value, list):
-        return [_beside(folder, each) for each in value]
+        return [_beside(folder, each, built_in) for each in value]
     if not isinstance(value, dict):
         return value
     source = value.get("source")
-    if isinstance(source, str) and source.strip().lower() not in BUILT_IN:
+    if isinstance(source, str) and source.strip().lower() not in built_in:
         return value | {"source": source if source.startswith("~") else str(folder / source)}
-    return {key: _beside(folder, each) for key, each in value.items()}
+    return {key: _beside(folder, each, built_in) for key, each in value.items()}

@@ -5,7 +5,6 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, TypeAdapter, ValidationError
 
-from childsim.corpus.built_in import BUILT_IN
 from childsim.corpus.distribution import Distribution, from_stored
 from childsim.errors import InputError
 from childsim.schema import one_line
@@ -24,7 +23,7 @@ class StoredCounts(dict[str, list[Distribution]]):
 
     def refuse_unless_named(self, source: str | None) -> None:
         """Called for a corpus whose counts are not here."""
-        if source and source not in self.named_by_user and source.strip().lower() not in BUILT_IN:
+        if source and source not in self.named_by_user:
             raise InputError(
                 f"the manifest has no such counts for {source!r}, and a file that a manifest names "
                 "is never read; to count it again, name it yourself as the corpus"

@@ -74,7 +74,7 @@ class RunView:
         self.outcomes = list(dict.fromkeys(each.outcome for each in self.populations))
         found = list(results.summary.measure.unique())
         self.measures = sorted(found, key=[*self.outcomes, *self.phenomenon.measures, *found].index)
-        self.corpora = {each.name: each for found in results.shelf.values() for each in found}
+        self.corpora = {each.name: each for found in results.counts.values() for each in found}
         self.plots = _plots(self.populations)
         for plot in self.plots:
             for place, population in enumerate(plot):

@@ -11,7 +11,7 @@ from baselines import plain
 
 import childsim
 from childsim.experiments.population import simulate
-from childsim.scenario.plan import Planner
+from childsim.scenario.planner import Planner
 from childsim.scenario.scenario import make_scenario
 
 INFANTS, AGENTS, TRIES = 100_000, 300, 5

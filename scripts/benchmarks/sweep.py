@@ -15,7 +15,7 @@ from joblib import cpu_count
 import childsim
 from childsim.experiments.population import simulate, total_events
 from childsim.experiments.sweeps.grid import Grid
-from childsim.scenario.plan import Planner
+from childsim.scenario.planner import Planner
 from childsim.scenario.scenario import make_scenario
 
 LEARNER = "indir-pro"

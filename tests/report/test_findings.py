@@ -64,7 +64,9 @@ def test_results_whose_intervals_ignored_the_sample_get_no_verdict_from_them():
 
 @pytest.mark.parametrize(("count", "claim"), [(9, "highest in left"), (5, "unclear which")])
 def test_a_hypothesis_leads_only_beyond_the_intervals(count, claim):
-    assert claim in headline(view(phenomenon=MIRRORED, corpus={"a": count, "b": 5}, learner="bayes"))
+    assert claim in headline(
+        view(phenomenon=MIRRORED, corpus={"a": count, "b": 5}, learner="bayes")
+    )
 
 
 def test_the_headline_names_each_learner_once():

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import childsim
 from childsim.corpus import counts_file
 from childsim.phenomena.anaphoric_one.types import type_named
-from childsim.scenario.plan import Planner
+from childsim.scenario.planner import Planner
 from childsim.scenario.scenario import make_scenario
 
 CLEAN = "type,count\ndir_ref_syn_amb,36.5\ndir_syn_amb,2743\nutterances,54800\n"

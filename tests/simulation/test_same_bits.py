@@ -11,7 +11,7 @@ import childsim
 from childsim.experiments.batch import Batch, run_batch
 from childsim.phenomena.anaphoric_one.learners import LEARNERS
 from childsim.phenomena.anaphoric_one.types import TYPES
-from childsim.scenario.plan import Planner
+from childsim.scenario.planner import Planner
 from childsim.scenario.scenario import make_scenario
 
 counts = st.dictionaries(st.sampled_from(list(TYPES)), st.integers(1, 25), min_size=1)

@@ -20,7 +20,7 @@ from childsim.experiments.cells.work import Work
 from childsim.experiments.population import simulate
 from childsim.experiments.sweeps.identity import INSTALLED, OwnCode
 from childsim.learning.theory import Catalogue, Theory
-from childsim.scenario.plan import Planner
+from childsim.scenario.planner import Planner
 from childsim.scenario.scenario import Learner
 
 try:

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from childsim.engine.cohort import one_of_each
+from childsim.engine.plan import Plan
 from childsim.errors import InputError, unknown
 from childsim.experiments.cells.folder import FORMAT
 from childsim.experiments.criterion import Criterion
 from childsim.experiments.sweeps.identity import INSTALLED, OwnCode
 from childsim.results import provenance
-from childsim.scenario.plan import Plan, Planner
+from childsim.scenario.planner import Planner
 from childsim.scenario.scenario import Scenario
 
 

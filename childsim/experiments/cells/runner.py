@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 import pandas as pd
 import pyarrow as pa
 
+from childsim.engine.plan import Plan
 from childsim.errors import InputError
 from childsim.experiments.cells import estimate
 from childsim.experiments.cells.execution import Execution
@@ -23,7 +24,7 @@ from childsim.experiments.findings import Findings
 from childsim.experiments.pools import in_threads, threads_for
 from childsim.experiments.population import BATCH, Progress, simulate
 from childsim.files import expanded
-from childsim.scenario.plan import Plan, Planner
+from childsim.scenario.planner import Planner
 
 MAX_CELLS, MAX_UNSAVED_CELLS = 100_000_000, 1_000_000
 

@@ -5,10 +5,10 @@ from typing import Any
 
 import pyarrow as pa
 
+from childsim.engine.plan import Plan
 from childsim.errors import InputError
 from childsim.experiments.population import Outcome
 from childsim.learning.settings import shown
-from childsim.scenario.plan import Plan
 
 Simulate = Callable[..., list[Outcome]]  # population.simulate, with the engine and threads chosen
 # From some cells to their rows, which must not depend on which cells were given together.

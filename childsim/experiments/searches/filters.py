@@ -11,7 +11,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from childsim.engine.talk import Talk
+from childsim.engine.input import Input
+from childsim.engine.plan import Plan
 from childsim.errors import InputError
 from childsim.experiments.cells import record
 from childsim.experiments.cells.execution import MAX_HOURS, Execution
@@ -20,9 +21,8 @@ from childsim.experiments.cells.work import Simulate, simulate_at, summary_rows
 from childsim.experiments.criterion import ADULT, FAILS, SUCCEEDS, UNCLEAR, Criterion
 from childsim.experiments.findings import Findings
 from childsim.experiments.population import BATCH, Progress
-from childsim.learning.settings import shown
-from childsim.phenomena.anaphoric_one.rules.pearl_lidz import T
-from childsim.scenario.plan import Plan, Planner
+from childsim.learning.settings import T, shown
+from childsim.scenario.planner import Planner
 from childsim.scenario.scenario import MAX_INFANTS, Scenario, make_scenario
 
 MAX_TYPES = 12
@@ -122,7 +122,7 @@ def _input(plan: Plan) -> tuple[list[str], float]:
     types = list(environment.phenomenon.types)
     for first in range(0, plan.infants, BATCH):
         infants = np.arange(first, min(first + BATCH, plan.infants))
-        talk = Talk(environment, infants)
+        talk = Input(environment, infants)
         possible |= {kind for kind, count in talk.expected.items() if np.any(count)}
         total += float(np.mean(talk.expected_intake(types))) * len(infants)
     if plan.lineage.count > 1:  # later speakers say what the corpus's never did

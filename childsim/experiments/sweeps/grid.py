@@ -10,13 +10,13 @@ from typing import Any
 import pyarrow as pa
 
 from childsim.engine.lineage import Lineage
+from childsim.engine.plan import Plan
 from childsim.errors import InputError
 from childsim.experiments.cells.work import Simulate, simulate_at, summary_rows
 from childsim.experiments.sweeps.axes import COMPARED, read_axes
-from childsim.learning.settings import Drawn, Setting
-from childsim.phenomena.anaphoric_one.rules.pearl_lidz import T
-from childsim.scenario.households import Shelf
-from childsim.scenario.plan import Plan, Planner
+from childsim.learning.settings import Drawn, Setting, T
+from childsim.scenario.households import CountsRead
+from childsim.scenario.planner import Planner
 from childsim.scenario.scenario import Scenario, make_scenario
 from childsim.tables import plain_name
 
@@ -31,7 +31,7 @@ Point = dict[str, Any]  # one value of everything that is varied
 
 
 class Grid:
-    def __init__(self, scenario: Scenario, vary: Any, shelf: Shelf | None = None) -> None:
+    def __init__(self, scenario: Scenario, vary: Any, counts: CountsRead | None = None) -> None:
         """`vary` is laid over the scenario's own [vary] table."""
         axes = read_axes(scenario.vary or {}) | read_axes(vary)
         compared = {key: axes.pop(name) for name, key in COMPARED.items() if name in axes}
@@ -39,7 +39,7 @@ class Grid:
             if getattr(scenario, key):
                 raise InputError(f"vary: the scenario or the options already name the {key}")
         scenario = make_scenario(scenario.model_copy(update={"vary": None}), **compared)
-        self.planner = Planner(scenario, shelf)
+        self.planner = Planner(scenario, counts)
         self.axes = {name: self._checked(name, values) for name, values in axes.items()}
         # What changes the input changes slowest, so that neighbours share one dealing of events.
         inputs = [plain_name(setting.name) for setting in self.planner.inputs]

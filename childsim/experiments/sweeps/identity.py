@@ -12,7 +12,7 @@ from typing import Any
 import childsim
 from childsim.learning.inspection import instructions, outside_values
 from childsim.learning.rule import Rule
-from childsim.scenario.plan import Planner
+from childsim.scenario.planner import Planner
 
 LIBRARIES = sys.stdlib_module_names | {"childsim", "numba", "numpy", "pandas", "scipy"}
 LOOKUPS = ("LOAD_ATTR", "LOAD_METHOD", "IMPORT_FROM")

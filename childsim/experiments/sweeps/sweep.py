@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from childsim.engine.plan import Plan
 from childsim.errors import InputError
 from childsim.experiments.cells import record
 from childsim.experiments.cells.execution import MAX_HOURS, Execution
@@ -16,7 +17,6 @@ from childsim.experiments.findings import Findings
 from childsim.experiments.population import Progress
 from childsim.experiments.sweeps.axes import read_axes
 from childsim.experiments.sweeps.grid import Grid, column
-from childsim.scenario.plan import Plan
 from childsim.scenario.scenario import Scenario, make_scenario
 
 SAMPLED_POINTS = 12

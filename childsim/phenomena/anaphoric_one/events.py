@@ -1,10 +1,12 @@
 """An event is an utterance with a scene. It holds only what an infant can observe."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from childsim.phenomena.anaphoric_one.types import UNINFORMATIVE
+from childsim.learning.phenomenon import UNINFORMATIVE
+from childsim.phenomena.anaphoric_one.wording import derivation
 
 NOUNS = ("bottle", "ball", "cup", "block", "hat", "car")
 COLOURS = ("red", "purple", "blue", "green", "yellow")
@@ -29,13 +31,29 @@ class Event:
     scene: tuple[Thing, ...]  # what the pronoun could refer to
     wording: int = 0
 
-    @property
+    @cached_property
     def noun_in_view(self) -> bool:
         return any(thing.noun == self.noun for thing in self.scene)
 
-    @property
+    @cached_property
     def property_in_view(self) -> bool:
         return (self.noun, self.modifier) in self.scene
+
+    @cached_property
+    def tree(self) -> Any:
+        return derivation(self)
+
+    @cached_property
+    def utterance(self) -> str:
+        return "".join(word if word in "!?." else f" {word}" for word in self.tree.leaves()).strip()
+
+
+class Reading(NamedTuple):
+    """A competing antecedent, with the learner's confidence in it given the event."""
+
+    category: str  # NP, N′ or N⁰
+    with_property: bool
+    weight: float
 
 
 def classify(event: Event) -> str:

@@ -1,27 +1,12 @@
 """The named learners. Each is a filter, a rule, and any settings that define it."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any
-
+from childsim.learning.phenomenon import NamedLearner as Named
 from childsim.phenomena.anaphoric_one.rules.pearl_lidz import PEARL_LIDZ, SYNTACTOCENTRIC
 from childsim.phenomena.anaphoric_one.rules.pearl_mis import PEARL_MIS
 from childsim.phenomena.anaphoric_one.rules.pearl_mis_dp import PEARL_MIS_DP
 from childsim.phenomena.anaphoric_one.rules.regier_gahl import REGIER_GAHL
 
-RULES = {
-    rule.name: rule for rule in (PEARL_LIDZ, SYNTACTOCENTRIC, REGIER_GAHL, PEARL_MIS, PEARL_MIS_DP)
-}
-
-
-@dataclass(frozen=True)
-class Named:
-    filter: str
-    rule: str
-    meaning: str
-    settings: Mapping[str, Any] = field(default_factory=dict)
-
-
+RULES = (PEARL_LIDZ, SYNTACTOCENTRIC, REGIER_GAHL, PEARL_MIS, PEARL_MIS_DP)
 _SEMANTIC = {"analyses": "semantic"}
 
 LEARNERS = {

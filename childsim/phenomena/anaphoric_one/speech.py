@@ -1,61 +1,44 @@
-"""The words of an event. They come from a grammar, and only when someone looks."""
+"""How caregivers slip, and how a grown infant speaks. Both are childsim's, not the papers'."""
 
-from dataclasses import dataclass
-from functools import cache, cached_property
+from collections.abc import Mapping
 from typing import Any
 
-from childsim.learning.phenomenon import Phenomenon
-from childsim.phenomena.anaphoric_one.events import Event
+import numpy as np
 
-GRAMMAR = """
-    Small -> Mention Ask 'another' 'one' '?'
-    Negated -> Mention Deny 'another' 'one' '.'
-    WholeOne -> Mention 'Do you want' 'one' '?'
-    WholeIt -> Mention Offer 'it' '?'
-    Unparsable -> Mention Garble 'one' '.'
-    Mention -> 'Look,' NP '!' | 'Here is' NP '.' | 'Jack wants' NP '.' | 'Lily has' NP '.'
-    Ask -> 'Do you see' | 'Can you find' | 'Does Lily have' | 'Is there'
-    Deny -> "I don't see" | "There isn't" | "Lily doesn't have" | "Jack can't find"
-    Offer -> 'Do you like' | 'Do you want' | 'Can you reach' | 'Do you see'
-    Garble -> 'You must be need' | 'You is want' | 'He do has' | 'We be get'
-    NP -> Det Nbar
-    Det -> 'a'
-"""
+from childsim.errors import InputError
+from childsim.learning.phenomenon import Change, Speech
+from childsim.learning.rule import Numbers, Rule, Settings, State
+from childsim.learning.settings import Setting
+
+SLIP_RATE = Setting("slip_rate", 0.0, "the chance that 'one' means a thing without the property")
+LACKING = {"dir_ref_syn_amb": "different_property"}
+NO_BALL = {"dir_unamb": "unknown_property"}
 
 
-@dataclass(frozen=True)
-class SpokenEvent(Event):
-    @cached_property
-    def tree(self) -> Any:
-        """The derivation, as an NLTK tree. `wording` chooses among each symbol's expansions."""
-        from nltk import Nonterminal, Tree
-
-        def expand(symbol: Any) -> Any:
-            if isinstance(symbol, str):
-                return symbol
-            if symbol.symbol() == "Nbar":
-                noun = Tree("N′", [Tree("N⁰", [self.noun])])
-                return Tree("N′", [Tree("Adj", [self.modifier]), noun]) if self.modifier else noun
-            options = _grammar().productions(lhs=symbol)
-            chosen = options[self.wording % len(options)]
-            return Tree(symbol.symbol(), [expand(part) for part in chosen.rhs()])
-
-        start = self.form.title() + (self.pronoun.title() if self.form == "whole" else "")
-        return expand(Nonterminal("Negated" if self.negated else start))
-
-    @cached_property
-    def utterance(self) -> str:
-        return "".join(word if word in "!?." else f" {word}" for word in self.tree.leaves()).strip()
+def grammar(rule: Rule, state: State, settings: Settings, luck: Numbers) -> list[Numbers]:
+    """How often her *one* will include a mentioned property."""
+    if rule.speaks:
+        return [np.clip(rule.speaks(state, settings), 0, 1)]
+    if "p_adult" not in (measures := rule.measures(state, settings)):
+        raise InputError(f"for generations, rule '{rule.name}' must report p_adult")
+    return [np.clip(measures["p_adult"], 0, 1)]
 
 
-@cache
-def _grammar() -> Any:
-    from nltk import CFG
-
-    return CFG.fromstring(GRAMMAR)
-
-
-def spoken(phenomenon: Phenomenon, kind: str) -> list[Any]:
-    """The events of one type that a caregiver chooses among."""
-    events = phenomenon.examples[kind]
-    return events if phenomenon.declared else [SpokenEvent(**vars(event)) for event in events]
+def speak(counts: Mapping[str, Numbers], settings: Settings, grammar: Any) -> Speech:
+    """Where her *one* leaves the property out, the referent has it only by chance, and 'not
+    another one' means that there is no ball at all.
+    """
+    slip = settings.slip_rate
+    if grammar is None:
+        return Speech(counts, [Change(1 - slip), Change(slip, LACKING)])
+    after_a_property = counts["dir_ref_syn_amb"] + counts["different_property"]
+    includes, fits = grammar[0], (1 - slip) / settings.s
+    return Speech(
+        {**counts, "dir_ref_syn_amb": after_a_property, "different_property": 0.0},
+        [
+            Change(includes * (1 - slip)),
+            Change(includes * slip, LACKING),
+            Change((1 - includes) * fits, NO_BALL),
+            Change((1 - includes) * (1 - fits), NO_BALL | LACKING),
+        ],
+    )

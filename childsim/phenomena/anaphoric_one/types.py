@@ -1,6 +1,7 @@
 """The types of event in the input for anaphoric *one*, under both papers' names."""
 
 from childsim.errors import unknown
+from childsim.learning.phenomenon import UNINFORMATIVE
 from childsim.tables import plain_name
 
 # The order is part of seeded output.
@@ -13,7 +14,6 @@ TYPES = {
     "unknown_property": "unknown property: 'a red ball ... not another one', with no ball in view",
     "ungrammatical": "ungrammatical: 'you must be need one'",
 }
-UNINFORMATIVE = "uninformative"
 
 _OTHER_NAMES = {
     "unambiguous": "dir_unamb",

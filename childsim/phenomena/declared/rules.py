@@ -4,16 +4,14 @@ The state has a number for each hypothesis. The constants are one setting, then 
 type by type.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
 
 from childsim.errors import InputError
-from childsim.learning.phenomenon import Phenomenon
 from childsim.learning.rule import Numbers, Rule, Settings, State
-from childsim.learning.settings import Setting
-from childsim.phenomena.anaphoric_one.rules.pearl_lidz import T, period
+from childsim.learning.settings import Setting, T, period
 
 
 def replaced(values: State, index: int, value: float) -> State:
@@ -84,9 +82,11 @@ SETTINGS = {
 }
 
 
-def tabular_rules(phenomenon: Phenomenon) -> dict[str, Rule]:
-    names, priors = list(phenomenon.priors), list(phenomenon.priors.values())
-    table = [phenomenon.likelihoods[name][kind] for kind in phenomenon.types for name in names]
+def tabular_rules(
+    likelihoods: Mapping[str, Mapping[str, float]], prior: Mapping[str, float]
+) -> list[Rule]:
+    names, priors = list(prior), list(prior.values())
+    table = [likelihoods[name][kind] for kind in likelihoods[names[0]] for name in names]
     with np.errstate(divide="ignore"):
         log_table = np.log(table)
 
@@ -110,10 +110,9 @@ def tabular_rules(phenomenon: Phenomenon) -> dict[str, Rule]:
     def counts(s: Settings) -> State:
         return tuple(prior * len(priors) * s.prior_weight for prior in priors)
 
-    rules = [
+    return [
         make(conservative, lambda s: ((*priors, period(s)), (1 / (period(s) + 1), *table))),
         make(counting, lambda s: (counts(s), (0.0, *table))),
         make(bayes, lambda s: (tuple(np.log(priors)), (0.0, *log_table)), from_logs),
         make(variational, lambda s: (tuple(priors), (s.gamma, *table))),
     ]
-    return {rule.name: rule for rule in rules}

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from childsim.engine.plan import Plan
 from childsim.learning.measures import Measure, describe
 from childsim.learning.theory import Theory
 from childsim.model.agents import Infant
 from childsim.model.model import MONTHS, Model
-from childsim.scenario.plan import Plan
 from childsim.views.chain.explainer import Explainer, Picture, WeighedReading
 
 

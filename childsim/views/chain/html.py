@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from html import escape
 from pathlib import Path
 
-from childsim.scenario.plan import Plan
+from childsim.engine.plan import Plan
 from childsim.views.chain import Chain, explainer
 from childsim.views.chain.explainer import WeighedReading
 from childsim.views.templates import template

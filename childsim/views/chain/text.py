@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from childsim.scenario.plan import Plan
+from childsim.engine.plan import Plan
 from childsim.views.chain import Chain, first_steps
 
 

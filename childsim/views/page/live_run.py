@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from childsim.engine.minds import Minds
+from childsim.engine.beliefs import Beliefs
 from childsim.experiments.statistics import Summary
 from childsim.model.model import MONTHS, Model
 from childsim.scenario.scenario import FIRST_AGE, LAST_AGE
@@ -96,7 +96,7 @@ class LiveRun:
         if self.model.generation < self.plans[0].lineage.count:
             self._begin(self.model.next_generation())
 
-    def minds(self, plan: int) -> Iterator[Minds]:
+    def minds(self, plan: int) -> Iterator[Beliefs]:
         """Several for a mix of learners."""
         groups = (group for cohort in self.model.cohorts for group in cohort.groups)
         return (group.minds for group in groups if group.plan == plan)

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
+from childsim.engine.plan import Plan
 from childsim.learning.measures import describe
-from childsim.scenario.plan import Plan
 from childsim.views.chain import explainer
 from childsim.views.page.live_run import MISSED, CurvePoint, LiveRun
 from childsim.views.page.plot import PlotAxis, SvgPlot, mark

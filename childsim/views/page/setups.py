@@ -9,11 +9,12 @@ import numpy as np
 
 from childsim.corpus.built_in import BUILT_IN
 from childsim.corpus.sources import Coding
+from childsim.engine.plan import Plan
 from childsim.errors import InputError, unknown
 from childsim.learning.settings import Setting, shown
 from childsim.model.model import Model
-from childsim.results.provenance import notes
-from childsim.scenario.plan import Plan, Planner
+from childsim.results.notes import notes
+from childsim.scenario.planner import Planner
 from childsim.scenario.scenario import Learner, Scenario, make_scenario
 from childsim.tables import plain_name
 from childsim.views.chain import explainer
@@ -61,9 +62,9 @@ class SetupMenu:
         self.explainer = explainer(planner.phenomenon)
         if self.explainer.first_learners and not scenario.learners:
             scenario = make_scenario(scenario, learners=list(self.explainer.first_learners))
-            planner = Planner(scenario, planner.shelf)
+            planner = Planner(scenario, planner.counts)
         planner.plans()  # refuses a bad setting, which the form would only hide
-        self.scenario, self.shelf, catalogue = scenario, planner.shelf, planner.catalogue
+        self.scenario, self.counts, catalogue = scenario, planner.counts, planner.catalogue
         self.given = {learner.name: learner for learner in planner.learners}
         own_rules = [
             k for k in catalogue.rules if scenario.phenomenon or k not in catalogue.built_in
@@ -103,7 +104,7 @@ class SetupMenu:
             learners=self._learners(text),
             generations=self._generations(text),
         )
-        return list(Planner(scenario, dict(self.shelf)).known_settings().values())
+        return list(Planner(scenario, dict(self.counts)).known_settings().values())
 
     def with_corpus(self, text: SetupText, corpus: str) -> SetupText:
         """Built-in counts have no transcripts to code, so those options are dropped for them."""
@@ -117,12 +118,12 @@ class SetupMenu:
         text = replace(text, settings=typed)
         scenario = self._scenario(text)
         # A file named in the form is read afresh, since it may have been edited.
-        shelf = dict(self.shelf) if text.corpus != OTHER_CORPUS else {}
-        planner, moved = Planner(scenario, shelf, progress), []
+        counts = dict(self.counts) if text.corpus != OTHER_CORPUS else {}
+        planner, moved = Planner(scenario, counts, progress), []
         plans = planner.plans()
         if text.corpus == PAPERS_CORPUS:  # side by side, learners must hear the same events
             usual, shared = plans, plans[0].theories[0].rule.corpus
-            planner = Planner(make_scenario(scenario, corpus=shared), shelf)
+            planner = Planner(make_scenario(scenario, corpus=shared), counts)
             plans = planner.plans()
             moved = [
                 f"{new.learner} hears {new.corpus} here; childsim run would give it {old.corpus}."

@@ -13,7 +13,7 @@ MAX_NAMED = 4
 
 def sentences(run: RunView) -> Iterator[str]:
     recoded = run.scenario.coding_choices  # then each source's first coding is the usual one
-    corpora = [x for found in run.results.shelf.values() for x in found[: 1 if recoded else None]]
+    corpora = [x for found in run.results.counts.values() for x in found[: 1 if recoded else None]]
     about: dict[str, dict[str, None]] = {}
     for corpus in corpora:
         for sentence in _about(run, corpus):

@@ -2,11 +2,12 @@
 
 import numpy as np
 
+from childsim.engine.plan import Plan
 from childsim.errors import InputError
 from childsim.learning.own_rule import OWN_RULES
 from childsim.model.model import Model
 from childsim.results.provenance import own_rules
-from childsim.scenario.plan import Plan, Planner
+from childsim.scenario.planner import Planner
 from childsim.views.chain import Chain, first_steps
 from childsim.views.chain.html import CHAIN_CSS, chain_html
 from childsim.views.report.shell import Replay
@@ -30,7 +31,7 @@ def replay(run: RunView) -> Replay:
             "file that defines it.",
         )
     try:
-        planner = Planner(results.scenario, results.shelf)
+        planner = Planner(results.scenario, results.counts)
         return _replay(run, planner)
     except InputError as error:
         return Replay(f"There is no replay: {error}")

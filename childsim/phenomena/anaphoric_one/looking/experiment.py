@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from childsim.engine.plan import Plan
 from childsim.errors import InputError
 from childsim.experiments.batch import Part
 from childsim.experiments.cells import record
@@ -23,7 +24,7 @@ from childsim.experiments.statistics import Z_95, Summary
 from childsim.files import refuse_existing
 from childsim.phenomena.anaphoric_one.looking.design import ONE_LOOK, STUDIES, Design
 from childsim.phenomena.anaphoric_one.rules import pearl_mis
-from childsim.scenario.plan import Plan, Planner
+from childsim.scenario.planner import Planner
 from childsim.scenario.scenario import Scenario, make_scenario
 
 MAX_INFANTS, MAX_GROUPS = 1_000_000, 30
@@ -122,7 +123,7 @@ def _planned(scenario: Scenario) -> tuple[Planner, float, float]:
         if name not in known:
             settings.pop(name, None)
     a, b = looks
-    return Planner(scenario.model_copy(update={"settings": settings}), planner.shelf), a, b
+    return Planner(scenario.model_copy(update={"settings": settings}), planner.counts), a, b
 
 
 def _check(plans: list[Plan]) -> None:

@@ -11,10 +11,10 @@ import numpy as np
 import pandas as pd
 
 from childsim.corpus.built_in import RECALLED
-from childsim.engine.talk import Talk
+from childsim.engine.input import Input
 from childsim.experiments.population import simulate
 from childsim.phenomena.anaphoric_one.rules.pearl_mis import behaviour
-from childsim.scenario.plan import Planner
+from childsim.scenario.planner import Planner
 from childsim.scenario.scenario import make_scenario
 
 INFANTS = 1000  # as in both papers
@@ -128,7 +128,7 @@ def recompute(*, seed: int = 1, workers: int | None = None) -> Replication:
 
 def _simulate(cases: Iterable[Case], seed: int, workers: int | None) -> dict[Case, dict[str, Any]]:
     """Each case's summary of each measure, and its settings."""
-    plans, shelf = {}, dict[str, Any]()
+    plans, counts = {}, dict[str, Any]()
     for case in dict.fromkeys(cases):
         scenario = make_scenario(
             learner=case.learner,
@@ -138,7 +138,7 @@ def _simulate(cases: Iterable[Case], seed: int, workers: int | None) -> dict[Cas
             infants=INFANTS,
             seed=seed,
         )
-        (plans[case],) = Planner(scenario, shelf).plans()
+        (plans[case],) = Planner(scenario, counts).plans()
     outcomes = simulate(list(plans.values()), workers=workers)
     return {
         case: each.measures | {"settings": SimpleNamespace(**each.plan.theories[0].settings)}
@@ -185,7 +185,7 @@ def _differences(figures: Any, found: dict[Case, dict[str, Any]]) -> list[str]:
 
     ours, eo = figures.value, figures.loc["dir-eo/s=10/p_rep_beh"]
     scaled = Planner(make_scenario(learner="dir-eo", corpus="lwf-2003")).plans()[0].environment
-    ungrammatical = Talk(scaled, np.arange(1)).expected["ungrammatical"][0]
+    ungrammatical = Input(scaled, np.arange(1)).expected["ungrammatical"][0]
     return [
         "P&L's filters are confounded with the step size: the filtered learners take t = 193 and "
         "the unfiltered one t = 4017. At t = 4017, no-type-2 reaches p_adult "

@@ -5,10 +5,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from childsim.engine.talk import SLACK
+from childsim.engine.input import SLACK
+from childsim.engine.plan import Plan
 from childsim.experiments.population import Outcome, simulate
 from childsim.phenomena.anaphoric_one.replication import INFANTS
-from childsim.scenario.plan import Plan, Planner
+from childsim.scenario.planner import Planner
 from childsim.scenario.scenario import FIRST_AGE, LAST_AGE, make_scenario
 
 UNFILTERED = "equal-opportunity"

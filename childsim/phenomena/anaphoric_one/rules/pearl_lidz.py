@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from childsim.learning.rule import Numbers, Reading, Rule, Settings, State
-from childsim.learning.settings import HUGE, Setting
+from childsim.learning.rule import Numbers, Rule, Settings, State
+from childsim.learning.settings import HUGE, Setting, T, period
+from childsim.phenomena.anaphoric_one.events import Reading
 
 
 def syntactic_confidence(kind: str, p_nbar: float, p_noun: float, confidence: float) -> float:
@@ -77,10 +78,6 @@ def update_syntactocentric(
     return p_prop, left - 1
 
 
-def period(settings: Settings) -> Numbers:
-    return settings.intake if settings.t is None else settings.t
-
-
 def constants(settings: Settings) -> State:
     step = 1 / (period(settings) + 1)
     return (
@@ -113,7 +110,6 @@ def readings(kind: str, p_nbar: float, p_prop: float, settings: Settings) -> lis
 
 
 C = Setting("c", 49.0, "how many properties the infant knows", 1, HUGE)
-T = Setting("t", None, "events in the learning period; unset, as many as pass the filter", 0, HUGE)
 PRIOR_PROP = Setting("prior_prop", 0.5, "p_prop at the start")
 SHARED = (
     Setting("p_noun", 0.25, "the chance that an N′ is a bare noun"),
@@ -142,7 +138,7 @@ PEARL_LIDZ = Rule(
 SYNTACTOCENTRIC = replace(
     PEARL_LIDZ,
     name="syntactocentric",
-    meaning="the same steps, for an infant who already knows that 'one' is N′ (their section 8)",
+    meaning="small steps, knowing already that 'one' is N′ (Pearl & Lidz 2009, section 8)",
     update=update_syntactocentric,
     settings=SHARED,
     prepare=lambda s: ((s.prior_prop, period(s)), constants(s)),

@@ -6,8 +6,10 @@ those denominators, which cancel in every φ and so save the divisions.
 
 import numpy as np
 
-from childsim.learning.rule import Numbers, Reading, Rule, Settings, State
+from childsim.learning.rule import Numbers, Rule, Settings, State
 from childsim.learning.settings import HUGE, TINY, Setting
+from childsim.phenomena.anaphoric_one.events import Reading
+from childsim.phenomena.anaphoric_one.measures import BASELINE_LOOK, TODDLERS_LOOK
 
 
 def reps(
@@ -90,9 +92,19 @@ def pseudo_count(name: str, meaning: str) -> Setting:
 S = Setting("s", 10.0, "how many properties are salient in a scene", 1, HUGE)
 SHARED = (
     S,
-    Setting("n", 2.9, "how often an N′ is a bare noun; 'corpus' for the corpus's own", TINY, HUGE),
-    Setting("a", 0.587, "looks at the familiar bottle when 'one' includes the property", TINY),
-    Setting("b", 0.459, "looks at the familiar bottle otherwise"),
+    Setting(
+        "n",
+        2.9,
+        "how often an N′ is a bare noun; 'corpus' for the corpus's own",
+        TINY,
+        HUGE,
+        statistic="bare_per_modified",
+        ratio_to="m",
+    ),
+    Setting(
+        "a", TODDLERS_LOOK, "looks at the familiar bottle when 'one' includes the property", TINY
+    ),
+    Setting("b", BASELINE_LOOK, "looks at the familiar bottle otherwise"),
     pseudo_count("nbar", "N′"),
     pseudo_count("n0", "N⁰"),
     pseudo_count("incl", "including the property"),
@@ -112,4 +124,5 @@ PEARL_MIS = Rule(
     measures,
     readings=readings,
     speaks=lambda state, settings: weights(state, settings, 1.0)[0],
+    adult={"p_beh": "a"},
 )

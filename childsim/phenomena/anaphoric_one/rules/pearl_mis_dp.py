@@ -1,7 +1,8 @@
 """Pearl & Mis (2016), supplement G: three categories inside a DP. The equations are childsim's."""
 
-from childsim.learning.rule import Numbers, Reading, Rule, Settings, State
+from childsim.learning.rule import Numbers, Rule, Settings, State
 from childsim.learning.settings import HUGE, Setting
+from childsim.phenomena.anaphoric_one.events import Reading
 from childsim.phenomena.anaphoric_one.rules.pearl_mis import SHARED, pseudo_count
 
 
@@ -73,7 +74,7 @@ def readings(kind: str, state: State, settings: Settings) -> list[Reading]:
 
 PEARL_MIS_DP = Rule(
     "pearl-mis-dp",
-    "the same inference over NP, N′ and N⁰ inside a DP (their appendix G)",
+    "joint inference over NP, N′ and N⁰ inside a DP (Pearl & Mis 2016, appendix G)",
     update,
     (
         *SHARED,
@@ -84,5 +85,5 @@ PEARL_MIS_DP = Rule(
     measures,
     readings=readings,
     speaks=includes_property,
-    adult={"p_nbar": 0},  # an adult's *one* is NP
+    adult={"p_nbar": 0, "p_beh": "a"},  # an adult's *one* is NP
 )

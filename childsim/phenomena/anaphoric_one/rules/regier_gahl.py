@@ -4,7 +4,8 @@ from math import inf
 
 import numpy as np
 
-from childsim.learning.rule import Numbers, Reading, Rule, Settings, State
+from childsim.learning.rule import Numbers, Rule, Settings, State
+from childsim.phenomena.anaphoric_one.events import Reading
 from childsim.phenomena.anaphoric_one.rules.pearl_lidz import PRIOR_PROP, C
 
 

@@ -1,14 +1,8 @@
 """What each reported measure means, and what an adult has."""
 
-from typing import NamedTuple
+from childsim.learning.phenomenon import Measure
 
 TODDLERS_LOOK, BASELINE_LOOK = 0.587, 0.459  # Lidz, Waxman & Freedman (2003), via Pearl & Mis
-
-
-class Measure(NamedTuple):
-    label: str  # short enough for an axis
-    meaning: str
-    adult: float | None = None
 
 
 MEASURES = {
@@ -17,21 +11,15 @@ MEASURES = {
     "p_n0": Measure("'one' is N⁰", "belief that 'one' stands for the noun alone (N⁰)", 0),
     "p_prop": Measure("Referent has the property", "belief that the thing meant must be red", 1),
     "p_incl": Measure("Property is included", "belief that the antecedent includes 'red'", 1),
-    "p_adult": Measure("Adult reading", "both beliefs together: the adult grammar", 1),
+    "p_adult": Measure("Adult reading", "both beliefs at once, as an adult holds them", 1),
     "p_beh": Measure(
         "Looks at the familiar bottle",
         f"share of looks at the red bottle (toddlers {TODDLERS_LOOK}, baseline {BASELINE_LOOK})",
         TODDLERS_LOOK,
     ),
     "p_rep_beh": Measure(
-        "Looks for the adult's reason",
-        "the chance that such a look comes from the adult grammar",
+        "Looks that mean 'red bottle'",
+        "the chance that such a look takes 'red bottle' as the antecedent, in that one trial",
         1,
     ),
 }
-
-
-def describe(measure: str) -> Measure:
-    """Users' own measures go by their names, and have no known adult value."""
-    label = f"Belief in {measure[2:]}" if measure.startswith("p_") else measure
-    return MEASURES.get(measure, Measure(label, label[0].lower() + label[1:]))

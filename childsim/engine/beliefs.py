@@ -11,7 +11,7 @@ from childsim.engine import streams
 from childsim.engine.compiled import lanes
 from childsim.engine.compiled.compiler import compile_rule
 from childsim.engine.compiled.kernel import COMMON, RARE, RARE_BELOW, SKIP
-from childsim.engine.talk import Dealt, Talk
+from childsim.engine.input import Dealt, Input
 from childsim.errors import InputError
 from childsim.learning.rule import Rule, State
 from childsim.learning.theory import Theory
@@ -20,13 +20,11 @@ from childsim.learning.theory import Theory
 _KERNELS: WeakKeyDictionary[Rule, Callable[..., None]] = WeakKeyDictionary()
 
 
-class Minds:
-    def __init__(self, theory: Theory, talk: Talk) -> None:
-        self.theory, self.talk, self.size = theory, talk, len(talk.infants)
-        self.settings = streams.draw_settings(
-            theory.settings, talk.environment.seed, talk.generation, talk.infants
-        )
-        self.settings.intake = talk.expected_intake(theory.passes)
+class Beliefs:
+    def __init__(self, theory: Theory, input: Input) -> None:
+        self.theory, self.input, self.size = theory, input, len(input.infants)
+        self.settings = input.environment.draw(theory.settings, input.generation, input.infants)
+        self.settings.intake = input.expected_intake(theory.passes)
         first, self.constants = theory.rule.prepare(self.settings)
         self.states = len(first)
         self.table = lanes.table(self.states + len(self.constants), self.size, float, lanes.WIDTH)
@@ -55,16 +53,24 @@ class Minds:
                 raise InputError(f"rule '{rule.name}' took the probability {name} outside 0 to 1")
         return {name: np.zeros(self.size) + values for name, values in found.items()}
 
-    def taken_in(self, heard: dict[str, np.ndarray]) -> np.ndarray:
+    def grammar(self) -> np.ndarray:
+        """What each infant will speak from when grown up, a column for each."""
+        environment = self.input.environment
+        luck = environment.uniform(f"grammar {self.input.generation}", self.input.infants)
+        assert environment.phenomenon.grammar  # the planner has checked
+        rows = environment.phenomenon.grammar(self.theory.rule, self.state, self.settings, luck)
+        return np.zeros(self.size) + np.array(np.broadcast_arrays(*rows, luck)[:-1])
+
+    def taken_in(self) -> np.ndarray:
         """How many events have passed each infant's filter."""
-        passed = (count for kind, count in heard.items() if kind in self.theory.passes)
+        passed = (count for kind, count in self.input.heard().items() if kind in self.theory.passes)
         return sum(passed, np.zeros(self.size, np.int64))
 
     def learn(self, dealt: Dealt) -> None:
         blocks = len(self.table)
         if self.theory.rule.uses_luck:
             lanes.put(self._lucks, 0, streams.later(self.luck[0], dealt.first))
-        self._kernel(
+        self.kernel()(
             *dealt.perceived,
             self._ways,
             self.table.reshape(blocks, -1),
@@ -75,7 +81,7 @@ class Minds:
 
     @cached_property
     def luck(self) -> np.ndarray:
-        return self.talk.stream("luck")
+        return self.input.stream("luck")
 
     @cached_property
     def _lucks(self) -> np.ndarray:
@@ -83,9 +89,8 @@ class Minds:
         lanes.put(table, 1, self.luck[1] if self.theory.rule.uses_luck else 0)
         return table
 
-    @cached_property
-    def _kernel(self) -> Callable[..., None]:
-        rule, kinds = self.theory.rule, list(self.talk.environment.phenomenon.types)
+    def kernel(self) -> Callable[..., None]:
+        rule, kinds = self.theory.rule, list(self.input.environment.phenomenon.types)
         if rule not in _KERNELS:
             _KERNELS[rule] = compile_rule(rule, kinds, self.states, len(self.constants))
         return _KERNELS[rule]
@@ -93,12 +98,12 @@ class Minds:
     @cached_property
     def _ways(self) -> np.ndarray:
         """How to sweep each type. This changes the speed, never the result."""
-        talk, rare = self.talk, RARE_BELOW * self.talk.events.sum(axis=0).mean()
+        input, rare = self.input, RARE_BELOW * self.input.events.sum(axis=0).mean()
         ways: list[Any] = []
-        for kind in talk.environment.phenomenon.types:
-            if kind in self.theory.passes and kind in talk.labels:
-                way = RARE if np.mean(talk.expected[kind]) < rare else COMMON
-                ways.append((way, talk.labels.index(kind)))
+        for kind in input.environment.phenomenon.types:
+            if kind in self.theory.passes and kind in input.labels:
+                way = RARE if np.mean(input.expected[kind]) < rare else COMMON
+                ways.append((way, input.labels.index(kind)))
             else:
                 ways.append((SKIP, 0))
         return np.array(ways, np.int64)

@@ -1,0 +1,25 @@
+"""What the engine runs."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from childsim.engine.environment import Environment
+from childsim.engine.lineage import Lineage
+from childsim.learning.theory import Theory
+
+
+@dataclass(frozen=True)
+class Plan:
+    """One population, and one row of the results."""
+
+    learner: str
+    corpus: str
+    theories: tuple[Theory, ...]  # several where the learner is a mix
+    shares: tuple[float, ...]
+    environment: Environment
+    infants: int
+    lineage: Lineage
+    # Under coding_choices: the corpus that this is another coding of, and what was changed.
+    variant_of: str = ""
+    variant: Mapping[str, Any] = field(default_factory=dict)

@@ -1,0 +1,52 @@
+"""A model's DataCollector."""
+
+from copy import deepcopy
+from functools import partial
+from typing import Any
+
+import mesa
+import numpy as np
+
+from childsim.results.manifest import labels_of
+
+
+def unused(collector: mesa.DataCollector) -> mesa.DataCollector:
+    """`batch_run` hands every model the same collector, so all but the first get a clean copy."""
+    clean = vars(collector).pop("_clean", None)
+    if clean is None:
+        clean, own = deepcopy(collector), collector
+    else:
+        own = deepcopy(clean)
+    vars(collector)["_clean"] = clean
+    return own
+
+
+class MeansCollector(mesa.DataCollector):
+    """The age, and each measure's mean. With several learners, a column is LEARNER.MEASURE."""
+
+    def __init__(self, model: Any) -> None:
+        self.labels = labels_of([(plan.learner, plan.corpus) for plan in model.plans])
+        self.means = self._means(model)
+        reporters = {name: partial(self._mean, name) for name in self.means}
+        super().__init__(model_reporters={"age": "age"} | reporters)
+
+    def collect(self, model: Any) -> None:
+        self.means = self._means(model)
+        super().collect(model)
+
+    def _mean(self, name: str, model: Any) -> float:
+        return self.means[name]
+
+    @np.errstate(all="ignore")  # a user's measure may be undefined at first
+    def _means(self, model: Any) -> dict[str, float]:
+        sums: dict[str, Any] = {}
+        for peers in model.peers:
+            peers.gather()
+            label = self.labels[peers.plan.learner, peers.plan.corpus]
+            prefix, size = f"{label}." * (len(self.labels) > 1), peers.present.sum()
+            found = peers.theory.rule.measures(peers.beliefs.state, peers.beliefs.settings)
+            for name, values in found.items():
+                total, count = sums.get(prefix + name, (0.0, 0))
+                values = values[peers.present].sum() if np.ndim(values) else values * size
+                sums[prefix + name] = total + values, count + size
+        return {name: float(total / count) for name, (total, count) in sums.items()}

@@ -1,0 +1,217 @@
+"""Turns a scenario into plans: one for each learner on each corpus, checked and ready to run."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+from childsim import phenomena
+from childsim.engine.environment import Environment
+from childsim.engine.lineage import Lineage
+from childsim.engine.plan import Plan
+from childsim.errors import InputError, unknown
+from childsim.learning.rule import Rule
+from childsim.learning.settings import Setting, Value, as_probabilities
+from childsim.learning.theory import Catalogue, Theory
+from childsim.scenario.households import Corpora, CountsRead, Heard, Progress
+from childsim.scenario.scenario import Learner, Scenario, refuse_twins
+from childsim.scenario.settings import Member, Recipient, given_to, input_settings, recipients
+
+FROM_CORPUS = "corpus"  # as a setting's value
+
+
+class Planner:
+    def __init__(
+        self, scenario: Scenario, counts: CountsRead | None = None, progress: Progress | None = None
+    ) -> None:
+        """`counts` holds corpora already read, and `progress` follows the reading of others."""
+        if scenario.vary:
+            raise InputError("this scenario has a [vary] table; run it with childsim sweep")
+        self.scenario, self.counts = scenario, {} if counts is None else counts
+        self.phenomenon = phenomena.find(scenario.phenomenon, scenario.code)
+        self.catalogue = Catalogue(self.phenomenon, scenario.code_with_rules())
+        self.inputs = input_settings(self.phenomenon, generations=bool(scenario.generations))
+        self.lineage = self._lineage()
+        self.learners = self._learners()
+        self.mixes = [self._mix(learner) for learner in self.learners]
+        corpora = Corpora(scenario, self.phenomenon, self.counts, progress)
+        self.corpora = [corpora.heard_by([each.theory.rule for each in mix]) for mix in self.mixes]
+
+    def plans(self, settings: Mapping[str, Any] | None = None) -> list[Plan]:
+        """With `settings` laid over the scenario's. This is quick, so a sweep can ask for many."""
+        shared = {**self.scenario.settings, **(settings or {})}
+        self._refuse_unknown(shared, self._names, "these learners")
+        for name in shared:
+            if len(self.unreached_by(name)) == len(self.learners):
+                raise InputError(f"setting {name} has no effect, since each learner has its own")
+        plans = [plan for n in range(len(self.learners)) for plan in self._plans_for(n, shared)]
+        self._refuse_misused_counts(plans, shared)
+        return plans
+
+    @property
+    def own_rules(self) -> list[Rule]:
+        """The user's own that these learners use, apart from the phenomenon's."""
+        names = dict.fromkeys(each.theory.rule.name for mix in self.mixes for each in mix)
+        return [self.catalogue.own[name] for name in names if name in self.catalogue.own]
+
+    def known_settings(self) -> dict[str, Setting]:
+        return {each.setting.name: each.setting for own in self.recipients for each in own}
+
+    def settings_called(self, name: str) -> list[Setting]:
+        """Several where rules each have one of this name."""
+        found = (each for own in self.recipients for each in own if name in each.names)
+        return list(dict.fromkeys(each.setting for each in found))
+
+    def unreached_by(self, name: str) -> list[str]:
+        """The learners that lack a setting, or have their own value for it."""
+        return [
+            learner.name
+            for learner, own in zip(self.learners, self.recipients, strict=True)
+            if not any(name in each.names[: 1 if each.own else None] for each in own)
+        ]
+
+    @cached_property
+    def recipients(self) -> list[list[Recipient]]:
+        """For each learner, every setting that can reach it."""
+        found = []
+        for learner, mix in zip(self.learners, self.mixes, strict=True):
+            found.append(own := list(recipients(learner, mix, self.inputs)))
+            self._refuse_unknown(learner.settings, _names_of(own), learner.name)
+            for number, (theory, _, given) in enumerate(mix):
+                names = _names_of(each for each in own if each.member == number)
+                self._refuse_unknown(given, names, f"{theory.name} in a mix")
+        return found
+
+    @cached_property
+    def _names(self) -> set[str]:
+        return _names_of(each for own in self.recipients for each in own)
+
+    def _lineage(self) -> Lineage:
+        if self.scenario.generations and not self.phenomenon.grammar:
+            raise InputError(
+                f"generations: {self.phenomenon.name} doesn't say how a grown infant speaks; "
+                "give it a grammar and a speak"
+            )
+        return Lineage(self.scenario.generations, self.scenario.population, self.scenario.seed)
+
+    def _learners(self) -> list[Learner]:
+        phenomenon = self.phenomenon
+        usual = phenomenon.default_learners or phenomenon.learners or self.catalogue.built_in
+        learners = self.scenario.learners or [Learner(name=name) for name in usual]
+        if not learners:
+            raise InputError(f"{phenomenon.name} has no rules of its own; name a learner")
+        refuse_twins("learners", [learner.name for learner in learners])
+        return learners
+
+    def _theory(self, learner: Learner) -> Theory:
+        passes = learner.own_filters.get(str(learner.filter), learner.filter)
+        theory = self.catalogue.theory(learner.name, passes, learner.rule)
+        for kind in {each.name for each in theory.rule.settings} & self.phenomenon.types.keys():
+            raise InputError(f"'{kind}' is the name of a setting; call this event type another")
+        return theory
+
+    def _mix(self, learner: Learner) -> list[Member]:
+        if not learner.mix:
+            return [Member(self._theory(learner), 1.0, {})]
+        if learner.filter is not None or learner.rule:
+            raise InputError(f"learner '{learner.name}': a mix has no filter or rule of its own")
+        listed = {each.name: each for each in self.learners if not each.mix}
+        shares = as_probabilities(learner.mix, f"the shares in '{learner.name}'")
+        parts = [listed.get(name, Learner(name=name)) for name in shares]
+        return [Member(self._theory(each), shares[each.name], each.settings) for each in parts]
+
+    def _plans_for(self, learner: int, shared: Mapping[str, Any]) -> Iterator[Plan]:
+        """One for each corpus, and under coding_choices one more with the corpus's statistics."""
+        own = self.recipients[learner]
+        given = {
+            (each.member, each.setting.name): value
+            for each in own
+            for value in given_to(each, shared)
+        }
+        measured = {(e.member, e.setting.name): FROM_CORPUS for e in own if e.setting.statistic}
+        for heard in self.corpora[learner]:
+            yield self._plan(learner, heard, given)
+        for heard in self.corpora[learner] if self.scenario.coding_choices and measured else []:
+            if not heard.variant:
+                label = next(e.setting.label for e in own if e.setting.statistic)
+                variant = {name: value for (_, name), value in measured.items()}
+                heard = Heard(f"{heard.name}, own {label}", heard.households, heard.name, variant)
+                yield self._plan(learner, heard, given | measured)
+
+    def _plan(self, learner: int, heard: Heard, given: Mapping[Any, Any]) -> Plan:
+        scenario, mix = self.scenario, self.mixes[learner]
+
+        def values(member: int | None, settings: Iterable[Setting]) -> dict[str, Value]:
+            own = {name: value for (whose, name), value in given.items() if whose == member}
+            return {each.name: _value(each, own, heard) for each in settings}
+
+        environment = Environment(
+            self.phenomenon,
+            heard.households,
+            values(None, self.inputs),
+            scenario.sampling,
+            scenario.resample,
+            scenario.seed,
+        )
+        return Plan(
+            self.learners[learner].name,
+            heard.name,
+            tuple(
+                replace(each.theory, settings=values(number, each.theory.rule.settings))
+                for number, each in enumerate(mix)
+            ),
+            tuple(each.share for each in mix),
+            environment,
+            scenario.population,
+            self.lineage,
+            heard.variant_of,
+            heard.variant,
+        )
+
+    def _refuse_unknown(self, given: Iterable[str], known: set[str], who: str) -> None:
+        """A setting that would change nothing is a slip."""
+        for name in (name for name in given if name not in known):
+            if any(s.name == name for rule in self.catalogue.rules.values() for s in rule.settings):
+                raise InputError(f"setting {name} has no effect on {who}; see childsim list")
+            if {name, f"{name}s"} & Scenario.model_fields.keys():
+                raise InputError(f"{name} is an option of the scenario itself, not a setting")
+            alike = (each for each in sorted(known) if each.count(".") <= name.count("."))
+            raise unknown("setting", name, alike)
+
+    def _refuse_misused_counts(self, plans: list[Plan], shared: Mapping[str, Any]) -> None:
+        for plan in (plan for plan in plans if plan.environment.settings["events"] is None):
+            for each in plan.environment.distributions:
+                if not each.utterances and _are_proportions(list(each.counts.values())):
+                    raise InputError(
+                        f"{each.name}: these are proportions, not counts; give counts, or say how "
+                        "many events an infant hears with --set events=N"
+                    )
+        if any(plan.environment.samples for plan in plans):
+            return
+        whole = "applies to a sample of speech, but this corpus is an infant's whole input"
+        if self.scenario.resample:
+            raise InputError(f"resample {whole}; name transcripts, a coding sheet or a sample")
+        if "exposure" in shared and self.settings_called("exposure") == self.inputs[:1]:
+            raise InputError(f"exposure {whole}; set talk or events to scale it")
+
+
+def _are_proportions(counts: list[float]) -> bool:
+    return sum(counts) <= 1.02 and any(count % 1 for count in counts)
+
+
+def _names_of(own: Iterable[Recipient]) -> set[str]:
+    return {name for each in own for name in each.names}
+
+
+def _value(setting: Setting, given: Mapping[str, Any], heard: Heard) -> Value:
+    if setting.name not in given:
+        return setting.default
+    if not setting.statistic or str(given[setting.name]).strip().lower() != FROM_CORPUS:
+        return setting.read(given[setting.name])
+    corpus, *others = heard.distributions
+    if others or setting.statistic not in corpus.statistics or setting.ratio_to in given:
+        raise InputError(
+            f"{setting.name}={FROM_CORPUS} needs one corpus counted from transcripts"
+            + f", and {setting.ratio_to} left at 1" * bool(setting.ratio_to)
+        )
+    return setting.read(corpus.statistics[setting.statistic])
