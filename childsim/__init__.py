@@ -29,6 +29,8 @@ _HOMES = {
     "coder": "corpus.own_coder",
     "Coder": "corpus.coder",
     "view": "views.page.launch",
+    "review": "views.review.server",
+    "review_summary": "views.review.summary",
     "agree": "corpus.sheets.agreement",
     "Scenario": "scenario.scenario",
     "Learner": "scenario.scenario",

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from childsim import __version__
-from childsim.cli import corpus, experiments, report, run, view
+from childsim.cli import corpus, experiments, report, review, run, view
 from childsim.errors import InputError
 from childsim.phenomena.anaphoric_one.looking.command import looking
 
@@ -23,6 +23,8 @@ app.command()(experiments.sweep)
 app.command()(experiments.search_filters)
 app.command()(experiments.search_threshold)
 app.command()(looking)
+corpus.app.command()(review.review)
+corpus.app.command()(review.agree)
 app.add_typer(corpus.app, name="corpus")
 
 

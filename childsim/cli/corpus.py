@@ -1,4 +1,4 @@
-"""childsim corpus: count the events in transcripts, and compare people's coding sheets."""
+"""childsim corpus: count the events in transcripts."""
 
 import json
 from collections.abc import Iterable
@@ -105,40 +105,15 @@ def count(
         print(json.dumps(summary, indent=2))
     else:
         _print_count(summary, result.coder)
-        _say(f"Wrote {path}" for path in (sheet, out) if path)
-
-
-@app.command()
-def agree(
-    sheet: Annotated[Path, Argument(help="A corrected coding sheet.")],
-    other: Annotated[Path | None, Argument(help="Another person's. Default: the coder.")] = None,
-    blank_agrees: Annotated[
-        bool, Option("--blank-agrees", help="Take a blank corrected_type to accept the coder's.")
-    ] = False,
-    as_json: AsJson = False,
-) -> None:
-    """Cohen's kappa and a confusion table, for a person and the coder or for two people."""
-    from childsim.corpus.sheets import agreement
-
-    result = agreement.agree(sheet, other, blank_agrees=blank_agrees)
-    summary = result.as_json()
-    if as_json:
-        print(json.dumps(summary, indent=2))
-        return
-    kappa = "undefined (only one type)" if result.kappa is None else f"{result.kappa:.3f}"
-    _say([f"{result.rows:,} rows: {result.observed:.1%} agree, Cohen's kappa {kappa}"])
-    _say([f"Down: {result.first}. Across: {result.second}."])
-    rows = [[name, *map(str, row.values())] for name, row in summary["confusion"].items()]
-    _print_table(["", *result.types], rows)
-    _say(f"Note: {note}" for note in result.notes)
+        say(f"Wrote {path}" for path in (sheet, out) if path)
 
 
 def _print_count(summary: dict[str, Any], coder: "Coder") -> None:
     from childsim.corpus.notes import what_intervals_cover
 
     if summary["utterances"]:
-        _say([f"Transcripts: {len(summary['transcripts']):,}"])
-        _say(
+        say([f"Transcripts: {len(summary['transcripts']):,}"])
+        say(
             f"Utterances {name.replace('_', ' ')}: {roles.total():,} "
             f"({', '.join(f'{role} {count:,}' for role, count in roles.most_common())})"
             for name, roles in summary["roles"].items()
@@ -149,17 +124,17 @@ def _print_count(summary: dict[str, Any], coder: "Coder") -> None:
         "{needs_review:,} to review)"
     )
     choices = "".join(f", {name} {value}" for name, value in summary["choices"].items())
-    _say([f"{coder.word_column.capitalize()}s: {rows.format(**summary)}"])
-    _say([f"Coder: {coder.name}{choices}"])
+    say([f"{coder.word_column.capitalize()}s: {rows.format(**summary)}"])
+    say([f"Coder: {coder.name}{choices}"])
     estimates = summary["estimates"]
     if any(each["estimate"] is not None for each in estimates.values()):
-        _print_table(["type", *_NUMBERS], [[name, *_numbers(e)] for name, e in estimates.items()])
+        print_table(["type", *_NUMBERS], [[name, *_numbers(e)] for name, e in estimates.items()])
         sample = (summary[key] for key in ("generalises_to", "recordings", "children"))
-        _say([what_intervals_cover(*sample)])
+        say([what_intervals_cover(*sample)])
     if summary.get("breakdown"):
         _print_breakdown(summary["breakdown"])
-    _say(coder.describe(summary))
-    _say(f"Note: {note}" for note in summary["notes"])
+    say(coder.describe(summary))
+    say(f"Note: {note}" for note in summary["notes"])
     _print_problems(summary["problems"])
 
 
@@ -172,7 +147,7 @@ def _print_breakdown(records: list[dict[str, Any]]) -> None:
         for each in group:
             rows.append([*shown, each["type"], *_numbers(each), _SCOPES[each["generalises_to"]]])
             shown = [""] * len(shared)
-    _print_table([*shared, "type", *_NUMBERS, "applies to"], rows)
+    print_table([*shared, "type", *_NUMBERS, "applies to"], rows)
 
 
 def _numbers(record: dict[str, Any]) -> list[str]:
@@ -188,12 +163,12 @@ def _print_problems(problems: list[dict[str, Any]]) -> None:
     from childsim.corpus.readers.transcript import Problem
 
     whole_files_first = sorted(problems, key=lambda problem: problem["line"] is not None)
-    _say(f"Problem: {Problem(**problem)}" for problem in whole_files_first[:_PROBLEMS_SHOWN])
+    say(f"Problem: {Problem(**problem)}" for problem in whole_files_first[:_PROBLEMS_SHOWN])
     if len(problems) > _PROBLEMS_SHOWN:
-        _say([f"... and {len(problems) - _PROBLEMS_SHOWN:,} more problems, which --json lists"])
+        say([f"... and {len(problems) - _PROBLEMS_SHOWN:,} more problems, which --json lists"])
 
 
-def _print_table(header: list[str], rows: list[list[str]]) -> None:
+def print_table(header: list[str], rows: list[list[str]]) -> None:
     from rich import box
     from rich.console import Console
     from rich.table import Column, Table
@@ -206,7 +181,7 @@ def _print_table(header: list[str], rows: list[list[str]]) -> None:
     Console(markup=False, emoji=False, highlight=False, width=1000).print(table)
 
 
-def _say(lines: Iterable[str]) -> None:
+def say(lines: Iterable[str]) -> None:
     for line in lines:
         typer.echo(_printable(line))
 

@@ -1,9 +1,9 @@
 """Where the checking of a sheet stands, kept up to date one answer at a time."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from itertools import count
 
-from childsim.corpus.sheets.columns import SECOND_TYPE, is_yes
+from childsim.corpus.sheets.columns import SECOND_TYPE, Cells, is_yes
 from childsim.corpus.sheets.corrections import checked, persons_type, unchecked
 from childsim.corpus.sheets.plan import audit_size, in_order
 from childsim.corpus.sheets.precision import CorrectedCount, Precision
@@ -25,8 +25,15 @@ class Checking:
         self._precision = Precision(self._unchecked, self.coder, utterances)
         self._marked: set[int] = set()
         self.given: dict[str, dict[int, str]] = {"corrected_type": {}, SECOND_TYPE: {}}
-        for place in range(len(self.rows)):
+        self._by_line = defaultdict(list)
+        for place, cells in enumerate(self.rows):
+            self._by_line[cells["file"], cells["line"]].append(cells)
             self.note(place)
+
+    def alike(self, cells: Cells) -> list[Cells]:
+        """The rows for the same word in the same utterance."""
+        word, rows = self.coder.word_column, self._by_line[cells["file"], cells["line"]]
+        return [c for c in rows if (c[word], c["utterance"]) == (cells[word], cells["utterance"])]
 
     def note(self, place: int) -> None:
         """Takes in a change to a row."""

@@ -10,7 +10,9 @@ from childsim.corpus.coder import UNCODED, UNINFORMATIVE, Coder
 from childsim.corpus.estimates import estimate
 from childsim.corpus.sheets.audit import PoolKey, pools_of, variance_of
 from childsim.corpus.tally import Coded, Group, Tally
+from childsim.errors import InputError
 
+USUAL_PRECISION = 20  # per cent
 _Z = 1.96
 _ANYONE = Group("", "", "", "", None)
 
@@ -25,6 +27,11 @@ class CorrectedCount(NamedTuple):
     rows_needed: int | None  # further ones, for the precision asked; None for a count of zero
 
 
+def check_precision(precision: float) -> None:
+    if not 0 < precision <= 100:
+        raise InputError(f"precision {precision:g}: give a percentage above 0, up to 100")
+
+
 class Precision:
     def __init__(self, ordered: Sequence[Coded], coder: Coder, utterances: int) -> None:
         """`ordered` are a sheet's rows, in the order in which they are dealt."""
@@ -34,7 +41,8 @@ class Precision:
             self._places[coded.pool, coded.stratum, coded.type].append(place)
 
     def counts(self, rows: Mapping[Coded, int], precision: float) -> list[CorrectedCount]:
-        """`precision` is the half-width wanted of each interval, as a share of its count."""
+        """`precision` is the half-width wanted of each interval, in per cent of its count."""
+        check_precision(precision)
         pools = pools_of(rows)
         spreads = {key: pool.spreads(self._coder.types_in(key[1])) for key, pool in pools.items()}
         seen: Counter[str] = Counter()
@@ -60,7 +68,7 @@ class Precision:
             needed = bisect_left(
                 range(self._rows - audited),
                 True,
-                key=lambda n: margin(name, n) <= precision * count,
+                key=lambda n: margin(name, n) <= precision / 100 * count,
             )
             unchecked = sum(pool.unchecked for pool in pools.values())
             low, high = max(count - width, seen[name]), min(count + width, seen[name] + unchecked)

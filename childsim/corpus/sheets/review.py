@@ -95,6 +95,12 @@ class Review:
         self._record(cells, answer.was)
         return cells
 
+    def unsaved_note(self) -> str:
+        return (
+            f"{self.saver.fault}. The answers are safe in {log_of(self.path).name}. They are "
+            "counted, and go into the sheet when it can next be written."
+        )
+
     def close(self) -> None:
         self.saver.close()
         self._lock.release()

@@ -1,0 +1,82 @@
+"""childsim corpus review and agree: checking a coding sheet."""
+
+import json
+import signal
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from childsim.cli.corpus import AsJson, print_table, say
+
+
+def review(
+    sheet: Annotated[Path, Argument(help="A coding sheet, from corpus count --sheet.")],
+    blind: Annotated[
+        bool, Option("--blind", help="For a second person, who sees nobody's types.")
+    ] = False,
+    precision: Annotated[
+        float, Option(metavar="PERCENT", help="Say how many more rows give counts within this.")
+    ] = 20,
+    summary: Annotated[
+        bool, Option("--summary", help="Print what has been found, and open no page.")
+    ] = False,
+    port: Annotated[
+        int | None, Option(metavar="N", help="On this computer. Default: any that is free.")
+    ] = None,
+    no_browser: Annotated[bool, Option("--no-browser", help="Only print the address.")] = False,
+    as_json: Annotated[
+        bool, Option("--json", help="Print the summary as one JSON object.")
+    ] = False,
+) -> None:
+    """Check a sheet's rows in a browser, those that most narrow the counts first."""
+    from childsim.views.review import server
+    from childsim.views.review.summary import review_summary
+
+    if summary or as_json:
+        found = review_summary(sheet, precision=precision)
+    else:
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # to finish saving
+        page = server.review(
+            sheet, blind=blind, precision=precision, port=port, browser=not no_browser, wait=True
+        )
+        found = page.summary
+        if page.review.saver.fault:
+            say([page.review.unsaved_note()])
+    if as_json:
+        print(json.dumps(found.as_json(), indent=2))
+        return
+    header = ["type", "estimate", "95% interval", f"more rows for ±{precision:g}%"]
+    rows = [
+        [name, f"{count:,.1f}", f"{low:,.1f} to {high:,.1f}", "" if more is None else f"{more:,}"]
+        for name, count, low, high, more in found.counts
+    ]
+    print_table(header, rows)
+    say([found.methods])
+
+
+def agree(
+    sheet: Annotated[Path, Argument(help="A corrected coding sheet.")],
+    other: Annotated[Path | None, Argument(help="Another person's. Default: the coder.")] = None,
+    blank_agrees: Annotated[
+        bool, Option("--blank-agrees", help="Take a blank corrected_type to accept the coder's.")
+    ] = False,
+    blind: Annotated[
+        bool, Option("--blind", help="Compare with the second person's blind review.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Cohen's kappa and a confusion table, for a person and the coder or for two people."""
+    from childsim.corpus.sheets import agreement
+
+    result = agreement.agree(sheet, other, blank_agrees=blank_agrees, blind=blind)
+    summary = result.as_json()
+    if as_json:
+        print(json.dumps(summary, indent=2))
+        return
+    kappa = "undefined (only one type)" if result.kappa is None else f"{result.kappa:.3f}"
+    say([f"{result.rows:,} rows: {result.observed:.1%} agree, Cohen's kappa {kappa}"])
+    say([f"Down: {result.first}. Across: {result.second}."])
+    rows = [[name, *map(str, row.values())] for name, row in summary["confusion"].items()]
+    print_table(["", *result.types], rows)
+    say(f"Note: {note}" for note in result.notes)
