@@ -111,8 +111,6 @@ def test_table_2_is_one_command(command, tmp_path):
         assert ours["mean"] == pytest.approx(row.value, abs=0.001 + 6 * ours.sd / 1000**0.5)
     assert (tmp_path / "t" / "figures" / "lines.pdf").exists()
     assert "same as those in t" in command("rerun", "t").stdout
-    with pytest.raises(InputError, match="from a sweep, not a run"):
-        childsim.report(tmp_path / "t")
 
 
 def test_a_scenario_file_varies_corpora_beside_it_and_run_refuses_it(tmp_path):

@@ -15,6 +15,7 @@ from childsim.experiments.sweeps.sweep import Sweep
 from childsim.learning.settings import shown
 from childsim.results.manifest import population_names
 from childsim.scenario.scenario import make_scenario
+from childsim.views.reporting import ReportTable
 from childsim.views.terminal import console, table
 
 SHOWN_CELLS, SHOWN_SETS, SHOWN_VALUES = 60, 16, 9
@@ -39,18 +40,20 @@ def show(result: Any) -> None:
     scenario = make_scenario(result.manifest["scenario"])
     seed = "" if "seed" in result.manifest.get("vary", ()) else f" (seed {scenario.seed})"
     console().print(f"{scenario.population:,} infants for each learner{seed}")
-    if isinstance(result, Sweep):
-        _show_sweep(result)
-    elif isinstance(result, FilterSearch):
-        _show_filters(result)
-    elif isinstance(result, ThresholdSearch):
-        _show_thresholds(result)
-    else:
-        result.show()  # a phenomenon's own experiment
+    for each in tables_of(result):
+        console().print(f"\n{each.title}", style="bold")
+        console().print(table(each.headers, each.rows))
+        if each.note:
+            console().print(each.note)
     console().print("", *result.notes, sep="\n")
 
 
-def _show_sweep(sweep: Sweep) -> None:
+def tables_of(result: Any) -> list[ReportTable]:
+    """A phenomenon's own experiment has a method that gives them."""
+    return list(TABLES[result.KIND](result) if result.KIND in TABLES else result.shown())
+
+
+def _of_sweep(sweep: Sweep) -> Iterator[ReportTable]:
     criterion, names = sweep.criterion, population_names(sweep.manifest)
     cells: dict[tuple[Any, ...], dict[str, Any]] = {}
     for row in (row for piece in sweep.pieces("summary") for row in piece.to_pylist()):
@@ -70,11 +73,10 @@ def _show_sweep(sweep: Sweep) -> None:
     total = sweep.manifest["cells"]
     which = f"The first {len(cells)} of {total:,}" if total > len(cells) else f"All {total}"
     headers = [*sweep.varied, "Learner", *measures, str(criterion)]
-    section(f"{which} cells, at 18 months (mean ± sd over infants)", headers, rows)
+    yield ReportTable(f"{which} cells, at 18 months (mean ± sd over infants)", headers, rows)
 
 
-def _show_filters(search: FilterSearch) -> None:
-    out = console()
+def _of_filters(search: FilterSearch) -> Iterator[ReportTable]:
     for key, sets in search.sets.groupby(SEARCH, sort=False):
         learner, corpus, variant = key
         wins = (sets.verdict == SUCCEEDS).sum()
@@ -98,15 +100,19 @@ def _show_filters(search: FilterSearch) -> None:
             ]
             for row in listed[:SHOWN_SETS].to_dict("records")
         ]
-        section(title, ["Lets in", *means.columns, ""], rows)
-        if len(listed) > SHOWN_SETS:
-            out.print(f"and {len(listed) - SHOWN_SETS} more; --out saves them all")
-        types = search.types[(search.types[SEARCH] == list(key)).all(axis=1)]
-        for role, own in types[types.role != NO_SUCCESS].groupby("role"):
-            out.print(f"  {str(role).capitalize()}: {', '.join(own.type)}")
+        more = len(listed) - SHOWN_SETS
+        lines = [f"There are {more} more sets; --out saves them all."] * (more > 0)
+        note = "\n".join([*lines, *roles(search, key)])
+        yield ReportTable(title, ["Lets in", *means.columns, "Verdict"], rows, note)
 
 
-def _show_thresholds(search: ThresholdSearch) -> None:
+def roles(search: FilterSearch, key: tuple[Any, ...]) -> list[str]:
+    types = search.types[(search.types[SEARCH] == list(key)).all(axis=1)]
+    found = types[types.role != NO_SUCCESS].groupby("role")
+    return [f"{str(role).capitalize()}: {', '.join(own.type)}." for role, own in found]
+
+
+def _of_thresholds(search: ThresholdSearch) -> Iterator[ReportTable]:
     manifest, names = search.manifest, population_names(search.manifest)
     rows = [
         [names[row["learner"], row["corpus"]], row["finding"], "", ""]
@@ -120,7 +126,7 @@ def _show_thresholds(search: ThresholdSearch) -> None:
         for row in search.thresholds.round(12).to_dict("records")
     ]
     title = f"Where {manifest['success']} at {manifest['by_age']:g} months"
-    section(title, ["Learner", "Finding", "Succeeds at", "95% interval"], rows)
+    yield ReportTable(title, ["Learner", "Finding", "Succeeds at", "95% interval"], rows)
     scan = manifest["scan"]
     values = sorted({scan[(len(scan) - 1) * n // (SHOWN_VALUES - 1)] for n in range(SHOWN_VALUES)})
     ages = search.curve.set_index(["value", "learner", "corpus"]).age
@@ -128,13 +134,14 @@ def _show_thresholds(search: ThresholdSearch) -> None:
         [f"{x:.7g}", *(number_or(ages[x, *key], "g", "never") for key in names)] for x in values
     ]
     title = "The age in months from which it succeeds"
-    section(title, [manifest["setting"], *names.values()], rows)
+    yield ReportTable(title, [manifest["setting"], *names.values()], rows)
 
 
-def section(title: str, headers: list[str], rows: list[list[str]]) -> None:
-    out = console()
-    out.print(f"\n{title}", style="bold")
-    out.print(table(headers, rows))
+TABLES: dict[str, Any] = {
+    "sweep": _of_sweep,
+    "filter search": _of_filters,
+    "threshold search": _of_thresholds,
+}
 
 
 def number_or(value: float, style: str, otherwise: str) -> str:

@@ -37,10 +37,10 @@ class Looking(Findings):
 
     KIND, TABLES = "looking experiment", ("preferences", "comparisons")
 
-    def show(self) -> None:
+    def shown(self) -> Any:
         from childsim.phenomena.anaphoric_one.looking import tables
 
-        tables.show(self)
+        return tables.of_looking(self)
 
     def charts(self) -> Any:
         from childsim.phenomena.anaphoric_one.looking import figure  # slow to import

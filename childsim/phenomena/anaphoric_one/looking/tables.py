@@ -1,11 +1,14 @@
-"""The looking experiment's tables, for the terminal."""
+"""The looking experiment's tables."""
+
+from collections.abc import Iterator
 
 from childsim.experiments.findings import Findings
 from childsim.results.manifest import population_names
-from childsim.views.experiments.tables import number_or, section
+from childsim.views.experiments.tables import number_or
+from childsim.views.reporting import ReportTable
 
 
-def show(looking: Findings) -> None:
+def of_looking(looking: Findings) -> Iterator[ReportTable]:
     design, names = looking.manifest, population_names(looking.manifest)
 
     def name(learner: str, corpus: str) -> str:
@@ -21,7 +24,9 @@ def show(looking: Findings) -> None:
         for row in looking.preferences.to_dict("records")
     ]
     title = f"Looking at the familiar bottle: {design['cohort']} infants, {design['trials']} trials"
-    section(title, ["Learner", "Expected", "95% of studies", "Studies above chance"], rows)
+    yield ReportTable(
+        title, ["Learner", "Expected", "95% of studies", "Studies above chance"], rows
+    )
     rows = [
         [
             name(row["learner"], row["corpus"]),
@@ -34,4 +39,4 @@ def show(looking: Findings) -> None:
         for row in looking.comparisons.to_dict("records")
     ]
     headers = ["Learner", "Against", "Difference", "Power", "Needed in each group", "95% interval"]
-    section("Telling two learners apart", headers, rows)
+    yield ReportTable("Telling two learners apart", headers, rows)
