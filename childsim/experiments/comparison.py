@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from childsim.errors import InputError
-from childsim.experiments.cells.folder import Rows, in_even_pieces
+from childsim.experiments.cells.pieces import Rows, in_even_pieces
 from childsim.tables import MISSING, as_text, find_table, plain_name
 
 # A spreadsheet keeps six digits or more, but only three where it shows an exponent (1.23E-05).
@@ -36,7 +36,7 @@ def differing(stored: Rows, fresh: Rows, *, but: Collection[str] = (), older: bo
 def differing_in_copy(path: Path, stored: Rows) -> str:
     """The first place where a CSV file is not the table. Columns that a user added don't count."""
     rows = (row for piece in in_even_pieces(stored) for row in piece.to_pylist())
-    first = next(rows, {})
+    first: dict[str, Any] = next(rows, {})
     headers = {name: plain_name(as_text(name)) for name in first}
     try:
         lines: Iterable[Any] | None = find_table(path, list(headers.values()))

@@ -12,8 +12,15 @@ import pyarrow as pa
 from pydantic import ValidationError, create_model
 
 from childsim.errors import InputError
-from childsim.experiments.cells import folder as folders
 from childsim.experiments.cells.execution import Execution
+from childsim.experiments.cells.folder import Folder
+from childsim.experiments.cells.pieces import (
+    in_even_pieces,
+    joined,
+    read_rows,
+    write_copy,
+    write_parquet,
+)
 from childsim.experiments.criterion import Criterion
 from childsim.files import new_folder
 from childsim.results.manifest import Population
@@ -59,21 +66,21 @@ class Findings:
             raise InputError(f"{path / 'manifest.json'}: damaged: {one_line(error)}") from None
         if manifest["format"] == 1 and "cells" not in manifest:
             return cls(manifest, {name: _from_csv(path / f"{name}.csv") for name in cls.TABLES})
-        folder = folders.Folder(path, manifest, cls.TABLES, ())
+        folder = Folder(path, manifest, cls.TABLES, ())
         if not folder.finished:
             raise InputError(
                 f"{path}: this {cls.KIND} has {folder.done}; run the same command again to finish"
             )
         listed = {each["learner"] for each in manifest["populations"]}
         for file in folder.files.values():
-            rows = next(folders.read_rows(file), pa.table({}))
+            rows = next(read_rows(file), pa.table({}))
             if "learner" in rows.column_names and set(rows["learner"].to_pylist()) - listed:
                 raise damaged(file, ValueError("it and the manifest name different learners"))
         return cls(manifest, folder.files)
 
     @cached_property
     def tables(self) -> dict[str, pd.DataFrame]:
-        return {name: folders.joined(self.pieces(name)).to_pandas() for name in self.TABLES}
+        return {name: joined(self.pieces(name)).to_pandas() for name in self.TABLES}
 
     @property
     def notes(self) -> list[str]:
@@ -92,16 +99,16 @@ class Findings:
         """A table a little at a time, for one too large to hold."""
         source = self.sources[name]
         if not isinstance(source, Path):
-            return folders.in_even_pieces([source])
-        return folders.read_rows(source)
+            return in_even_pieces([source])
+        return read_rows(source)
 
     def save(self, folder: str | Path) -> None:
         """Writes a new folder, whole or not at all."""
         with new_folder(Path(folder)) as draft:
             (draft / "manifest.json").write_text(json.dumps(self.manifest, indent=1))
             for name in self.TABLES:
-                folders.write_parquet(self.pieces(name), draft / f"{name}.parquet")
-                folders.write_copy(self.pieces(name), draft / f"{name}.csv")
+                write_parquet(self.pieces(name), draft / f"{name}.parquet")
+                write_copy(self.pieces(name), draft / f"{name}.csv")
 
     def __getattr__(self, name: str) -> pd.DataFrame:
         if name not in self.TABLES:
@@ -131,6 +138,6 @@ def _from_csv(path: Path) -> pa.Table:
             frame[name] = [float(cell or "nan") for cell in text[name]]
         for name in ("learner", "corpus", *text.filter(["variant"])):
             frame[name] = text[name].str.removeprefix("'")
-        return folders.joined(frame)
+        return joined(frame)
     except (OSError, ValueError, KeyError) as error:
         raise damaged(path, error) from None

@@ -11,7 +11,8 @@ import pandas as pd
 
 from childsim.errors import InputError
 from childsim.experiments.cells.execution import MAX_HOURS, Execution
-from childsim.experiments.cells.folder import Rows, read_manifest, read_rows
+from childsim.experiments.cells.folder import read_manifest
+from childsim.experiments.cells.pieces import Rows, read_rows
 from childsim.experiments.comparison import differing, differing_in_copy
 from childsim.experiments.findings import Findings
 from childsim.files import expanded, refuse_existing

@@ -10,7 +10,7 @@ import pytest
 
 import childsim
 from childsim import InputError
-from childsim.experiments.cells import folder
+from childsim.experiments.cells import folder, pieces
 from childsim.experiments.sweeps import grid, identity
 
 GRID = {
@@ -38,7 +38,8 @@ def interrupt(path, after=0.4, **options):
 
 @pytest.fixture(autouse=True)
 def small_parts(monkeypatch):
-    monkeypatch.setattr(folder, "ROWS_AT_ONCE", 25)
+    for module in (folder, pieces):
+        monkeypatch.setattr(module, "ROWS_AT_ONCE", 25)
 
 
 @pytest.fixture

@@ -14,19 +14,24 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
-import pandas as pd
 import pyarrow as pa
-import pyarrow.parquet as pq
 from filelock import FileLock, Timeout
 
 from childsim.errors import InputError
+from childsim.experiments.cells.pieces import (
+    ROWS_AT_ONCE,
+    Rows,
+    joined,
+    read_rows,
+    write_copy,
+    write_parquet,
+)
 from childsim.files import decode, new_file, new_folder, read_bytes, refuse_existing, version_of
-from childsim.results.results import MAX_MANIFEST_MB, damaged, write_csv
+from childsim.results.results import MAX_MANIFEST_MB
 
 FORMAT = 2
-ROWS_AT_ONCE = 8192
 SOONEST_SAVE, LATEST_SAVE = 0.5, 60  # seconds between parts; longer as the work goes on
 
 # What makes an experiment the same one, besides its own options, and how to say that it differs.
@@ -39,7 +44,6 @@ IDENTITY = {
     "installed": "it was made with another childsim, Python, numba, numpy or scipy",
 }
 
-Rows = pd.DataFrame | Iterable[pa.Table]  # a table, whole or in pieces
 log = logging.getLogger("childsim")
 
 
@@ -55,32 +59,6 @@ def read_manifest(folder: Path) -> dict[str, Any]:
     if manifest.get("format") not in range(1, FORMAT + 1):
         raise InputError(f"{path}: its format, {manifest.get('format')!r}, needs a newer childsim")
     return manifest
-
-
-def read_rows(file: Path | IO[bytes]) -> Iterator[pa.Table]:
-    try:
-        parquet = pq.ParquetFile(file, page_checksum_verification=True)
-        for group in range(parquet.num_row_groups):
-            yield parquet.read_row_group(group, use_threads=False)
-    except (OSError, ValueError, pa.ArrowException) as error:
-        raise damaged(file, error) from None
-
-
-def joined(rows: Rows) -> pa.Table:
-    if isinstance(rows, pd.DataFrame):
-        return pa.Table.from_pandas(rows, preserve_index=False).replace_schema_metadata()
-    return pa.concat_tables(list(rows) or [pa.table({})], promote_options="permissive")
-
-
-def in_even_pieces(rows: Rows) -> Iterator[pa.Table]:
-    """So that neither a file's bytes nor a comparison depends on how the rows arrived."""
-    held: list[pa.Table] = []
-    for table in [joined(rows)] if isinstance(rows, pd.DataFrame) else rows:
-        held = [joined([*held, table])]
-        while len(held[0]) > ROWS_AT_ONCE:
-            yield held[0][:ROWS_AT_ONCE].combine_chunks()
-            held = [held[0][ROWS_AT_ONCE:]]
-    yield joined(held).combine_chunks()
 
 
 class Folder:
@@ -223,17 +201,3 @@ class Folder:
                 with new_file(file.with_suffix(".csv")) as draft:
                     write_copy(read_rows(file), draft)
         shutil.rmtree(self.path / "parts", ignore_errors=True)
-
-
-def write_parquet(rows: Rows, path: Path) -> None:
-    pieces = in_even_pieces(rows)
-    first = next(pieces)
-    with pq.ParquetWriter(path, first.schema, write_page_checksum=True) as writer:
-        for piece in chain([first], pieces):
-            writer.write_table(piece)
-
-
-def write_copy(rows: Iterable[pa.Table], path: Path) -> None:
-    with path.open("wb") as file:
-        for number, piece in enumerate(rows):
-            write_csv(piece.to_pandas(), file, header=not number)

@@ -18,7 +18,8 @@ from childsim.engine.plan import Plan
 from childsim.errors import InputError
 from childsim.experiments.cells import estimate
 from childsim.experiments.cells.execution import Execution
-from childsim.experiments.cells.folder import Folder, Rows, joined
+from childsim.experiments.cells.folder import Folder
+from childsim.experiments.cells.pieces import Rows, joined
 from childsim.experiments.cells.work import Work
 from childsim.experiments.findings import Findings
 from childsim.experiments.pools import in_threads, threads_for

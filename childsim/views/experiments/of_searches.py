@@ -37,7 +37,7 @@ def filter_charts(search: FilterSearch) -> Iterator[Chart]:
         above, below = figure.axes
         for place, row in enumerate(best.to_dict("records")):
             ink, label = PENS[row["verdict"]], row["verdict"].capitalize()
-            above.plot(place, row["mean"], label=label, **pen(ink) | {"linestyle": "none"})
+            above.plot(place, row["mean"], label=label, **pen(ink))[0].set_linestyle("none")
             above.vlines(place, row["ci_low"], row["ci_high"], color=COLOURS[ink])
             shades = [INK if row[kind] else FAINT for kind in types]
             below.scatter([place] * len(types), range(len(types)), c=shades)

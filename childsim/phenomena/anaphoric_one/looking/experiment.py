@@ -17,7 +17,7 @@ from childsim.engine.plan import Plan
 from childsim.errors import InputError
 from childsim.experiments.batch import Part
 from childsim.experiments.cells import record
-from childsim.experiments.cells.folder import joined
+from childsim.experiments.cells.pieces import joined
 from childsim.experiments.findings import Findings
 from childsim.experiments.population import Progress, simulate
 from childsim.experiments.statistics import Z_95, Summary
