@@ -4,24 +4,31 @@ import os
 from pathlib import Path
 
 from childsim.errors import InputError
-from childsim.results.results import Results, load
+from childsim.experiments.findings import Findings
+from childsim.experiments.stored import load
+from childsim.results.results import Results
 
 
-def report(results: Results | str | Path, out: str | Path | None = None) -> Path:
+def report(results: Results | Findings | str | Path, out: str | Path | None = None) -> Path:
     """Writes report.html and figures/, and returns the report's path.
 
     They go in the folder `out`: by default the results' own, or the current one for results that
     were not opened from a folder. Nothing is overwritten, so the next are report-2.html and
     figures-2/. An `out` such as paper.html names the report, with its figures in paper-figures/.
     """
-    from childsim.views.report.of_run import run_report  # the replay loads the simulator
-
-    if isinstance(results, Results):
-        file = results.infants_file
-        folder = file.parent if isinstance(file, Path) else Path()
+    if isinstance(results, str | os.PathLike):
+        folder, shown, found = Path(results), str(results), load(results)
+    elif isinstance(results, Results | Findings):
+        folder, found = results.folder or Path(), results
         shown = folder.name  # the rest of its path is no business of the report's readers
-    elif not isinstance(results, str | os.PathLike):
-        raise InputError("a report is of a run; for a sweep or a search, use childsim.figures")
     else:
-        folder, shown, results = Path(results), str(results), load(results)
-    return run_report(results, shown).write(folder if out is None else out)
+        raise InputError("a report is of a run, a sweep or a search, or of its folder")
+    place = folder if out is None else out
+    # Both of these load the simulator.
+    if isinstance(found, Findings):
+        from childsim.views.experiments.report import experiment_report
+
+        return experiment_report(found, shown).write(place)
+    from childsim.views.report.of_run import run_report
+
+    return run_report(found, shown).write(place)
