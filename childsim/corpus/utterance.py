@@ -94,6 +94,7 @@ class Utterance:
     # "continues" the utterance before it, "starts" a transcript or an episode, or follows a "gap"
     # where speech is missing from the file.
     link: str = "continues"
+    language: str = ""  # such as "eng"; "" where the file doesn't say
     read_words: Callable[[], Sequence[Word]] | None = field(default=None, repr=False)
     previous: "Utterance | None" = field(default=None, repr=False)
     number_before: int = field(default=0, repr=False)
@@ -145,15 +146,6 @@ class _Earlier(Sequence[Utterance]):
             return next(islice(reversed(self), len(self) - 1 - places, None))
         latest = list(islice(reversed(self), len(self) - min(places, default=len(self))))
         return [latest[len(self) - 1 - place] for place in places]
-
-
-def join_up(utterances: Sequence[Utterance]) -> None:
-    """Lets each utterance of a transcript reach those before it."""
-    previous = None
-    for utterance in utterances:
-        if previous is not None and utterance.link == "continues":
-            utterance.previous, utterance.number_before = previous, previous.number_before + 1
-        previous = utterance
 
 
 def add_tree(words: Sequence[Word], heads: Sequence[int], relations: Sequence[str]) -> None:

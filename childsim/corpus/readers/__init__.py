@@ -7,7 +7,6 @@ from childsim.corpus.readers.childes_db import read_childes_db
 from childsim.corpus.readers.conll import read_conllu
 from childsim.corpus.readers.talkbank_xml import read_xml
 from childsim.corpus.readers.transcript import Problem, Transcript
-from childsim.corpus.utterance import join_up
 from childsim.errors import InputError
 from childsim.files import decode
 
@@ -16,7 +15,7 @@ __all__ = ["CONLLU", "SUFFIXES", "TABLES", "Problem", "Transcript", "read_transc
 MAX_LINES = 3_000_000
 CONLLU = (".conllu", ".conll")
 TABLES = (".csv", ".tsv", ".xlsx")
-SUFFIXES = (".cha", ".xml", *CONLLU, *TABLES)
+SUFFIXES = (".cha", ".xml", *CONLLU, *TABLES, ".parquet")
 
 
 def read_transcripts(file: str, data: bytes, seen: set[int] | None = None) -> list[Transcript]:
@@ -24,20 +23,15 @@ def read_transcripts(file: str, data: bytes, seen: set[int] | None = None) -> li
 
     Pass the same `seen` for the CoNLL-U files of one corpus, which may share sentences.
     """
-    transcripts = _read(file, data, seen)
-    for transcript in transcripts:
-        join_up(transcript.utterances)
-    return transcripts
-
-
-def _read(file: str, data: bytes, seen: set[int] | None) -> list[Transcript]:
-    if max(data.count(b"\n"), data.count(b"\r")) > MAX_LINES:
-        raise InputError(f"{file}: longer than the limit of {MAX_LINES:,} lines")
     suffix = PurePath(file).suffix.lower()
+    if suffix == ".parquet":
+        return read_childes_db(file, data)
+    if len(data) > MAX_LINES and max(data.count(b"\n"), data.count(b"\r")) > MAX_LINES:
+        raise InputError(f"{file}: longer than the limit of {MAX_LINES:,} lines")
     if suffix in TABLES:
-        return read_childes_db(file, data) or []
+        return read_childes_db(file, data)
     if suffix == ".xml":
         return [read_xml(file, data)]
     if suffix in CONLLU:
         return read_conllu(file, decode(data, file), set() if seen is None else seen)
-    return [read_chat(file, decode(data, file))]
+    return read_chat(file, decode(data, file))

@@ -1,23 +1,39 @@
 """Utterance tables exported from childes-db."""
 
-from collections import defaultdict
-from collections.abc import Iterator
-from difflib import SequenceMatcher
-from functools import lru_cache
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from functools import partial
+from math import log
 from pathlib import Path
 from typing import NamedTuple
 
-from childsim.corpus.readers.people import age_in
-from childsim.corpus.readers.transcript import UNKNOWN, Child, Transcript
-from childsim.corpus.readers.words import CACHED, spelling, split_clitics, words_of
-from childsim.corpus.utterance import Token, Utterance
+from childsim.corpus.readers.glosses import LONGEST_TO_ALIGN, aligned
+from childsim.corpus.readers.main_tier import spelling
+from childsim.corpus.readers.people import (
+    DAYS_PER_MONTH,
+    Person,
+    age_in,
+    child_of,
+    maybe_children,
+    rounded,
+)
+from childsim.corpus.readers.transcript import (
+    MAX_UTTERANCE_CHARACTERS,
+    MISALIGNED,
+    UNKNOWN,
+    Transcript,
+    language_code,
+)
+from childsim.corpus.readers.words import tokens_of, words_of
+from childsim.corpus.utterance import Token, Utterance, Word
 from childsim.errors import InputError
-from childsim.tables import MISSING, Row, find_table, number
+from childsim.tables import MAX_TABLE_MB, MISSING, Row, find_table, number, plain_name
 
 COLUMNS = ("transcript_id", "utterance_order", "gloss", "speaker_role")
-_DAYS_PER_MONTH = 365.2425 / 12  # as childesr converts them
-_OLDEST_MONTHS = 18 * 12  # a table with a greater age is in days
-_LONGEST_TO_ALIGN = 200  # words; aligning takes cubic time at worst
+MAX_ROWS = 3_000_000
+_OTHER_COLUMNS = ("stem", "part_of_speech", "speaker_code", "language", "corpus_name")
+_OLDEST_MONTHS = 18 * 12  # a table with no greater age is in months
+_TYPICAL_MONTHS = 30
 
 
 class _Turn(NamedTuple):
@@ -25,38 +41,76 @@ class _Turn(NamedTuple):
     utterance: Utterance
 
 
-def read_childes_db(file: str, data: bytes) -> list[Transcript] | None:
-    """None where the file is some other table."""
-    rows = find_table(Path(file), COLUMNS, data)
+def read_childes_db(file: str, data: bytes) -> list[Transcript]:
+    """None of them where the file is some other table."""
+    is_parquet = file.lower().endswith(".parquet")
+    rows = _parquet_rows(file, data) if is_parquet else find_table(Path(file), COLUMNS, data)
     if rows is None:
-        return None
+        return []
     transcripts: dict[str, Transcript] = {}
+    child_ids: dict[str, str] = {}
     turns: dict[str, list[_Turn]] = defaultdict(list)
     for line, row in rows:
         name = row["transcript_id"]
         if name not in transcripts:
-            child = _cell(row, "target_child_name") or _cell(row, "target_child_id") or UNKNOWN
-            language = "".join(_cell(row, "language").replace(",", " ").split()[:1])
-            transcripts[name] = Transcript(file, Child(name=child), language=language, part=name)
+            transcripts[name] = _transcript(file, row)
+            child_ids[name] = _cell(row, "target_child_id").removesuffix(".0")
         try:
             turns[name].append(_turn(transcripts[name], line, row))
         except ValueError as error:
             transcripts[name].report(line, f"row left out: {error}")
-    ages = [turn.utterance.age or 0 for each in turns.values() for turn in each]
-    if not ages:
+    if not any(turns.values()):
         first = "".join(f" ({each.problems[0]})" for each in list(transcripts.values())[:1])
         raise InputError(f"{file}: the table has no readable rows{first}")
     real = next(transcripts[name] for name in transcripts if turns[name])
     for name in [name for name in transcripts if not turns[name]]:  # rows of notes or totals
         real.problems += transcripts.pop(name).problems
-    oldest = max(ages)
-    in_days = oldest > _OLDEST_MONTHS
+    ages = {turn.utterance.age for each in turns.values() for turn in each}
+    in_days = _are_days(filter(None, ages))
     unit = f"Ages in {Path(file).name} were read as {'days' if in_days else 'months'}."
     for name, transcript in transcripts.items():
-        transcript.notes += [unit] if oldest else []
-        transcript.utterances += _in_order(transcript, turns.pop(name), in_days)
-        transcript.age_months = transcript.utterances[0].age
+        transcript.notes += [unit] if any(ages) else []
+        _fill(transcript, turns.pop(name), in_days)
+    _tell_children_apart(transcripts, child_ids)
     return [transcripts[name] for name in sorted(transcripts)]
+
+
+def _parquet_rows(file: str, data: bytes) -> Iterator[tuple[int, Row]] | None:
+    """Rows are numbered as if the header were line 1."""
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    try:
+        table = pq.ParquetFile(pa.BufferReader(data))
+        names = {name: plain_name(name) for name in table.schema_arrow.names}
+        if not set(COLUMNS) <= set(names.values()):
+            return None
+        groups = map(table.metadata.row_group, range(table.num_row_groups))
+        size = sum(group.total_byte_size for group in groups)
+        if table.metadata.num_rows > MAX_ROWS or size > MAX_TABLE_MB * 10**6:
+            limit = f"{MAX_ROWS:,} rows and {MAX_TABLE_MB} MB unpacked"
+            raise InputError(f"{file}: past the limit of {limit}; split it by corpus")
+        wanted = [
+            name
+            for name, plain in names.items()
+            if plain in (*COLUMNS, *_OTHER_COLUMNS) or plain.startswith("target_child_")
+        ]
+        batches = table.read(wanted).to_batches(10_000)
+    except (pa.ArrowException, OSError) as error:
+        cause = str(error).partition("\n")[0]
+        raise InputError(f"{file}: not readable as Parquet: {cause}") from None
+    rows = (
+        {names[name]: _as_text(value) for name, value in row.items()}
+        for batch in batches
+        for row in batch.to_pylist()
+    )
+    return enumerate(rows, start=2)
+
+
+def _as_text(value: object) -> str:
+    if isinstance(value, float):  # with more decimals than a thousands separator would have
+        return "" if value != value else f"{value:.6f}".removesuffix(".000000")
+    return "" if value is None else " ".join(str(value).split())
 
 
 def _cell(row: Row, column: str) -> str:
@@ -64,11 +118,25 @@ def _cell(row: Row, column: str) -> str:
     return "" if text in MISSING else text
 
 
+def _transcript(file: str, row: Row) -> Transcript:
+    person = Person("", _cell(row, "target_child_name"), sex=_cell(row, "target_child_sex"))
+    transcript = Transcript(file, child_of(_cell(row, "corpus_name"), person))
+    transcript.language, transcript.part = language_code(_cell(row, "language")), row["transcript_id"]
+    if len(_cell(row, "language").replace(",", " ").split()) > 1:
+        transcript.notes.append(
+            f"{Path(file).name} has recordings in several languages, and doesn't say which "
+            "utterance is in which. Each was taken to be in the first language listed."
+        )
+    return transcript
+
+
 def _turn(transcript: Transcript, line: int, row: Row) -> _Turn:
     if "\n" in "".join(row.values()):
         raise ValueError("a quote that is not closed joins the next lines to it")
     if not (row["speaker_role"] or row["gloss"]):
         raise ValueError("it has neither a speaker_role nor a gloss")
+    if len(row["gloss"]) > MAX_UTTERANCE_CHARACTERS:
+        raise ValueError(f"its gloss has over {MAX_UTTERANCE_CHARACTERS:,} characters")
     try:
         order = number(row["utterance_order"], marks="")
     except ValueError as error:
@@ -81,66 +149,70 @@ def _turn(transcript: Transcript, line: int, row: Row) -> _Turn:
         transcript.report(line, f"target_child_age left out: it {error}")
         age = None
     gloss, role = _cell(row, "gloss"), _cell(row, "speaker_role") or UNKNOWN
-    tokens = list(filter(spelling, gloss.split()))
-    tags = _cell(row, "part_of_speech").split()
-    stems = _cell(row, "stem").split() or tokens
-    if tags and (len(tags) != len(stems) or len(tokens) > _LONGEST_TO_ALIGN):
-        transcript.report(line, "the words and their tags don't line up; tags left out")
+    language = language_code(_cell(row, "language")) or transcript.language
+    spoken = list(filter(spelling, gloss.split()))
+    stems, tags = _cell(row, "stem").split(), _cell(row, "part_of_speech").split()
+    has_stems = len(stems) == len(tags)
+    stems = stems if has_stems else spoken
+    if tags and (len(tags) != len(stems) or max(len(spoken), len(tags)) > LONGEST_TO_ALIGN):
+        transcript.report(line, MISALIGNED)
         tags = []
-    pairs = _aligned(tokens, stems, tags) if tags else [(token, "", "") for token in tokens]
-    words = tuple(word for pair in pairs for word in _words(*pair))
-    speaker = _cell(row, "speaker_code") or role
-    return _Turn(order, Utterance(line, speaker, role, gloss, words, age))
+    spelled_as = language or "eng"
+    pairs = list(aligned(spoken, stems, tags, spelled_as)) if tags else [(w, "") for w in spoken]
+    tokens = tuple(token for pair in pairs for token in _tokens(*pair, spelled_as))
+    utterance = Utterance(line, _cell(row, "speaker_code") or role, role, gloss, tokens, age)
+    utterance.language = language
+    utterance.read_words = partial(_words, pairs, has_stems, spelled_as)
+    return _Turn(order, utterance)
 
 
-def _aligned(
-    tokens: list[str], stems: list[str], tags: list[str]
-) -> Iterator[tuple[str, str, str]]:
-    """Tags line up with the stems. The gloss has the words as spoken, and some without a stem."""
-    if len(tokens) == len(stems):
-        yield from zip(tokens, stems, tags, strict=True)
-        return
-    onsets = [[spelling(word)[:3] for word in words] for words in (tokens, stems)]
-    matcher = SequenceMatcher(None, onsets[0][::-1], onsets[1][::-1], autojunk=False)
-    # Matched from the end, since the last of a repeated word is the one that counts.
-    partner = {
-        len(tokens) - 1 - i: len(stems) - 1 - j
-        for _, i1, i2, j1, j2 in matcher.get_opcodes()
-        for i, j in zip(range(i1, i2), range(j1, j2), strict=False)
-    }
-    tagged = {spelling(tokens[index]) for index in partner}
-    for index, token in enumerate(tokens):
-        if index in partner:
-            yield token, stems[partner[index]], tags[partner[index]]
-        elif spelling(token) not in tagged:
-            yield token, "", ""
+def _tokens(said: str, item: str, language: str) -> tuple[Token, ...]:
+    return tokens_of([said], item.split(), language) or tokens_of([said], (), language) or ()
 
 
-@lru_cache(CACHED)
-def _words(token: str, stem: str, tag: str) -> tuple[Token, ...]:
-    if not tag:
-        return words_of(token)
-    tag, stem = tag.partition("~")[0], stem.partition("~")[0]
-    host = split_clitics(spelling(token))[0]
-    # The table has no suffixes, so a plural shows only as a noun that differs from its stem.
-    irregular = host.endswith(("men", "children", "feet", "teeth", "mice", "geese", "people"))
-    plural = tag in ("n", "noun") and host != stem.lower() and (host.endswith("s") or irregular)
-    return words_of(token, f"{tag}|{stem}{'-PL' * plural}")
+def _words(pairs: list[tuple[str, str]], has_stems: bool, language: str) -> list[Word]:
+    """The table has neither features nor trees."""
+    found = [word for said, item in pairs for word in words_of([said], item.split(), "", language)]
+    return [
+        Word(word.text, place, word.get("tag", ""), word.get("lemma", "") if has_stems else "")
+        for place, word in enumerate(found)
+    ]
 
 
-def _in_order(transcript: Transcript, turns: list[_Turn], in_days: bool) -> Iterator[Utterance]:
+def _are_days(ages: Iterable[float]) -> bool:
+    """childes-db holds days, and childesr gives months. The unit that makes ages likelier wins."""
+    ages = list(ages)
+
+    def strangeness(unit: float) -> float:
+        return sum(abs(log(age / unit / _TYPICAL_MONTHS)) for age in ages)
+
+    return max(ages, default=0) > _OLDEST_MONTHS and strangeness(DAYS_PER_MONTH) < strangeness(1)
+
+
+def _fill(transcript: Transcript, turns: list[_Turn], in_days: bool) -> None:
     before = None
+    unit = DAYS_PER_MONTH if in_days else 1
+    turns.sort(key=lambda turn: turn.order)
     usual_age = next(filter(None, (turn.utterance.age for turn in turns)), None)
-    for order, utterance in sorted(turns, key=lambda turn: turn.order):
+    transcript.age_months = usual_age and rounded(usual_age / unit)
+    for order, utterance in turns:
         if order == before:
             transcript.report(utterance.line, "row left out: its utterance_order came before")
             continue
-        if before is None:
-            link = "starts" if order <= 1 else "gap"
-        else:
-            link = "continues" if order == before + 1 else "gap"
-        age = utterance.age or usual_age
-        months = age and round(age / (_DAYS_PER_MONTH if in_days else 1), 2)
-        utterance.age, utterance.link = months, link
-        yield utterance
+        if order > (1 if before is None else before + 1):
+            transcript.next_link = "gap"
+        utterance.age = rounded(utterance.age / unit) if utterance.age else transcript.age_months
+        transcript.add(utterance, utterance.text.split())
         before = order
+    people = {turn.utterance.speaker: Person(turn.utterance.role) for turn in turns}
+    transcript.maybe_children = maybe_children(people, transcript.age_months)
+
+
+def _tell_children_apart(transcripts: dict[str, Transcript], ids: dict[str, str]) -> None:
+    """A namesake within a corpus, or a child without a name, is known by target_child_id."""
+    children = {(each.child[:2], ids[name]) for name, each in transcripts.items() if ids[name]}
+    namesakes = Counter(child for child, _ in children)
+    for name, transcript in transcripts.items():
+        child = transcript.child
+        if ids[name] and (namesakes[child[:2]] > 1 or child.name == UNKNOWN):
+            transcript.child = child._replace(name=f"{child.name} (id {ids[name]})")

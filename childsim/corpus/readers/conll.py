@@ -7,65 +7,83 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from conllu.exceptions import ParseException
-from conllu.parser import DEFAULT_FIELDS, parse_comment_line, parse_dict_value, parse_line
+from conllu.parser import parse_comment_line
 
-from childsim.corpus.readers.people import age_in
-from childsim.corpus.readers.transcript import REPEATED, UNKNOWN, Child, Transcript
-from childsim.corpus.readers.words import CACHED, UD_TAGS, split_clitics
-from childsim.corpus.utterance import Token, Utterance, Word, add_tree
+from childsim.corpus.readers.conll_words import Habits, habits_of, tokens_in, words_in
+from childsim.corpus.readers.people import Person, age_in, child_of, maybe_children, rounded
+from childsim.corpus.readers.transcript import (
+    MAX_UTTERANCE_CHARACTERS,
+    REPEATED,
+    TOO_LONG,
+    UNKNOWN,
+    Child,
+    Transcript,
+    language_code,
+)
+from childsim.corpus.utterance import Token, Utterance
 from childsim.errors import InputError
-
-_USED_FIELDS = 6  # up to FEATS; the trees are not used
+from childsim.tables import MISSING
 
 
 class _Sentence(NamedTuple):
     document: int
-    corpus: str
+    child: Child
     name: str  # its sent_id
-    child: str
+    said: list[str]
     utterance: Utterance
+
+    @property
+    def recording(self) -> tuple[int, str, str, float | None]:
+        return self.document, self.child.corpus, self.child.name, self.utterance.age
 
 
 def read_conllu(file: str, text: str, seen: set[int]) -> list[Transcript]:
-    """One transcript for each child. `seen` holds the sentences that other files have given."""
+    """One transcript for each recording. `seen` holds the sentences that other files have given."""
     whole = Transcript(file)
     sentences = list(_sentences(whole, text))
-    if not any(sentence.utterance.tokens for sentence in sentences):
-        raise InputError(f"{file}: not CoNLL-U: it has no lines of ten columns")
+    if not any(sentence.said for sentence in sentences):
+        cause = whole.problems[0].message if whole.problems else ""
+        raise InputError(
+            f"{file}: {cause if cause == TOO_LONG else 'not CoNLL-U: it has no lines of ten columns'}"
+        )
     numbered = all(re.fullmatch(r"[0-9]{1,18}", sentence.name) for sentence in sentences)
     if numbered:
-        sentences.sort(key=lambda each: (each.document, each.corpus, int(each.name)))
+        sentences.sort(key=lambda each: (each.document, each.child.corpus, int(each.name)))
     sentences = _without_repeats(sentences)
     sampled = numbered and any(_skips(*pair) for pair in pairwise(sentences))
     links = [_link(*pair, sampled) for pair in pairwise(sentences)]
     links.insert(0, "gap" if sampled and int(sentences[0].name) > 1 else "starts")
-    transcripts: dict[str, Transcript] = {}
+    transcripts: dict[object, Transcript] = {}
     for sentence, link in zip(sentences, links, strict=True):
-        if sentence.child not in transcripts:
-            transcripts[sentence.child] = Transcript(
-                file, Child(name=sentence.child), part=sentence.child
-            )
-        transcript = transcripts[sentence.child]
-        # Without a corpus name, two files may well each have a sentence 1.
-        if sentence.corpus and sentence.name:
-            identity = hash((sentence.corpus, sentence.name, sentence.utterance.text))
-            if identity in seen:
-                transcript.context_only[len(transcript.utterances)] = REPEATED
-            seen.add(identity)
-        sentence.utterance.link = link
-        transcript.utterances.append(sentence.utterance)
+        utterance = sentence.utterance
+        if (transcript := transcripts.get(sentence.recording)) is None:
+            part = str(len(transcripts) + 1) if transcripts else ""
+            transcript = Transcript(file, sentence.child, utterance.age, utterance.language, part)
+            transcripts[sentence.recording] = transcript
+        if link != "continues" or utterance.link == "gap":
+            transcript.next_link = "gap" if utterance.link == "gap" else link
+        transcript.add(utterance, sentence.said, REPEATED if _was_seen(sentence, seen) else "")
     for transcript in transcripts.values():
-        ages = {utterance.age for utterance in transcript.utterances}
-        transcript.age_months = ages.pop() if len(ages) == 1 else None
-    transcripts[sentences[0].child].problems = whole.problems
+        people = {each.speaker: Person(each.role) for each in transcript.utterances}
+        transcript.maybe_children = maybe_children(people, transcript.age_months)
+    transcripts[sentences[0].recording].problems = whole.problems
     return list(transcripts.values())
+
+
+def _was_seen(sentence: _Sentence, seen: set[int]) -> bool:
+    if sentence.child.corpus == UNKNOWN or not sentence.name:
+        return False  # two files may well each have a sentence 1
+    identity = hash((sentence.child.corpus, sentence.name, sentence.utterance.text))
+    was_seen = identity in seen
+    seen.add(identity)
+    return was_seen
 
 
 def _without_repeats(sentences: list[_Sentence]) -> list[_Sentence]:
     first: dict[object, _Sentence] = {}
     for each in sentences:
         name = each.name or each.utterance.line
-        first.setdefault((each.document, each.corpus, name, each.utterance.text), each)
+        first.setdefault((each.document, each.child.corpus, name, each.utterance.text), each)
     return list(first.values())
 
 
@@ -76,40 +94,61 @@ def _skips(before: _Sentence, this: _Sentence) -> bool:
 def _link(before: _Sentence, this: _Sentence, sampled: bool) -> str:
     if before.document != this.document:
         return "starts"
-    sessions = [(each.corpus, each.child, each.utterance.age) for each in (before, this)]
-    if sessions[0] != sessions[1]:
+    if before.recording != this.recording:
         # UD_English-CHILDES interleaves its sessions' numbers, so this is seldom a true start.
         return "gap" if sampled else "starts"
     return "gap" if sampled and _skips(before, this) else "continues"
 
 
 def _sentences(transcript: Transcript, text: str) -> Iterator[_Sentence]:
-    document = 0
+    document, habits, language, link = 0, habits_of(text), "", "continues"
     for line, comments, rows in _blocks(text):
         document += "newdoc" in comments or "newdoc id" in comments
-        if not rows:
-            continue
-        try:
-            words = [word for row in rows for word in _words(*row[:_USED_FIELDS])]
-        except (ParseException, ValueError):  # int() refuses thousands of digits
-            transcript.report(line, "a word's line is not CoNLL-U; the sentence's tags left out")
-            forms = [row[1].lower() for row in rows if len(row) > 1 and row[0].isdigit()]
-            words = [Token(form, "") for form in forms]
-        while words and not any(map(str.isalnum, words[-1].text)):
-            words.pop()
-        try:
-            age = age_in(comments.get("speaker_age", ""))
-        except ValueError as error:
-            transcript.report(line, f"speaker_age left out: it {error}")
-            age = None
-        role = comments.get("speaker_role") or UNKNOWN
-        speaker = comments.get("speaker_code") or comments.get("speaker") or role
-        shown = comments.get("text") or " ".join(word.text for word in words)
-        utterance = Utterance(line, speaker, role, shown, tuple(words), age and round(age, 2))
-        utterance.read_words = partial(_sentence_words, rows)
-        corpus = comments.get("corpus_name", "")
-        child = comments.get("child_name") or (f"{UNKNOWN} ({corpus})" if corpus else UNKNOWN)
-        yield _Sentence(document, corpus, comments.get("sent_id", ""), child, utterance)
+        stated = comments.get("language") or comments.get("lang")
+        language = language_code(stated) if stated else language
+        said = [row[1] for row in rows if len(row) > 1 and row[0].isdigit()]
+        if len(" ".join(said)) > MAX_UTTERANCE_CHARACTERS:
+            transcript.report(line, TOO_LONG)
+            link = "gap"
+        elif rows:
+            own_habits = habits._replace(language=language) if language else habits
+            utterance = _utterance(transcript, line, comments, rows, said, own_habits)
+            utterance.link, link = link, "continues"
+            sex = comments.get("speaker_gender", "")  # like the age, it is the child's
+            child = _child(comments.get("corpus_name", ""), comments.get("child_name", ""), sex)
+            yield _Sentence(document, child, comments.get("sent_id", ""), said, utterance)
+
+
+@lru_cache(1024)
+def _child(corpus: str, name: str, sex: str) -> Child:
+    corpus, name, sex = ("" if each in MISSING else each for each in (corpus, name, sex))
+    return child_of(corpus, Person("", name, sex=sex))
+
+
+def _utterance(
+    transcript: Transcript,
+    line: int,
+    comments: dict[str, str],
+    rows: list[list[str]],
+    said: list[str],
+    habits: Habits,
+) -> Utterance:
+    try:
+        tokens, read_words = tokens_in(rows, habits), partial(words_in, rows, habits)
+    except (ParseException, ValueError):  # int() refuses thousands of digits
+        transcript.report(line, "a word's line is not CoNLL-U; the sentence's tags left out")
+        words = filter(lambda word: any(map(str.isalnum, word)), said)
+        tokens, read_words = tuple(Token(word.lower(), "") for word in words), None
+    try:
+        age = age_in(comments.get("speaker_age", ""))
+    except ValueError as error:
+        transcript.report(line, f"speaker_age left out: it {error}")
+        age = None
+    role = comments.get("speaker_role") or UNKNOWN
+    speaker = comments.get("speaker_code") or comments.get("speaker") or role
+    shown = comments.get("text") or " ".join(token.text for token in tokens)
+    months = age and rounded(age)
+    return Utterance(line, speaker, role, shown, tokens, months, "", habits.language, read_words)
 
 
 def _blocks(text: str) -> Iterator[tuple[int, dict[str, str], list[list[str]]]]:
@@ -117,10 +156,12 @@ def _blocks(text: str) -> Iterator[tuple[int, dict[str, str], list[list[str]]]]:
     start = 0
     comments: dict[str, str] = {}
     rows: list[list[str]] = []
-    for line, content in enumerate([*re.split(r"\r\n?|\n", text), ""], start=1):
-        content = content.strip()
+    for line, content in enumerate(re.split(r"\r*\n|\r", text), start=1):
+        content = content.strip().removeprefix("\ufeff")  # joined files keep their marks
         is_comment = content.startswith("#")
-        if start and (not content or (is_comment and rows)):
+        # Blank lines are not trusted to end a sentence, since some programs double them.
+        begins = content.startswith(("1\t", "1 ", "1-"))
+        if rows and (is_comment or (begins and not rows[-1][0].startswith("1-"))):
             yield start, comments, rows
             start, comments, rows = 0, {}, []
         if is_comment:
@@ -129,49 +170,9 @@ def _blocks(text: str) -> Iterator[tuple[int, dict[str, str], list[list[str]]]]:
             rows.append(content.split("\t") if "\t" in content else content.split())
         if content and not start:
             start = line
+    yield start, comments, rows
 
 
 @lru_cache(1024)
 def _comment(line: str) -> list[tuple[str, str]]:
     return [(key.lower(), value or "") for key, value in parse_comment_line(line)]
-
-
-@lru_cache(CACHED)
-def _words(*cells: str) -> tuple[Token, ...]:
-    if len(cells) < _USED_FIELDS:
-        raise ParseException("too few columns")
-    token = parse_line("\t".join(cells), DEFAULT_FIELDS[:_USED_FIELDS])
-    if not isinstance(token["id"], int):  # the span over a contraction, or an empty node
-        return ()
-    tag, fine = cells[3].upper(), token.get("xpos") or ""
-    tag = tag if tag in UD_TAGS else ""
-    grammatical_number = (token.get("feats") or {}).get("Number")
-    plural = None
-    if tag in ("NOUN", "PROPN") and (grammatical_number or fine.startswith("NN")):
-        plural = grammatical_number in ("Plur", "Ptan") or fine in ("NNS", "NNPS")
-    text = cells[1].lower().replace("’", "'")
-    host, *clitics = [text] if text == "n't" else split_clitics(text)
-    source_tag = fine or tag
-    return (
-        Token(host, tag, plural, source_tag),
-        *(Token(clitic, tag and "PART", None, source_tag) for clitic in clitics),
-    )
-
-
-def _sentence_words(rows: list[list[str]]) -> list[Word]:
-    rows = [[*row, *"_" * 8] for row in rows if row[0].isdigit()]
-    while rows and not any(map(str.isalnum, rows[-1][1])):
-        rows.pop()
-    words = [
-        Word(
-            row[1].lower(),
-            place,
-            row[3].strip("_"),
-            row[2].strip("_"),
-            parse_dict_value(row[5]) or {},
-        )
-        for place, row in enumerate(rows)
-    ]
-    if all(row[6].isdigit() for row in rows):
-        add_tree(words, [int(row[6]) - 1 for row in rows], [row[7] for row in rows])
-    return words

@@ -6,24 +6,52 @@ speakers, episodes or line numbers, so the elements are walked here.
 
 import re
 from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from childsim.corpus.readers.people import Person, in_months, transcript_of
-from childsim.corpus.readers.transcript import FOREIGN, UNKNOWN, Transcript, is_english
-from childsim.corpus.readers.words import words_of
-from childsim.corpus.utterance import Token, Utterance
+from childsim.corpus.readers.transcript import (
+    EXCLUDED,
+    EXCLUDING_POSTCODES,
+    MAX_UTTERANCE_CHARACTERS,
+    MISALIGNED,
+    TOO_LONG,
+    UNKNOWN,
+    Transcript,
+    language_code,
+)
+from childsim.corpus.readers.words import tokens_of, words_of
+from childsim.corpus.utterance import Utterance
 from childsim.errors import InputError
-
-_Said = tuple[int, str, tuple[Token, ...]]  # line, text and words
 
 _MAX_DEPTH = 100
 _GROUPS = ("g", "pg", "sg")
 _NOT_SAID = ("retracing", "false start", "mor exclude")
-_NOT_WORDS = ("omission", "fragment", "filler", "nonword", "incomplete")
+_NOT_WORDS = {"omission": "0", "fragment": "&+", "filler": "&-", "nonword": "&~", "incomplete": "&+"}
+_MARKS = {
+    "quoted metareference": "@q",
+    "singing": "@si",
+    "words to be excluded": "@x",
+    "onomatopoeia": "@o",
+    "babbling": "@b",
+    "word play": "@wp",
+}
 _TERMINATORS = {"p": ".", "q": "?", "e": "!"}
 _MARKERS = {"sfx": "-", "sfxf": "&", "mc": ":"}
-_AGE = re.compile(r"P(\d{1,3})Y(?:(\d{1,3})M)?(?:(\d{1,3})D)?")
+_AGE = re.compile(r"P(?=\d)(?:(\d{1,3})Y)?(?:(\d{1,3})M)?(?:(\d{1,3})D)?")
+
+
+class _Said(NamedTuple):
+    """An utterance as CHAT writes it."""
+
+    line: int
+    text: str
+    pieces: list[str]
+    items: list[str]  # of %mor
+    gra: str
+    excluded: bool
 
 
 def read_xml(file: str, data: bytes) -> Transcript:
@@ -35,26 +63,38 @@ def read_xml(file: str, data: bytes) -> Transcript:
             each.get("role", UNKNOWN),
             each.get("name", ""),
             in_months(_AGE.match(each.get("age", ""))),
+            *(each.get(name, "") for name in ("sex", "group", "SES")),
         )
         for each in root.iter("participant")
     }
-    language = "".join(root.get("Lang", "").replace(",", " ").split()[:1])
-    transcript = transcript_of(file, people, language)
-    link = "starts"
+    language = language_code(root.get("Lang", ""))
+    transcript = transcript_of(file, root.get("Corpus", ""), people, language)
     for element in root:
         if element.tag == "comment" and element.get("type") == "New Episode":
-            link = "starts"
+            transcript.next_link = "starts"
         elif element.tag == "u":
-            if not is_english(element.get("xml:lang") or language or "eng"):
-                transcript.context_only[len(transcript.utterances)] = FOREIGN
             speaker = element.get("who", UNKNOWN)
             role = people.get(speaker, Person(UNKNOWN)).role
-            line, text, words = said[element]
-            transcript.utterances.append(
-                Utterance(line, speaker, role, text, words, transcript.age_months, link)
-            )
-            link = "continues"
+            own_language = language_code(element.get("xml:lang", "")) or language
+            _add_utterance(transcript, speaker, role, own_language, said[element])
     return transcript
+
+
+def _add_utterance(
+    transcript: Transcript, speaker: str, role: str, language: str, said: _Said
+) -> None:
+    if len(said.text) > MAX_UTTERANCE_CHARACTERS:
+        return transcript.leave_out(said.line, TOO_LONG)
+    spelled_as, items = language or "eng", said.items
+    tokens = tokens_of(said.pieces, items, spelled_as)
+    if tokens is None:
+        tokens, items = tokens_of(said.pieces, (), spelled_as) or (), []
+        if tokens:
+            transcript.report(said.line, MISALIGNED)
+    utterance = Utterance(said.line, speaker, role, said.text, tokens, transcript.age_months)
+    utterance.language = language
+    utterance.read_words = partial(words_of, said.pieces, items, said.gra, spelled_as)
+    return transcript.add(utterance, said.pieces, EXCLUDED if said.excluded else "")
 
 
 def _parse(file: str, data: bytes) -> tuple[Element, dict[Element, _Said]]:
@@ -73,9 +113,7 @@ def _parse(file: str, data: bytes) -> tuple[Element, dict[Element, _Said]]:
         tag, line = open_tags.pop()
         element = builder.end(tag)
         if tag == "u":
-            tokens = list(_tokens(element))
-            words = tuple(word for pair in tokens for word in words_of(*pair))
-            said[element] = (line, " ".join(token for token, _ in tokens), words)
+            said[element] = _said(line, element)
             del element[:]  # as a tree, it takes twenty times the file's size
 
     def refuse_entities(*_: object) -> None:
@@ -93,22 +131,55 @@ def _parse(file: str, data: bytes) -> tuple[Element, dict[Element, _Said]]:
     return builder.close(), said
 
 
-def _tokens(parent: Element) -> Iterator[tuple[str, str]]:
-    """Each token that was finally said and its tag, both as CHAT writes them."""
+def _said(line: int, utterance: Element) -> _Said:
+    elements = list(_finally_said(utterance))
+    tiers = {mor.get("type", "mor") for mor in utterance.iter("mor")}
+    tier = next((name for name in ("mor", "umor", "trn") if name in tiers), "")
+    mors = [mor for each in elements for mor in each.findall("mor") if mor.get("type", "mor") == tier]
+    entries = (
+        "|".join(gra.get(name, "") for name in ("index", "head", "relation"))
+        for mor in mors
+        for gra in mor.iter("gra")
+    )
+    # The tree lists a clitic that comes first after its host.
+    in_order = sorted(entries, key=lambda entry: entry.partition("|")[0].zfill(9))
+    postcodes = {(each.text or "").strip().lower() for each in utterance.findall("postcode")}
+    return _Said(
+        line,
+        " ".join(_written(each) for each in elements if each.get("type") not in _NOT_WORDS),
+        [_NOT_WORDS.get(each.get("type", ""), "") + _written(each) + _mark(each) for each in elements],
+        [_item(mor) for mor in mors],
+        " ".join(in_order),
+        not postcodes.isdisjoint(EXCLUDING_POSTCODES),
+    )
+
+
+def _finally_said(parent: Element) -> Iterator[Element]:
+    """The words and punctuation that are left after retracings and replacements."""
     for element in parent:
         if element.tag in _GROUPS:
             if not any(k.get("type", "").startswith(_NOT_SAID) for k in element.findall("k")):
-                yield from _tokens(element)
+                yield from _finally_said(element)
         elif element.tag == "w":
             replacement = element.find("replacement")
             if replacement is not None and replacement.get("real") != "true":
-                yield from _tokens(replacement)
-            elif element.get("type") not in _NOT_WORDS:
-                yield _spelling(element), _item(element)
-        elif element.tag == "tagMarker" or (element.tag, element.get("type")) == ("s", "comma"):
-            yield ",", ""
-        elif element.tag == "t":
-            yield _TERMINATORS.get(element.get("type", ""), "..."), ""
+                yield from _finally_said(replacement)
+            else:
+                yield element
+        elif element.tag in ("t", "tagMarker") or (element.tag, element.get("type")) == ("s", "comma"):
+            yield element
+
+
+def _written(element: Element) -> str:
+    if element.tag == "t":
+        return _TERMINATORS.get(element.get("type", ""), "...")
+    return _spelling(element) if element.tag == "w" else ","
+
+
+def _mark(word: Element) -> str:
+    if (languages := word.find("langs")) is not None:
+        return "@s:" + "+".join("".join(languages.itertext()).split())
+    return _MARKS.get(word.get("formType", ""), "")
 
 
 def _spelling(word: Element) -> str:
@@ -124,13 +195,13 @@ def _spelling(word: Element) -> str:
     return "".join(text.split())
 
 
-def _item(word: Element) -> str:
-    tiers = {mor.get("type", "mor"): mor for mor in word.findall("mor")}
-    for name in ("mor", "umor", "trn"):
-        if name in tiers:
-            parts = [tiers[name], *tiers[name].findall("mor-post")]
-            return "~".join(_morph(m) for part in parts for m in part if m.tag in ("mw", "mwc"))
-    return ""
+def _item(mor: Element) -> str:
+    def morphs(parents: list[Element]) -> list[str]:
+        return [_morph(each) for parent in parents for each in parent if each.tag in ("mw", "mwc")]
+
+    before = "".join(f"{clitic}$" for clitic in morphs(mor.findall("mor-pre")))
+    omitted = "0" if mor.get("omitted") == "true" else ""
+    return omitted + before + "~".join(morphs([mor, *mor.findall("mor-post")])) or "."
 
 
 def _morph(morph: Element) -> str:

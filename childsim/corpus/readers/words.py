@@ -1,118 +1,170 @@
-"""From a word in CHAT's spelling and its %mor item to our words, for all of TalkBank's formats."""
+"""From CHAT's words and their %mor and %gra items to ours, for all of TalkBank's formats."""
 
 import re
-from functools import lru_cache
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, lru_cache, partial
+from itertools import accumulate, chain
+from typing import NamedTuple
 
-from childsim.corpus.utterance import Token
-
-UD_TAGS = frozenset(
-    "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split()  # noqa: SIM905
+from childsim.corpus.readers.english_forms import (
+    CLITIC_LEMMAS,
+    PRONOUN_FEATURES,
+    PRONOUN_LEMMAS,
+    split_clitics,
 )
-# MOR's categories. A subcategory that isn't listed goes with its category.
-_MOR_TAGS = {
-    "n": "NOUN",
-    "n:prop": "PROPN",
-    "n:gerund": "VERB",  # nearly always a progressive
-    "v": "VERB",
-    "v:cop": "AUX",
-    "v:aux": "AUX",
-    "part": "VERB",  # a participle
-    "cop": "AUX",
-    "mod": "AUX",
-    "pro": "PRON",
-    "rel": "PRON",
-    "wh": "PRON",
-    "det:poss": "PRON",
-    "det:num": "NUM",
-    "qn": "DET",
-    "prep": "ADP",
-    "ptl": "ADP",
-    "post": "ADV",
-    "inf": "PART",
-    "neg": "PART",
-    "poss": "PART",
-    "coord": "CCONJ",
-    "conj:coo": "CCONJ",
-    "conj": "SCONJ",
-    "comp": "SCONJ",
-    "co": "INTJ",
-    "int": "INTJ",
-    "on": "INTJ",
-}
-_PARTICLES = {"to", "not", "s", "'s", "'", "na", "ta", "n't"}  # what part| means in the UD family
-_FUSED = {"gonna": 3, "wanna": 3, "gotta": 3, "cannot": 3}  # where UD splits them
-_CLITIC = re.compile(r"(n't|'(?:s|re|ll|ve|d|m)|(?<=s)')$")
-_NOT_SPELLING = re.compile(r"↫[^↫]*↫|([@$]|&=).*|[⌈⌉⌊⌋]\d?|[^\w'+\u0300-\u036f-]|[ˈˌʔʕἩξΫ]")
-_NO_WORD = re.compile(r"[^\w&]*[0&]|(xxx?|yyy?|www)$", re.IGNORECASE)
+from childsim.corpus.readers.main_tier import CACHED, COMMAS, NOT_USED, mark_of, spelling
+from childsim.corpus.readers.mor import features_of, is_plural, lemma_of, tag_of
+from childsim.corpus.readers.grasp import Node
+from childsim.corpus.readers.relations import hang, read_gra
+from childsim.corpus.utterance import Token, Word
+
 _NO_WORD_ITEM = re.compile(r"[^|]*$|\*?0|(cm|beg|end|bq2?|eq2?|tag|punct)\||unk\|(xx|yy|www)")
-_COMMAS = (",", "„", "‡")
-_COMMA = (Token(",", "PUNCT"),)
-CACHED = 2**16  # speech repeats itself, so most words are worked out only once
+
+
+class _Analysis(NamedTuple):
+    token: Token
+    part: int | None = None  # which of its item's parts it is, where the item has one for it
+    lemma: str = ""
+    features: dict[str, str] | None = None
+
+
+def tokens_of(said: Sequence[str], items: Sequence[str], language: str) -> tuple[Token, ...] | None:
+    """None where the words that were `said` and the `items` of %mor don't line up."""
+    paired = _pairing(language)
+    if not items:
+        return tuple(chain.from_iterable(map(paired, said)))
+    if len(said) != len(items):
+        said = list(filter(_usually_has_item, said))
+    if len(said) == len(items):
+        try:
+            return tuple(chain.from_iterable(map(paired, said, items)))
+        except TypeError:  # a None among them: rare, and cheaper to catch than to look for
+            pass
+    places = _item_places(said, items)
+    if places is None:
+        return None
+    return tuple(
+        token
+        for piece, place in zip(said, places, strict=True)
+        for token in (paired(piece) if place is None else paired(piece, items[place]))
+    )
+
+
+def words_of(said: Sequence[str], items: Sequence[str], gra: str, language: str) -> list[Word]:
+    """The same words as `tokens_of` gives, with their lemmas, features and tree."""
+    places = _item_places(said, items) or [None] * len(said)
+    firsts = [0, *accumulate(len(_parts(item)) for item in items)]
+    words: list[Word] = []
+    numbers: list[int | None] = []  # of each word's entry in %gra
+    for piece, place in zip(said, places, strict=True):
+        item = "" if place is None else items[place]
+        for token, part, lemma, features in _analyse(piece, item, language):
+            copied = None if features is None else dict(features)
+            words.append(Word(token.text, len(words), token.tag, lemma, copied))
+            numbers.append(None if place is None or part is None else firsts[place] + part)
+    if gra and any(number is not None for number in numbers):
+        parts = [part for item in items for part in _parts(item)]
+        nodes = [Node(*_tag_and_lemma(part, language), part) for part in parts]
+        if read_gra(gra, nodes, language):
+            hang(words, [None if number is None else nodes[number] for number in numbers])
+    return words
+
+
+def _item_places(said: Sequence[str], items: Sequence[str]) -> list[int | None] | None:
+    """Each word's item. Vintages differ in whether commas, xxx and omitted words have any."""
+    places = [place for place, item in enumerate(items) if _tags_a_word(item)]
+    if len(places) != sum(map(bool, map(spelling, said))):
+        return None
+    remaining = iter(places)
+    return [next(remaining) if spelling(piece) else None for piece in said]
 
 
 @lru_cache(CACHED)
-def spelling(token: str) -> str:
-    """The word without CHAT's marks; "" for punctuation and for what was not said or not heard."""
-    text = _NOT_SPELLING.sub("", token.replace("’", "'"))
-    said = any(map(str.isalnum, text)) and not (_NO_WORD.match(token) or _NO_WORD.match(text))
-    return text.lower() if said else ""
+def _usually_has_item(piece: str) -> bool:
+    return bool(spelling(piece)) or piece in (*COMMAS, ".", "?", "!")
 
 
 @lru_cache(CACHED)
-def tags_a_word(item: str) -> bool:
+def _tags_a_word(item: str) -> bool:
     return not _NO_WORD_ITEM.match(item)
 
 
 @lru_cache(CACHED)
-def words_of(token: str, item: str = "") -> tuple[Token, ...]:
-    """The words in "one's" with "pro:indef|one~cop|be&3S", or in an untagged token."""
-    text = spelling(token)
+def _parts(item: str) -> list[str]:
+    """A word and its clitics, less any translations."""
+    return [part.partition("=")[0] for part in re.split(r"[~$](?=[^|~$]+\|)", item.rstrip(".?!"))]
+
+
+@lru_cache(CACHED)
+def _tag_and_lemma(part: str, language: str) -> tuple[str, str]:
+    return tag_of(part.lstrip("*0"), "", language), lemma_of(part)
+
+
+@cache
+def _pairing(language: str) -> Callable[..., tuple[Token, ...]]:
+    return lru_cache(CACHED)(partial(_paired, language))  # type: ignore[return-value]
+
+
+def _paired(language: str, piece: str, item: str = "") -> tuple[Token, ...] | None:
+    if item and bool(spelling(piece)) != _tags_a_word(item):
+        return None
+    return tuple(token for token, _ in _split(piece, item, language))
+
+
+def _split(piece: str, item: str, language: str) -> Iterator[tuple[Token, int | None]]:
+    """The words in "one's" with "pro:indef|one~cop|be&3S", each with its part of the item."""
+    text = spelling(piece)
     if not text:
-        return _COMMA if token in _COMMAS else ()
-    host, *clitics = split_clitics(text)
-    if not tags_a_word(item):
-        return tuple(Token(part, "") for part in (host, *clitics))
-    parts = item.rstrip(".?!").rpartition("$")[2].split("~")
-    host_item, *clitic_items = (part.partition("=")[0] for part in parts)  # less translations
-    tag = _tag(host_item)
+        if piece in COMMAS:
+            yield Token(",", "PUNCT"), None
+        return
+    mark = mark_of(piece, language)
+    host, *clitics = [f"{text}@{mark}"] if mark else _written_parts(text, item, language)
+    if not item:
+        yield from ((Token(each, ""), None) for each in (host, *clitics))
+        return
+    parts = _parts(item)
+    own = 0 if clitics and language != "eng" else item.partition("~")[0].count("$")
+    own = min(own, len(parts) - 1)
+    tag = tag_of(parts[own], piece, language)
+    if mark in NOT_USED or (mark and tag == "PRON"):
+        tag = "X"
     # A tagger that missed the clitic takes the s of "dog's" for a plural.
-    plural = _plural(host_item, tag) and (bool(clitic_items) or clitics != ["'s"])
-    words = [Token(host, tag, plural, host_item)]
-    for index, clitic in enumerate(clitics):
-        if index < len(clitic_items):
-            words.append(Token(clitic, _tag(clitic_items[index]), None, clitic_items[index]))
+    plural = is_plural(parts[own], tag) and (len(parts) > own + 1 or clitics != ["'s"])
+    for index, part in enumerate(parts):
+        if index == own:
+            yield Token(host, tag, plural, part), index
+        else:  # where the spelling doesn't show a clitic, as in "gimme", its lemma stands in
+            written = clitics.pop(0) if clitics and index > own else lemma_of(part).lower()
+            yield Token(written, tag_of(part, "", language), None, part), index
+    for clitic in clitics:
+        possessive = clitic == "'s" and tag in ("NOUN", "PROPN")
+        particle = possessive or clitic in ("n't", "not", "na", "ta", "'")
+        yield Token(clitic, "PART" if particle else "AUX", None, parts[own]), None
+
+
+def _written_parts(text: str, item: str, language: str) -> list[str]:
+    if language == "eng":
+        return split_clitics(text)
+    elided = re.split(r"(?<=')(?=.)", text)  # l'ami
+    return elided if len(elided) == len(_parts(item)) else [text]
+
+
+@lru_cache(CACHED)
+def _analyse(piece: str, item: str, language: str) -> list[_Analysis]:
+    analyses = []
+    for token, part in _split(piece, item, language):
+        text, tag = token.text, token.tag
+        if not tag:
+            analyses.append(_Analysis(token))
+        elif part is None:
+            lemma = "be" if (text, tag) == ("'s", "AUX") else CLITIC_LEMMAS.get(text, text)
+            analyses.append(_Analysis(token, None, lemma, {}))
         else:
-            possessive = clitic == "'s" and tag in ("NOUN", "PROPN")
-            particle = possessive or clitic in ("n't", "not", "na", "ta", "'")
-            words.append(Token(clitic, "PART" if particle else "AUX", None, host_item))
-    return tuple(words)
-
-
-def split_clitics(text: str) -> list[str]:
-    if text in _FUSED:
-        return [text[: _FUSED[text]], text[_FUSED[text] :]]
-    parts = [text]
-    while len(parts) < 3 and (clitic := _CLITIC.search(parts[0], 1)):
-        parts[:1] = parts[0][: clitic.start()], clitic[0]
-    return parts
-
-
-def _tag(item: str) -> str:
-    category, _, rest = item.partition("|")
-    category = category.rpartition("#")[2].lower()
-    stem = re.split("[-&]", rest)[0]
-    if category == "part" and stem.lower() in _PARTICLES:
-        return "PART"
-    if category == "adj" and "&dn-POSS" in rest:  # how MOR came to write "Mommy's" and "one's"
-        return "PRON" if stem == "one" else "PROPN" if stem[:1].isupper() else "NOUN"
-    levels = category.split(":")
-    for name in (":".join(levels[:2]), levels[0]):
-        if tag := _MOR_TAGS.get(name) or (name.upper() in UD_TAGS and name.upper()):
-            return tag
-    return "X"
-
-
-def _plural(item: str, tag: str) -> bool | None:
-    if re.search(r"^n:pt\||[-&](PL|Plur|Ptan)\b", item):
-        return True
-    return False if tag in ("NOUN", "PROPN") else None
+            lemma, features = lemma_of(token.source_tag), features_of(token.source_tag, tag)
+            if language == "eng" and tag == "PRON" and text in PRONOUN_FEATURES:
+                features |= PRONOUN_FEATURES[text]
+                lemma = lemma if "Poss" in features else PRONOUN_LEMMAS.get(lemma, lemma)
+            lemma = spelling(piece) if lemma in ("", "xxx") else lemma
+            analyses.append(_Analysis(token, part, lemma, features))
+    return analyses
