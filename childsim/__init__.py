@@ -26,6 +26,7 @@ _HOMES = {
     "figures": "views.figures",
     "report": "views.report",
     "count_corpus": "corpus.counting",
+    "read_transcripts": "corpus.transcript_frames",
     "coder": "corpus.own_coder",
     "Coder": "corpus.coder",
     "view": "views.page.launch",

@@ -1,18 +1,30 @@
-"""Whose speech is counted: by role, by the child's age, and only in English."""
+"""Whose speech is counted: by role, by child, by the child's age and by language."""
 
 import re
 from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from itertools import islice
+from os import PathLike
+from pathlib import Path
 
-from childsim.corpus.readers.transcript import UNKNOWN, Transcript, is_english
-from childsim.errors import InputError
+from childsim.corpus.children import (
+    OWN_COLUMNS,
+    ChildTable,
+    PathPattern,
+    column_named,
+    facts_of,
+    same_name,
+    with_facts,
+)
+from childsim.corpus.readers.transcript import FOREIGN, UNKNOWN, Child, Transcript, language_code
+from childsim.errors import InputError, unknown
 from childsim.tables import plain_name
 
 NOT_CAREGIVERS = frozenset(
     plain_name(role)
     for roles in (
         "Target_Child Child Boy Girl Teenager Brother Sister Sibling Cousin Playmate",
+        "Baby Infant Toddler Twin Classmate Pupil",
         "Toy PlayRole Play_Role Non_Human Animal Media Environment LENA Text",
         UNKNOWN,
     )
@@ -31,17 +43,67 @@ _COMMON_ENGLISH = frozenset(
 class Selection:
     speakers: frozenset[str] = frozenset()  # roles or codes; none for all caregivers
     ages: tuple[int, int] | None = None  # completed months, both ends included
+    children: tuple[tuple[str, str], ...] = ()  # columns and their wanted values; none for all
+    child_table: ChildTable | None = None
+    path_pattern: PathPattern | None = None
 
     @classmethod
-    def parse(cls, speakers: Iterable[str] | str | None, ages: str | None) -> "Selection":
-        listed = speakers if isinstance(speakers, str) else ",".join(speakers or ())
-        names = frozenset(filter(None, map(plain_name, listed.split(","))))
-        if ages is None:
-            return cls(names)
-        match = re.fullmatch(r"\s*(\d{1,4})\s*(?:[-–]\s*(\d{1,4})\s*)?", str(ages))
-        if not match or int(match[1]) > int(match[2] or match[1]):
-            raise InputError(f"ages {ages!r}: give whole months, the lower first, such as 14-18")
-        return cls(names, (int(match[1]), int(match[2] or match[1])))
+    def parse(
+        cls,
+        speakers: Iterable[str] | str | None,
+        ages: str | None,
+        children: Iterable[str] | str | None = None,
+        child_table: str | PathLike[str] | None = None,
+        path_pattern: str | None = None,
+    ) -> "Selection":
+        terms = [term.rpartition("=") for term in _listed(children)]
+        selection = cls(
+            frozenset(map(plain_name, _listed(speakers))),
+            None if ages is None else _months(ages),
+            tuple((column_named(column or "child"), value.strip()) for column, _, value in terms),
+            None if child_table is None else ChildTable.read(Path(child_table)),
+            None if path_pattern is None else PathPattern.parse(path_pattern),
+        )
+        for column, _ in selection.children:
+            if column not in (known := (*OWN_COLUMNS, *selection.columns)):
+                raise unknown("column of children", column, known)
+        return selection
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """Those that the user's pattern and table add."""
+        given = [name for each in (self.path_pattern, self.child_table) if each for name in each.columns]
+        return tuple(name for name in dict.fromkeys(given) if name not in OWN_COLUMNS)
+
+    def describe(self, transcript: Transcript) -> None:
+        """Adds what the pattern, and then the table, say about the transcript's child."""
+        child = with_facts(transcript.child, dict.fromkeys(self.columns, UNKNOWN))
+        if self.path_pattern:
+            if (facts := self.path_pattern.facts(transcript.file)) is None:
+                transcript.report(None, "its path doesn't fit the path pattern")
+            child = with_facts(child, facts or {})
+        if self.child_table:
+            if (facts := self.child_table.facts(transcript.file, child)) is None:
+                lacks = "this file" if self.child_table.by_file else f"{child.corpus}/{child.name}"
+                transcript.report(None, f"the table of children has no row for {lacks}")
+            child = with_facts(child, facts or {})
+        transcript.child = child
+
+    def has_child(self, child: Child) -> bool:
+        """Of the values wanted in one column, any will do."""
+        fitting = {column for column, value in self.children if _fits(child, column, value)}
+        return all(column in fitting for column, _ in self.children)
+
+    def refuse_absent_children(self, found: Iterable[Child]) -> None:
+        """A misspelled name would otherwise leave its child out without a word."""
+        children = set(found)
+        for column, value in self.children:
+            if children and not any(_fits(child, column, value) for child in children):
+                known = sorted({facts_of(child).get(column, UNKNOWN) for child in children})
+                raise unknown(column, value, known[:100])
+        if children and not any(map(self.has_child, children)):
+            wanted = " and ".join(f"{column}={value}" for column, value in self.children)
+            raise InputError(f"no child has {wanted}")
 
     def has_speaker(self, code: str, role: str, maybe_children: Container[str] = ()) -> bool:
         if self.speakers:
@@ -56,13 +118,44 @@ class Selection:
         return months is not None and self.ages[0] <= months < self.ages[1] + 1
 
 
-def why_not_english(transcript: Transcript) -> str:
-    """Empty for English. Where the file names no language, its words decide."""
-    if transcript.language:
-        return "" if is_english(transcript.language) else f"its language is {transcript.language}"
-    spoken = (word.text for utterance in transcript.utterances for word in utterance.tokens)
+def _listed(names: Iterable[str] | str | None) -> list[str]:
+    text = names if isinstance(names, str) else ",".join(map(str, names or ()))
+    return list(filter(None, map(str.strip, text.split(","))))
+
+
+def _months(ages: str) -> tuple[int, int]:
+    match = re.fullmatch(r"\s*(\d{1,4})\s*(?:[-–]\s*(\d{1,4})\s*)?", str(ages))
+    if not match or int(match[1]) > int(match[2] or match[1]):
+        raise InputError(f"ages {ages!r}: give whole months, the lower first, such as 14-18")
+    return int(match[1]), int(match[2] or match[1])
+
+
+def _fits(child: Child, column: str, value: str) -> bool:
+    own = [facts_of(child).get(column, UNKNOWN)]
+    own += [f"{child.corpus}/{child.name}"] if column == "child" else []
+    return same_name(value) in map(same_name, own)
+
+
+def keep_language(transcript: Transcript, language: str) -> str:
+    """Makes speech in other languages mere context. Says why, if that leaves none."""
+    wanted, utterances = language_code(language), transcript.utterances
+    if not wanted or not utterances:
+        return ""
+    # Where the file names no language, its words can tell only that it is not English.
+    unnamed_fits = not transcript.language and not (wanted == "eng" and seems_foreign(transcript))
+    kept = (wanted, "") if unnamed_fits else (wanted,)
+    others = [index for index, each in enumerate(utterances) if each.language not in kept]
+    transcript.context_only |= dict.fromkeys(others, FOREIGN)
+    if len(others) < len(utterances):
+        return ""
+    if utterances[0].language:
+        return f"its language is {utterances[0].language}"
+    return "it has hardly any of the commonest English words"
+
+
+def seems_foreign(transcript: Transcript) -> bool:
+    spoken = (token.text for utterance in transcript.utterances for token in utterance.tokens)
     words = list(islice(spoken, 5000))
     common = sum(word in _COMMON_ENGLISH for word in words)
     # They make up a third of real speech, and a short text has to lack them altogether.
-    foreign = len(words) >= 8 and common < 0.04 * len(words)
-    return "it has hardly any of the commonest English words" if foreign else ""
+    return len(words) >= 8 and common < 0.04 * len(words)

@@ -1,17 +1,50 @@
-"""Tags for untagged speech, from spaCy where it is installed."""
+"""Tags and trees for English speech that has none, from spaCy where it is installed."""
 
 import re
+from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib.util import find_spec
 from typing import Any
 
-from childsim.corpus.utterance import Token, Utterance
+from childsim.corpus.readers.grasp import Node, from_grasp
+from childsim.corpus.readers.relations import hang
+from childsim.corpus.readers.transcript import Transcript
+from childsim.corpus.selection import seems_foreign
+from childsim.corpus.utterance import Token, Utterance, Word
 from childsim.errors import InputError, unknown
 
 MODEL = "en_core_web_sm"
 _BATCH = 256  # utterances
 MODES = ("auto", "all", "off")
 HOW_TO_INSTALL = f"pip install 'childsim[tagger]', then python -m spacy download {MODEL}"
+# The parser's trees have the shape of GRASP's, so they take the same road to UD's. A relation in
+# lower case is UD's already, as are those that are not listed.
+_RELATIONS = {
+    "ROOT": "ROOT",
+    "nsubj": "SUBJ",
+    "nsubjpass": "nsubj:pass",
+    "csubjpass": "csubj:pass",
+    "auxpass": "aux:pass",
+    "dobj": "obj",
+    "dative": "IOBJ",
+    "attr": "PRED",
+    "acomp": "PRED",
+    "oprd": "xcomp",
+    "prep": "JCT",
+    "agent": "JCT",
+    "npadvmod": "JCT",
+    "pobj": "POBJ",
+    "pcomp": "CPOBJ",
+    "poss": "nmod:poss",
+    "neg": "advmod",
+    "prt": "compound:prt",
+    "relcl": "acl:relcl",
+    "intj": "discourse",
+    "predet": "det:predet",
+    "preconj": "cc:preconj",
+    "quantmod": "advmod",
+    "meta": "dep",
+}
 
 
 def installed() -> bool:
@@ -27,26 +60,52 @@ def usable_mode(mode: str) -> str:
 
 
 def lacks_tags(utterance: Utterance) -> bool:
-    words = utterance.tokens
-    if words and words[0].tag not in ("", "PUNCT"):  # nearly always, so worth settling quickly
+    tokens = utterance.tokens
+    if tokens and tokens[0].tag not in ("", "PUNCT"):  # nearly always, so worth settling quickly
         return False
-    return {word.tag for word in words} - {"PUNCT"} == {""}
+    return {token.tag for token in tokens} - {"PUNCT"} == {""}
 
 
-def add_tags(utterances: list[Utterance], mode: str) -> list[int]:
+def add_tags(transcript: Transcript, mode: str) -> list[int]:
     """Tags utterances in place, and says which. "auto" leaves a mostly tagged transcript alone."""
+    utterances = transcript.utterances
     untagged = [index for index, utterance in enumerate(utterances) if lacks_tags(utterance)]
-    if mode == "off" or not untagged:
-        return []
-    if mode == "auto" and 2 * len(untagged) <= sum(bool(each.tokens) for each in utterances):
-        return []
-    for start in range(0, len(untagged), _BATCH):
-        batch = untagged[start : start + _BATCH]
-        docs = _tag([_as_written(utterances[index]) for index in batch])
-        for index, doc in zip(batch, docs, strict=True):
-            words = map(_tagged, utterances[index].tokens, doc)
-            utterances[index].tokens = tuple(words)
+    untagged = _to_do(transcript, untagged, mode)
+    for utterance, doc in _analysed([utterances[index] for index in untagged], parse=False):
+        utterance.tokens = tuple(map(_tagged, utterance.tokens, doc))
+        utterance.read_words = utterance.words = None
     return untagged
+
+
+def add_trees(transcript: Transcript, mode: str) -> list[int]:
+    """The same for trees. Lemmas and features come with them, where the file has none."""
+    if mode == "off":
+        return []
+    utterances = transcript.utterances
+    bare = [i for i, u in enumerate(utterances) if u.words and not u.words[0].get("relation")]
+    bare = _to_do(transcript, bare, mode)
+    for utterance, doc in _analysed([utterances[index] for index in bare], parse=True):
+        utterance.words = _parsed(utterance.words, doc)
+    return bare
+
+
+def _to_do(transcript: Transcript, lacking: list[int], mode: str) -> list[int]:
+    utterances = transcript.utterances
+    if mode == "off" or not lacking:
+        return []
+    if mode == "auto" and 2 * len(lacking) <= sum(bool(each.tokens) for each in utterances):
+        return []
+    english = ("eng",) if transcript.language or seems_foreign(transcript) else ("eng", "")
+    return [index for index in lacking if utterances[index].language in english]
+
+
+def _analysed(utterances: list[Utterance], parse: bool) -> Iterator[tuple[Utterance, Any]]:
+    for start in range(0, len(utterances), _BATCH):
+        batch = utterances[start : start + _BATCH]
+        docs = _tag([_as_written(utterance) for utterance in batch])
+        for step in ("parser", "attribute_ruler", "lemmatizer") if parse else ("attribute_ruler",):
+            docs = list(_model().get_pipe(step).pipe(docs))
+        yield from zip(batch, docs, strict=True)
 
 
 def _tag(sentences: list[list[str]]) -> list[Any]:
@@ -54,7 +113,8 @@ def _tag(sentences: list[list[str]]) -> list[Any]:
 
     model = _model()
     tagger = model.get_pipe("tagger")
-    docs = list(model.get_pipe("tok2vec").pipe(Doc(model.vocab, words=w) for w in sentences))
+    whole = (Doc(model.vocab, w, sent_starts=[True] + [False] * (len(w) - 1)) for w in sentences)
+    docs = list(model.get_pipe("tok2vec").pipe(whole))
     names = [tagger.labels.index(label) for label in ("NNP", "NNPS")]
     best = []
     for doc, scores in zip(docs, tagger.model.predict(docs), strict=True):
@@ -64,7 +124,7 @@ def _tag(sentences: list[list[str]]) -> list[Any]:
                 scores[token.i, names] = float("-inf")
         best.append(scores.argmax(axis=1))
     tagger.set_annotations(docs, best)
-    return list(model.get_pipe("attribute_ruler").pipe(docs))
+    return docs
 
 
 @cache
@@ -72,7 +132,7 @@ def _model() -> Any:
     import spacy
 
     try:
-        return spacy.load(MODEL, exclude=["parser", "senter", "ner", "lemmatizer"])
+        return spacy.load(MODEL, exclude=["senter", "ner"])
     except (OSError, ValueError) as error:
         cause = str(error).partition("\n")[0]
         raise InputError(f"the tagger can't load ({cause}); reinstall: {HOW_TO_INSTALL}") from None
@@ -81,10 +141,32 @@ def _model() -> Any:
 def _as_written(utterance: Utterance) -> list[str]:
     """With its capitals and final punctuation, which the model leans on."""
     capitals = {word.lower(): word for word in re.findall(r"\b[A-Z]\w*", utterance.text)}
-    words = [capitals.get(word.text, word.text) for word in utterance.tokens]
-    return [*words, "?" if "?" in utterance.text else "."]
+    words = [capitals.get(token.text, token.text) for token in utterance.tokens]
+    return [*(word.partition("@")[0] or word for word in words), "?" if "?" in utterance.text else "."]
 
 
-def _tagged(word: Token, token: Any) -> Token:
-    plural = token.tag_ in ("NNS", "NNPS") if token.pos_ in ("NOUN", "PROPN") else None
-    return Token(word.text, token.pos_ or "X", plural, token.tag_)
+def _tagged(token: Token, found: Any) -> Token:
+    tag = "X" if "@" in token.text else found.pos_ or "X"
+    plural = found.tag_ in ("NNS", "NNPS") if tag in ("NOUN", "PROPN") else None
+    return Token(token.text, tag, plural, found.tag_)
+
+
+def _parsed(given: Sequence[Word], doc: Any) -> list[Word]:
+    nodes = [Node(found.pos_, found.lemma_) for found in doc]
+    for node, found in zip(nodes, doc, strict=True):
+        node.relation = _RELATIONS.get(found.dep_, found.dep_)
+        node.relation = "mark" if (found.dep_, found.tag_) == ("aux", "TO") else node.relation
+        node.head = None if found.head.i == found.i else nodes[found.head.i]
+    from_grasp(nodes, "eng")
+    words = [
+        Word(
+            word.text,
+            word.position,
+            word.get("tag", found.pos_),
+            word.get("lemma", found.lemma_),
+            word.get("features", found.morph.to_dict()),
+        )
+        for word, found in zip(given, doc, strict=False)  # the doc ends with punctuation
+    ]
+    hang(words, nodes[: len(words)])
+    return words
