@@ -77,7 +77,9 @@ class PathPattern(NamedTuple):
     def facts(self, file: str) -> Facts | None:
         """None where the path doesn't fit."""
         names = PurePosixPath(file.replace("\\", "/")).parts[-len(self.parts) :]
-        found = [re.fullmatch(*pair, re.IGNORECASE) for pair in zip(self.parts, names, strict=False)]
+        found = [
+            re.fullmatch(*pair, re.IGNORECASE) for pair in zip(self.parts, names, strict=False)
+        ]
         if len(found) < len(self.parts) or not all(found):
             return None
         values = [value for match in found if match for value in match.groups()]
@@ -112,7 +114,9 @@ class ChildTable(NamedTuple):
         columns: dict[str, None] = {}
         by_file = False
         for line, cells in lines:
-            facts = {column_named(name): "" if text in MISSING else text for name, text in cells.items()}
+            facts = {
+                column_named(name): "" if text in MISSING else text for name, text in cells.items()
+            }
             by_file = "file" in facts
             if by_file:
                 key = _path_parts(facts.pop("file"))

@@ -15,8 +15,7 @@ from childsim.corpus.english.tagger import add_tags, lacks_tags
 from childsim.corpus.inputs import Source, unread
 from childsim.corpus.readers import CONLLU, Problem, Transcript, read_transcripts
 from childsim.corpus.readers.childes_db import COLUMNS
-from childsim.corpus.readers.transcript import FOREIGN
-from childsim.corpus.selection import Selection, why_not_english
+from childsim.corpus.selection import Selection, keep_language
 from childsim.corpus.sheets.rows import new_rows
 from childsim.corpus.tally import Coded, Group, Read, RecordedEvent, Tally, digest
 from childsim.errors import InputError
@@ -145,17 +144,17 @@ def _has_corrections(name: str, content: bytes) -> bool:
 def _survey(transcript: Transcript, job: Job) -> tuple[Tally, list[Group | None]]:
     """What doesn't depend on coding choices, and each utterance's group if it is counted."""
     file, utterances = transcript.file, transcript.utterances
+    job.selection.describe(transcript)
     tally = Tally(problems=transcript.problems, notes=transcript.notes)
     tally.totals["faults"] = len(transcript.problems)
-    if why := why_not_english(transcript):
-        if not transcript.language:
-            transcript.context_only = dict.fromkeys(range(len(utterances)), FOREIGN)
-        if len(transcript.context_only) == len(utterances):
-            transcript.report(None, f"not English, so not counted: {why}")
-            tally.totals["foreign"] = 1
+    if why := keep_language(transcript, job.coders[0].language):
+        transcript.report(None, why)
+        tally.totals["foreign"] = 1
     voices: list = list(map(attrgetter("speaker", "role", "age"), utterances))
     for index, reason in transcript.context_only.items():
-        tally.totals[reason] += job.selection.has_speaker(*voices[index][:2])
+        tally.totals[reason] += job.selection.has_speaker(
+            *voices[index][:2], transcript.maybe_children
+        )
         voices[index] = None
     selected = {}
     for voice, count in Counter(filter(None, voices)).items():
@@ -169,7 +168,7 @@ def _survey(transcript: Transcript, job: Job) -> tuple[Tally, list[Group | None]
             tally.utterances[group] = count
     groups = list(map(selected.get, voices))
     if selected:
-        tagged = add_tags(utterances, job.tagger)
+        tagged = add_tags(transcript, job.tagger)
         counted = list(compress(utterances, groups))
         tally.totals["tagged"] = sum(groups[index] is not None for index in tagged)
         tally.totals["untagged"] = sum(map(lacks_tags, counted))

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from childsim.corpus.coder import UNCODED, WHOLE_UTTERANCE, Coder
 from childsim.corpus.english.tagger import HOW_TO_INSTALL, installed
 from childsim.corpus.estimates import unshared
-from childsim.corpus.readers.transcript import FOREIGN, REPEATED
+from childsim.corpus.readers.transcript import EXCLUDED, FOREIGN, REPEATED
 from childsim.corpus.selection import Selection
 from childsim.corpus.tally import Coded, Tally
 from childsim.errors import InputError
@@ -24,10 +24,10 @@ def refuse_empty(tally: Tally, selection: Selection, corpus: str) -> None:
     if not tally.transcripts and not tally.heard:
         raise InputError(f"{corpus}: found no .cha, .xml or .conllu file, and no childes-db table")
     if not tally.heard and tally.totals["foreign"]:
-        first = next(each for each in tally.problems if each.message.startswith("not English"))
-        raise InputError(f"childsim codes only English speech; {first}")
+        first = next(each for each in tally.problems if each.message.startswith("not "))
+        raise InputError(str(first))
     theirs = [group for group in tally.heard if selection.has_speaker(group.speaker, group.role)]
-    if not theirs:
+    if not theirs or not selection.ages:  # or those who would count may be children
         found = sorted({f"{group.speaker} ({group.role})" for group in tally.heard})
         wanted = ", ".join(sorted(selection.speakers))
         raise InputError(
@@ -144,13 +144,14 @@ def _input(tally: Tally) -> Iterator[str]:
         "untagged": f"Utterances without tags: {{:,}}. To tag them, {install}add --tagger all.",
         "tagged": "Utterances that had no tags and were tagged by spaCy: {:,}.",
         "unread": "Files that could not be read, and are left out: {:,}.",
-        "foreign": "Transcripts that are not in English, and are left out: {:,}.",
+        "foreign": "Transcripts that are in another language, and are left out: {:,}.",
         "sheets_passed_over": (
             "Coding sheets with corrections that lie in a counted folder, and were not used: {:,}. "
             "They are listed as problems. To use one, give it to --sheet, or count it by itself."
         ),
         "faults": "Lines with faults: {:,}. Counting the transcripts lists them as problems.",
         FOREIGN: "Utterances left out for being in another language: {:,}.",
+        EXCLUDED: "Utterances left out for the code [+ exc]: {:,}.",
         REPEATED: "Repeated sentences that were counted only once: {:,}.",
     }
     yield from (text.format(totals[name]) for name, text in sentences.items() if totals[name])

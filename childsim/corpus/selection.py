@@ -3,7 +3,6 @@
 import re
 from collections.abc import Container, Iterable
 from dataclasses import dataclass
-from itertools import islice
 from os import PathLike
 from pathlib import Path
 
@@ -16,6 +15,7 @@ from childsim.corpus.children import (
     same_name,
     with_facts,
 )
+from childsim.corpus.readers.english_forms import english_share
 from childsim.corpus.readers.transcript import FOREIGN, UNKNOWN, Child, Transcript, language_code
 from childsim.errors import InputError, unknown
 from childsim.tables import plain_name
@@ -29,13 +29,6 @@ NOT_CAREGIVERS = frozenset(
         UNKNOWN,
     )
     for role in roles.split()
-)
-_COMMON_ENGLISH = frozenset(
-    re.findall(
-        r"\S+",
-        "the you it that this what and one ones 's n't is are your there here he she they we "
-        "with want look see have yes yeah okay where not of my another",
-    )
 )
 
 
@@ -72,7 +65,9 @@ class Selection:
     @property
     def columns(self) -> tuple[str, ...]:
         """Those that the user's pattern and table add."""
-        given = [name for each in (self.path_pattern, self.child_table) if each for name in each.columns]
+        given = [
+            name for each in (self.path_pattern, self.child_table) if each for name in each.columns
+        ]
         return tuple(name for name in dict.fromkeys(given) if name not in OWN_COLUMNS)
 
     def describe(self, transcript: Transcript) -> None:
@@ -148,14 +143,13 @@ def keep_language(transcript: Transcript, language: str) -> str:
     transcript.context_only |= dict.fromkeys(others, FOREIGN)
     if len(others) < len(utterances):
         return ""
-    if utterances[0].language:
-        return f"its language is {utterances[0].language}"
-    return "it has hardly any of the commonest English words"
+    own = utterances[0].language
+    why = f"its language is {own}" if own else "it has hardly any of the commonest English words"
+    name = "English" if wanted == "eng" else wanted
+    return f"not {name}, and the coder takes only {name} speech: {why}"
 
 
 def seems_foreign(transcript: Transcript) -> bool:
     spoken = (token.text for utterance in transcript.utterances for token in utterance.tokens)
-    words = list(islice(spoken, 5000))
-    common = sum(word in _COMMON_ENGLISH for word in words)
-    # They make up a third of real speech, and a short text has to lack them altogether.
-    return len(words) >= 8 and common < 0.04 * len(words)
+    # A short text has to lack the common words altogether.
+    return (share := english_share(spoken, at_least=8)) is not None and share < 0.04

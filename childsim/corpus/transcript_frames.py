@@ -98,7 +98,9 @@ def _utterance_rows(
 ) -> Iterator[tuple[Utterance, tuple[Any, ...]]]:
     recording = (transcript.file, transcript.part, *facts_of(transcript.child).values())
     voices = {(each.speaker, each.role) for each in transcript.utterances}
-    caregivers = {each for each in voices if Selection().has_speaker(*each, transcript.maybe_children)}
+    caregivers = {
+        each for each in voices if Selection().has_speaker(*each, transcript.maybe_children)
+    }
     wanted = {each for each in voices if not selection.speakers or selection.has_speaker(*each)}
     for index, each in enumerate(transcript.utterances):
         voice, why = (each.speaker, each.role), transcript.context_only.get(index)

@@ -62,7 +62,7 @@ def test_breakdowns(chat, talk, tmp_path):
         ["Kim", "Father", 2, "dir_syn_amb"],
         ["Kim", "Mother", 4, "dir_ref_syn_amb"],
         ["Kim", "Mother", 4, "indir_unamb"],
-        ["Lee", "Mother", 2, "dir_ref_syn_amb"],
+        ["Unknown", "Mother", 2, "dir_ref_syn_amb"],
     ]
     assert "unknown" in command("count", tmp_path, "--by", "age")
 

@@ -161,7 +161,16 @@ def test_transcript_faults(shared):
 
 def test_talkbank_chat_and_xml_agree(shared):
     def content(transcript):
-        return [(u.speaker, u.role, u.tokens, u.age, u.link) for u in transcript.utterances]
+        said = [
+            (u.speaker, u.role, u.tokens, u.age, u.link, u.language, list(map(layers, u.words)))
+            for u in transcript.utterances
+        ]
+        return said, transcript.child[1:], transcript.context_only, transcript.maybe_children
+
+    def layers(word):
+        head = word.get("head")
+        names = ("text", "tag", "lemma", "features", "relation")
+        return *map(word.get, names), head and head.position
 
     paths = sorted((shared / "talkbank-testchat" / "good").glob("*.cha"))
     assert len(paths) > 300
@@ -191,8 +200,8 @@ def test_every_invalid_talkbank_file_is_read_or_reported(shared):
 def test_ud_childes_says_how_little_context_it_holds(shared):
     count = count_corpus(shared / "ud-childes")
     assert count.tally.heard.total() == 29_353 - 378
-    assert any("little context: 99%" in note for note in count.distribution.notes)
-    assert any("no estimate" in note for note in count.distribution.notes)
+    assert any("little context: 99%" in note for note in count.notes)
+    assert any("no estimate" in note for note in count.notes)
 
 
 def test_in_a_sample_with_gaps_another_session_is_a_gap_too(tmp_path):

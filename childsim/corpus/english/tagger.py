@@ -142,7 +142,10 @@ def _as_written(utterance: Utterance) -> list[str]:
     """With its capitals and final punctuation, which the model leans on."""
     capitals = {word.lower(): word for word in re.findall(r"\b[A-Z]\w*", utterance.text)}
     words = [capitals.get(token.text, token.text) for token in utterance.tokens]
-    return [*(word.partition("@")[0] or word for word in words), "?" if "?" in utterance.text else "."]
+    return [
+        *(word.partition("@")[0] or word for word in words),
+        "?" if "?" in utterance.text else ".",
+    ]
 
 
 def _tagged(token: Token, found: Any) -> Token:

@@ -12,7 +12,6 @@ from childsim.corpus.readers.main_tier import finally_said
 from childsim.corpus.readers.people import Person, in_months, transcript_of
 from childsim.corpus.readers.transcript import (
     EXCLUDED,
-    EXCLUDING_POSTCODES,
     MAX_UTTERANCE_CHARACTERS,
     MISALIGNED,
     TOO_LONG,
@@ -31,13 +30,18 @@ _HEADER = re.compile(
 )
 _AGE = re.compile(r"(\d{1,3})(?:;(\d{1,2})?(?:[.,;:](\d{1,2})?)?(?!\d)|$)")
 _MAIN_TIER = re.compile(r"([^\s:]+) ?:(.*)(?:\n%mor:(.*))?")  # with its usual next tier
-_TIERS = (("mor", "gra"), ("umor", "ugra"), ("trn", "grt"), ("xmor", "xgra"))  # tags, and their tree
+_TIERS = (
+    ("mor", "gra"),
+    ("umor", "ugra"),
+    ("trn", "grt"),
+    ("xmor", "xgra"),
+)  # tags, and their tree
 _BLANK_LINES = re.compile(r"\n\s*\n")
 _WRAP = re.compile(r"\n(?![%@*])\s*")
 _INDENTED_TIER = re.compile(r"\n +(?=[*%]\w+:|@)")
 _BULLET = re.compile("\x15[^\x15]*\x15")
 _PRECODE = re.compile(r"\[- *([\w-]+) *\]")
-_EXCLUDED = re.compile(rf"\[\+ *({'|'.join(EXCLUDING_POSTCODES)}) *\]", re.IGNORECASE)
+_EXCLUDED = re.compile(r"\[\+ *exc *\]", re.IGNORECASE)
 _CA_OMISSION = re.compile(r"\([^\W\d][^()]*\)[.?!]?")
 _GARBLED = re.compile("â[€\x80]")  # a curly quote in UTF-8, read as Windows text
 _NEW_EPISODE = re.compile(r"\n@New Episode", re.IGNORECASE)
@@ -103,7 +107,9 @@ def _read_headers(file: str, text: str, first_line: int) -> tuple[Transcript, di
     for language, corpus, code, _, sex, group, social_class, role, *_ in ids:
         person = people.get(code.upper(), Person(UNKNOWN))
         social_class = social_class.rpartition(",")[2].strip()  # it may follow an ethnicity
-        people[code.upper()] = Person(role or person.role, person.name, None, sex, group, social_class)
+        people[code.upper()] = Person(
+            role or person.role, person.name, None, sex, group, social_class
+        )
         languages.append(language)
         corpora.append(corpus)
     unreadable = []

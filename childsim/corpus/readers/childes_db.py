@@ -121,7 +121,10 @@ def _cell(row: Row, column: str) -> str:
 def _transcript(file: str, row: Row) -> Transcript:
     person = Person("", _cell(row, "target_child_name"), sex=_cell(row, "target_child_sex"))
     transcript = Transcript(file, child_of(_cell(row, "corpus_name"), person))
-    transcript.language, transcript.part = language_code(_cell(row, "language")), row["transcript_id"]
+    transcript.language, transcript.part = (
+        language_code(_cell(row, "language")),
+        row["transcript_id"],
+    )
     if len(_cell(row, "language").replace(",", " ").split()) > 1:
         transcript.notes.append(
             f"{Path(file).name} has recordings in several languages, and doesn't say which "

@@ -10,6 +10,7 @@ from conllu.exceptions import ParseException
 from conllu.parser import parse_comment_line
 
 from childsim.corpus.readers.conll_words import Habits, habits_of, tokens_in, words_in
+from childsim.corpus.readers.english_forms import english_share
 from childsim.corpus.readers.people import Person, age_in, child_of, maybe_children, rounded
 from childsim.corpus.readers.transcript import (
     MAX_UTTERANCE_CHARACTERS,
@@ -42,10 +43,9 @@ def read_conllu(file: str, text: str, seen: set[int]) -> list[Transcript]:
     whole = Transcript(file)
     sentences = list(_sentences(whole, text))
     if not any(sentence.said for sentence in sentences):
-        cause = whole.problems[0].message if whole.problems else ""
-        raise InputError(
-            f"{file}: {cause if cause == TOO_LONG else 'not CoNLL-U: it has no lines of ten columns'}"
-        )
+        if any(problem.message == TOO_LONG for problem in whole.problems):
+            raise InputError(str(whole.problems[0]))
+        raise InputError(f"{file}: not CoNLL-U: it has no lines of ten columns")
     numbered = all(re.fullmatch(r"[0-9]{1,18}", sentence.name) for sentence in sentences)
     if numbered:
         sentences.sort(key=lambda each: (each.document, each.child.corpus, int(each.name)))
@@ -101,7 +101,10 @@ def _link(before: _Sentence, this: _Sentence, sampled: bool) -> str:
 
 
 def _sentences(transcript: Transcript, text: str) -> Iterator[_Sentence]:
-    document, habits, language, link = 0, habits_of(text), "", "continues"
+    document, habits, link = 0, habits_of(text), "continues"
+    # Judged on the whole file, since a sample may hold only a few words of a recording.
+    forms = (match[1].lower() for match in re.finditer(r"\n\d+\t([^\t]+)", text))
+    language = "eng" if (english_share(forms, at_least=200) or 0) > 0.2 else ""
     for line, comments, rows in _blocks(text):
         document += "newdoc" in comments or "newdoc id" in comments
         stated = comments.get("language") or comments.get("lang")

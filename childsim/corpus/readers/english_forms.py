@@ -1,6 +1,8 @@
 """What the spelling of English words tells, where a file leaves it unsaid."""
 
 import re
+from collections.abc import Iterable
+from itertools import islice
 
 from childsim.corpus.readers.mor import named
 
@@ -44,6 +46,13 @@ PENN_FEATURES = {
     }.items()
     for tag in tags.split()
 }
+_COMMON_ENGLISH = frozenset(
+    re.findall(
+        r"\S+",
+        "the you it that this what and one ones 's n't is are your there here he she they we "
+        "with want look see have yes yeah okay where not of my another",
+    )
+)
 _FUSED = {"gonna": 3, "wanna": 3, "gotta": 3, "cannot": 3}  # where UD splits them
 _CLITIC = re.compile(r"(n't|'(?:s|re|ll|ve|d|m)|(?<=s)')$")
 
@@ -55,3 +64,10 @@ def split_clitics(text: str) -> list[str]:
     while len(parts) < 3 and (clitic := _CLITIC.search(parts[0], 1)):
         parts[:1] = parts[0][: clitic.start()], clitic[0]
     return parts
+
+
+def english_share(words: Iterable[str], at_least: int) -> float | None:
+    """The share of the commonest English words, which make up a third of real speech."""
+    sample = list(islice(words, 5000))
+    common = sum(word in _COMMON_ENGLISH for word in sample)
+    return common / len(sample) if len(sample) >= at_least else None

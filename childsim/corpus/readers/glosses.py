@@ -41,7 +41,7 @@ _IRREGULAR_PLURALS = ("men", "children", "feet", "teeth", "mice", "geese", "peop
 def aligned(
     spoken: Sequence[str], stems: Sequence[str], tags: Sequence[str], language: str
 ) -> Iterator[tuple[str, str]]:
-    """Each word that was finally said and its item, as CHAT's main tier and %mor would have them."""
+    """Each word that was finally said and its item, as CHAT and its %mor would have them."""
     if len(spoken) == len(stems) and all(score == 1 for score in map(_likeness, spoken, stems)):
         steps = [(place, place, 1) for place in range(len(stems))]
     else:
@@ -66,7 +66,9 @@ def _best_steps(spoken: Sequence[str], stems: Sequence[str]) -> list[tuple[int |
         for stem in range(count, -1, -1):
             moves = [(_UNSPOKEN, 0, 1)] if stem < count else []
             if word < words:
-                skip = _COMPOUND if "+" in spoken[word] else _RETRACED if stem < count else _LEFT_OVER
+                skip = (
+                    _COMPOUND if "+" in spoken[word] else _RETRACED if stem < count else _LEFT_OVER
+                )
                 # First among equals, since it is the last of a repeated word that counts.
                 moves.insert(0, (skip, 1, 0))
                 for taken in range(1, min(_MOST_STEMS, count - stem) + 1):

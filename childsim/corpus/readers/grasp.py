@@ -69,7 +69,9 @@ def from_grasp(nodes: Sequence[Node], language: str) -> None:
     for node, relation in [(node, tree.relation_of(node)) for node in nodes]:
         node.relation = relation
     for node in nodes:
-        is_copula = node.lemma == "be" if language == "eng" else "cop" in node.item.partition("|")[0]
+        is_copula = (
+            node.lemma == "be" if language == "eng" else "cop" in node.item.partition("|")[0]
+        )
         if is_copula and node.relation != "aux":
             tree.demote_copula(node, predicates)
     for node in nodes:
@@ -95,7 +97,9 @@ class _Tree:
         self.below[head].append(node)
         node.head, node.relation = head, relation or node.relation
 
-    def swap(self, head: Node, new: Node, relation: str, moved: Iterable[Node] | None = None) -> None:
+    def swap(
+        self, head: Node, new: Node, relation: str, moved: Iterable[Node] | None = None
+    ) -> None:
         """A dependent takes its head's place and dependents, and the head hangs on it."""
         self.attach(new, head.head, head.relation)
         for node in list(self.below[head] if moved is None else moved):
@@ -153,7 +157,13 @@ class _Tree:
         if tag in _VERBAL:
             return "amod" if old == "MOD" else "acl" if of_noun else "advcl"
         if self.under(node, "case") or (old in _ADJUNCTS and tag in _NOMINAL):
-            return "nmod" if of_noun else "obl" if old != "IOBJ" or self.under(node, "case") else "iobj"
+            return (
+                "nmod"
+                if of_noun
+                else "obl"
+                if old != "IOBJ" or self.under(node, "case")
+                else "iobj"
+            )
         if old in _ADJUNCTS:
             by_tag = {"ADP": "compound:prt", "INTJ": "discourse", "CCONJ": "cc", "SCONJ": "mark"}
             return by_tag.get(tag, "advmod")
@@ -168,14 +178,18 @@ class _Tree:
         return "obl" if self.under(node.head, "OBJ") else "obj"
 
     def _modifier(self, node: Node, head: Node) -> str:
-        if "poss" in node.item.lower() or self.under(node, "POSS") or any(
-            each.item.startswith("poss|") for each in self.below[node]
+        if (
+            "poss" in node.item.lower()
+            or self.under(node, "POSS")
+            or any(each.item.startswith("poss|") for each in self.below[node])
         ):
             return "case" if node.item.startswith("poss|") else "nmod:poss"
         if node.relation == "POSTMOD" and head.tag in _VERBAL:
             return "xcomp"
         by_tag = {"ADJ": "amod", "NUM": "nummod", "NOUN": "compound", "PROPN": "compound"}
-        return by_tag.get(node.tag) or ("advmod" if node.tag == "ADV" and node.relation != "DET" else "det")
+        return by_tag.get(node.tag) or (
+            "advmod" if node.tag == "ADV" and node.relation != "DET" else "det"
+        )
 
     def demote_copula(self, be: Node, predicates: set[Node]) -> None:
         own = [node for node in self.under(be, "xcomp") if node in predicates]
@@ -205,7 +219,11 @@ class _Tree:
         elif node.relation == "cc" and self.precedes(head, node):
             later = [each for each in self.under(head, "conj") if self.precedes(node, each)]
             self.attach(node, later[0] if later else head)
-        elif node.relation == "aux" and node.lemma in ("be", "get") and ("PASTP" in head.item or "PERF" in head.item):
+        elif (
+            node.relation == "aux"
+            and node.lemma in ("be", "get")
+            and ("PASTP" in head.item or "PERF" in head.item)
+        ):
             node.relation = "aux:pass"
             for subject in self.under(head, "nsubj"):
                 subject.relation = "nsubj:pass"

@@ -98,7 +98,9 @@ def tag_of(item: str, written: str, language: str) -> str:
     category, _, rest = item.partition("|")
     category = category.rpartition("#")[2].lower()
     stem = re.split("[-&]", rest)[0]
-    if category == "part" and (stem.lower() in _PARTICLES or not (language == "eng" or "-" in rest or "&" in rest)):
+    if category == "part" and (
+        stem.lower() in _PARTICLES or not (language == "eng" or "-" in rest or "&" in rest)
+    ):
         return "PART"
     if category == "adj" and "&dn-POSS" in rest:  # how MOR came to write "Mommy's" and "one's"
         return "PRON" if stem == "one" else "PROPN" if stem[:1].isupper() else "NOUN"

@@ -10,7 +10,6 @@ from childsim.corpus.readers.grasp import Node, from_grasp, is_grasp
 from childsim.corpus.utterance import Word, add_tree
 
 
-
 def read_gra(gra: str, nodes: Sequence[Node], language: str) -> bool:
     """Gives each part of %mor its head and relation. False where %gra is no tree over them."""
     entries = [entry.split("|") for entry in gra.split()]
@@ -28,7 +27,9 @@ def read_gra(gra: str, nodes: Sequence[Node], language: str) -> bool:
         if entry[1] != "0" and entry[1] not in heads:
             return False
         node.relation = entry[2].upper()
-        node.head = None if node.relation == "ROOT" and entry[0] == entry[1] else heads.get(entry[1])
+        node.head = (
+            None if node.relation == "ROOT" and entry[0] == entry[1] else heads.get(entry[1])
+        )
     if _has_cycle(nodes):
         return False
     if is_grasp(nodes):

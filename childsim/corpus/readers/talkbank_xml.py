@@ -14,7 +14,6 @@ from xml.parsers import expat
 from childsim.corpus.readers.people import Person, in_months, transcript_of
 from childsim.corpus.readers.transcript import (
     EXCLUDED,
-    EXCLUDING_POSTCODES,
     MAX_UTTERANCE_CHARACTERS,
     MISALIGNED,
     TOO_LONG,
@@ -29,7 +28,13 @@ from childsim.errors import InputError
 _MAX_DEPTH = 100
 _GROUPS = ("g", "pg", "sg")
 _NOT_SAID = ("retracing", "false start", "mor exclude")
-_NOT_WORDS = {"omission": "0", "fragment": "&+", "filler": "&-", "nonword": "&~", "incomplete": "&+"}
+_NOT_WORDS = {
+    "omission": "0",
+    "fragment": "&+",
+    "filler": "&-",
+    "nonword": "&~",
+    "incomplete": "&+",
+}
 _MARKS = {
     "quoted metareference": "@q",
     "singing": "@si",
@@ -135,7 +140,9 @@ def _said(line: int, utterance: Element) -> _Said:
     elements = list(_finally_said(utterance))
     tiers = {mor.get("type", "mor") for mor in utterance.iter("mor")}
     tier = next((name for name in ("mor", "umor", "trn") if name in tiers), "")
-    mors = [mor for each in elements for mor in each.findall("mor") if mor.get("type", "mor") == tier]
+    mors = [
+        mor for each in elements for mor in each.findall("mor") if mor.get("type", "mor") == tier
+    ]
     entries = (
         "|".join(gra.get(name, "") for name in ("index", "head", "relation"))
         for mor in mors
@@ -147,10 +154,10 @@ def _said(line: int, utterance: Element) -> _Said:
     return _Said(
         line,
         " ".join(_written(each) for each in elements if each.get("type") not in _NOT_WORDS),
-        [_NOT_WORDS.get(each.get("type", ""), "") + _written(each) + _mark(each) for each in elements],
+        list(map(_piece, elements)),
         [_item(mor) for mor in mors],
         " ".join(in_order),
-        not postcodes.isdisjoint(EXCLUDING_POSTCODES),
+        "exc" in postcodes,
     )
 
 
@@ -166,7 +173,10 @@ def _finally_said(parent: Element) -> Iterator[Element]:
                 yield from _finally_said(replacement)
             else:
                 yield element
-        elif element.tag in ("t", "tagMarker") or (element.tag, element.get("type")) == ("s", "comma"):
+        elif element.tag in ("t", "tagMarker") or (element.tag, element.get("type")) == (
+            "s",
+            "comma",
+        ):
             yield element
 
 
@@ -174,6 +184,13 @@ def _written(element: Element) -> str:
     if element.tag == "t":
         return _TERMINATORS.get(element.get("type", ""), "...")
     return _spelling(element) if element.tag == "w" else ","
+
+
+def _piece(element: Element) -> str:
+    """With the marks that CHAT gives it. A word that is all in parentheses was not said."""
+    text = _written(element)
+    unsaid = "0" if element.findtext("shortening") == text else ""
+    return _NOT_WORDS.get(element.get("type", ""), unsaid) + text + _mark(element)
 
 
 def _mark(word: Element) -> str:

@@ -9,8 +9,7 @@ from childsim.corpus.utterance import Utterance
 
 UNKNOWN = "Unknown"  # anything about a speaker or a child that the file doesn't say
 FOREIGN, REPEATED = "foreign_utterances", "repeated"  # why an utterance is only context
-EXCLUDED = "excluded_utterances"
-EXCLUDING_POSTCODES = ("exc", "bch")
+EXCLUDED = "excluded_utterances"  # by the code [+ exc]
 MAX_UTTERANCE_CHARACTERS = 10_000
 TOO_LONG = f"utterance left out: it has over {MAX_UTTERANCE_CHARACTERS:,} characters"
 MISALIGNED = "the words and their tags don't line up; tags left out"

@@ -12,9 +12,9 @@ from childsim.corpus.readers.english_forms import (
     PRONOUN_LEMMAS,
     split_clitics,
 )
+from childsim.corpus.readers.grasp import Node
 from childsim.corpus.readers.main_tier import CACHED, COMMAS, NOT_USED, mark_of, spelling
 from childsim.corpus.readers.mor import features_of, is_plural, lemma_of, tag_of
-from childsim.corpus.readers.grasp import Node
 from childsim.corpus.readers.relations import hang, read_gra
 from childsim.corpus.utterance import Token, Word
 
