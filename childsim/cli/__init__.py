@@ -2,6 +2,7 @@
 
 import os
 import sys
+from pkgutil import resolve_name
 from typing import Annotated
 
 import typer
@@ -9,7 +10,7 @@ import typer
 from childsim import __version__
 from childsim.cli import corpus, experiments, report, review, run, view
 from childsim.errors import InputError
-from childsim.phenomena.anaphoric_one.looking.command import looking
+from childsim.phenomena import COMMANDS
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 app.command()(run.run)
@@ -22,7 +23,8 @@ app.command()(view.view)
 app.command()(experiments.sweep)
 app.command()(experiments.search_filters)
 app.command()(experiments.search_threshold)
-app.command()(looking)
+for command in COMMANDS:
+    app.command()(resolve_name(command))
 corpus.app.command()(review.review)
 corpus.app.command()(review.agree)
 app.add_typer(corpus.app, name="corpus")

@@ -68,7 +68,9 @@ def search_threshold(
     scenario: Any,
     setting: Annotated[str, Option(metavar="KEY", help="A setting or an event type.")],
     between: Annotated[tuple[float, float], Option(metavar="LOW HIGH", help="Where to look.")],
-    by_age: Annotated[float | None, Option(metavar="MONTHS", help="When to succeed (18).")] = None,
+    by_age: Annotated[
+        float | None, Option(metavar="MONTHS", help="When to succeed (the end).")
+    ] = None,
     points: Annotated[int | None, Option(metavar="N", help="Values in the scan (33).")] = None,
     success: Success = None,
     out: Resumed = None,

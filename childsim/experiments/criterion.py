@@ -9,7 +9,6 @@ import pandas as pd
 
 from childsim.errors import InputError
 
-ADULT = "p_adult>0.8"
 SUCCEEDS, FAILS, UNCLEAR = "succeeds", "fails", "unclear"
 _CONDITION = r"\s*([^<>]*[^<>\s])\s*([<>])\s*(-?(?:\d+\.?\d*|\.\d+)(?:e-?\d+)?)"
 _AND = r"(?:\s*(?:[,;]|&&?|\band\b)(?=\s*[^\d\s])|\s*$)"

@@ -23,7 +23,9 @@ from childsim.experiments.cells.pieces import (
 )
 from childsim.experiments.criterion import Criterion
 from childsim.files import new_folder
-from childsim.results.manifest import Population
+from childsim.learning.own_code import OwnCode
+from childsim.learning.phenomenon import Phenomenon
+from childsim.results.manifest import PopulationRecord, period_of, phenomenon_of
 from childsim.results.results import damaged
 from childsim.scenario.scenario import Scenario
 from childsim.schema import one_line
@@ -33,7 +35,7 @@ RECORDED = {
     "seed": int,
     "scenario": dict[str, Any],
     "counts": dict[str, Any],
-    "populations": list[Population],
+    "populations": list[PopulationRecord],
     "notes": list[str],
 }
 
@@ -46,8 +48,11 @@ class Findings:
     ASKED: ClassVar[dict[str, Any]] = {}  # its own options in the manifest, and their types
     ONLY_SHOWN: ClassVar[tuple[str, ...]] = ()  # those of them that change no table
 
-    def __init__(self, manifest: dict[str, Any], sources: Mapping[str, Path | pa.Table]) -> None:
+    def __init__(
+        self, manifest: dict[str, Any], sources: Mapping[str, Path | pa.Table], code: Any = ()
+    ) -> None:
         self.manifest, self.sources = manifest, sources
+        self.code = OwnCode.of(code)  # the user's own rules and phenomenon, where at hand
 
     @classmethod
     def find(
@@ -57,7 +62,7 @@ class Findings:
         raise NotImplementedError
 
     @classmethod
-    def load(cls, path: Path, manifest: dict[str, Any]) -> Self:
+    def load(cls, path: Path, manifest: dict[str, Any], code: Any = ()) -> Self:
         """This runs no code."""
         fields: Any = {key: (kind, ...) for key, kind in (RECORDED | cls.ASKED).items()}
         try:
@@ -65,7 +70,9 @@ class Findings:
         except ValidationError as error:
             raise InputError(f"{path / 'manifest.json'}: damaged: {one_line(error)}") from None
         if manifest["format"] == 1 and "cells" not in manifest:
-            return cls(manifest, {name: _from_csv(path / f"{name}.csv") for name in cls.TABLES})
+            return cls(
+                manifest, {name: _from_csv(path / f"{name}.csv") for name in cls.TABLES}, code
+            )
         folder = Folder(path, manifest, cls.TABLES, ())
         if not folder.finished:
             raise InputError(
@@ -76,7 +83,7 @@ class Findings:
             rows = next(read_rows(file), pa.table({}))
             if "learner" in rows.column_names and set(rows["learner"].to_pylist()) - listed:
                 raise damaged(file, ValueError("it and the manifest name different learners"))
-        return cls(manifest, folder.files)
+        return cls(manifest, folder.files, code)
 
     @cached_property
     def tables(self) -> dict[str, pd.DataFrame]:
@@ -85,6 +92,15 @@ class Findings:
     @property
     def notes(self) -> list[str]:
         return list(self.manifest["notes"])
+
+    @cached_property
+    def phenomenon(self) -> Phenomenon:
+        return phenomenon_of(self.manifest, self.code)
+
+    @property
+    def period(self) -> tuple[float, float]:
+        """The first and last age of learning, in months."""
+        return period_of(self.manifest)
 
     @property
     def criterion(self) -> Criterion:

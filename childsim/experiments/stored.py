@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import fields
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import Any
+from typing import Any, Unpack
 
 import pandas as pd
 
@@ -19,6 +19,7 @@ from childsim.files import expanded, refuse_existing
 from childsim.results import results
 from childsim.results.results import Results
 from childsim.scenario.households import Progress
+from childsim.scenario.options import Options, takes_options
 from childsim.scenario.scenario import make_scenario
 from childsim.scenario.stored_counts import StoredCounts
 
@@ -28,7 +29,7 @@ KINDS = {
     "filter search": "childsim.experiments.searches.filters:FilterSearch",
     "threshold search": "childsim.experiments.searches.threshold:ThresholdSearch",
 }
-HARMLESS = {"engine", "workers"}  # these change no number
+HARMLESS = {"engine", "workers", "code"}  # these change no number
 REDEFINED_SINCE_FORMAT_1 = ("ci_low", "ci_high", "adult")
 
 
@@ -38,9 +39,10 @@ def load(folder: str | Path, *, code: Any = None) -> Any:
     manifest = read_manifest(folder)
     if manifest.get("kind") not in KINDS:
         return results.load(folder, code)
-    return resolve_name(KINDS[manifest["kind"]]).load(folder, manifest)
+    return resolve_name(KINDS[manifest["kind"]]).load(folder, manifest, code)
 
 
+@takes_options
 def rerun(
     stored: Results | Findings | str | Path,
     *,
@@ -49,7 +51,7 @@ def rerun(
     cluster: Any = None,
     max_hours: float = MAX_HOURS,
     progress: Progress | None = None,
-    **options: Any,
+    **options: Unpack[Options],
 ) -> Any:
     """Repeats a run, a sweep or a search from its own scenario and counts, without the corpus.
 
@@ -62,8 +64,9 @@ def rerun(
     old = load(stored) if isinstance(stored, str | Path) else stored
     if out is not None:
         refuse_existing(Path(out))  # or stored cells would pass for new ones
-    scenario = make_scenario(old.manifest["scenario"], **options)
-    counts = StoredCounts(old.manifest, make_scenario(**options).stored())
+    scenario = make_scenario(make_scenario(old.manifest["scenario"], code=old.code), **options)
+    named = {name for name in ("corpus", "families") if options.get(name)}
+    counts = StoredCounts(old.manifest, scenario.model_dump(mode="json", include=named))
     new: Results | Findings
     if isinstance(old, Findings):
         new = old.find(scenario, old.manifest, Execution(out, cluster, max_hours, progress), counts)

@@ -17,6 +17,8 @@ EXPORTS = {
     "Event": "phenomena.anaphoric_one.events",
     "looking": "phenomena.anaphoric_one.looking.experiment",
 }
+# And to the command line.
+COMMANDS = [f"{__name__}.anaphoric_one.looking.command:looking"]
 ENTRY_POINTS = "childsim.phenomena"
 
 

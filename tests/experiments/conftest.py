@@ -1,17 +1,5 @@
 import pytest
 
-from childsim.learning.filters import FILTERS
-from childsim.learning.own_rule import OWN_RULES
-
-
-@pytest.fixture(autouse=True)
-def own_code_is_forgotten():
-    before = dict(FILTERS), dict(OWN_RULES)
-    yield
-    for registry, kept in zip((FILTERS, OWN_RULES), before, strict=True):
-        registry.clear()
-        registry.update(kept)
-
 
 @pytest.fixture
 def rule_files(tmp_path):

@@ -42,6 +42,24 @@ def test_verdicts_rest_on_every_interval(a, b, verdict):
     assert Criterion.read("a>0.5 and b<0.5").verdict(rows) == verdict
 
 
+def test_a_small_sample_leaves_every_experiment_unclear():
+    """Scaled up, these 4 events give 0.99 to every infant. Their true rate could be far lower."""
+    sample = {"counts": {"dir_unamb": 4}, "utterances": 10_000}
+    options = UNAMBIGUOUS | {"corpus": sample}
+    run = childsim.run(options).summary.set_index("measure").loc["p_nbar"]
+    success = f"p_nbar>{(run.ci_low + run['mean']) / 2}"
+    assert run.sd == 0
+    sweep = childsim.sweep(options, vary={"talk": 1}, success=success).verdicts
+    sets = childsim.search_filters(options, success=success).sets
+    search = childsim.search_threshold(
+        options, setting="talk", between=(1, 2), points=2, success=success
+    )
+    for row in (sweep.iloc[0], sets.iloc[-1], search.curve.iloc[0]):
+        assert (row.verdict, row.ci_low) == ("unclear", pytest.approx(run.ci_low))
+    pair = childsim.looking(options).comparisons.iloc[0]
+    assert pair.needed_low < pair.needed < pair.needed_high
+
+
 def test_every_experiment_heeds_all_the_conditions():
     sweep = childsim.sweep(UNAMBIGUOUS, vary={"dir_unamb": [4, 5, 17, 19], "s": 2}, success=BOTH)
     assert sweep.verdicts.verdict.tolist() == ["fails", "succeeds", "succeeds", "fails"]

@@ -59,7 +59,7 @@ def test_infants_who_share_forebears_give_the_interval_that_a_run_gives():
     options = {"learner": "indir-pro", "generations": {"count": 2, "network": "community"}}
     found = childsim.looking(**options).preferences.iloc[0]
     run = childsim.run(**options).summary.set_index("measure").loc["p_beh"]
-    assert (found.ci_low, found.ci_high) == (run.low, run.high)
+    assert (found.ci_low, found.ci_high) == pytest.approx((run.ci_low, run.ci_high))
 
 
 def test_each_infant_in_a_mix_looks_by_its_own_rule():

@@ -92,7 +92,7 @@ def test_types_that_only_noise_makes_are_searched():
 def test_a_declared_phenomenon_needs_its_own_criterion():
     scenario = {"phenomenon": {"likelihoods": {"A": {"a": 1}, "B": {"b": 1}}}, "infants": 30}
     scenario |= {"corpus": {"a": 30, "b": 70}, "learners": "counting"}
-    with pytest.raises(InputError, match="unknown measure 'p_adult'"):
+    with pytest.raises(InputError, match="what counts as success"):
         childsim.search_filters(scenario)
     search = childsim.search_filters(scenario, success="p_B<0.1")
     assert roles(search) == {"a": "must be let in", "b": "must be kept out"}

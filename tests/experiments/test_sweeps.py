@@ -8,7 +8,7 @@ import pytest
 
 import childsim
 from childsim import InputError
-from childsim.engine import minds
+from childsim.engine import beliefs
 from childsim.experiments.sweeps.axes import read_axes
 
 FIXTURE = Path(__file__).parent / "fixtures" / "sweep-format-1"
@@ -88,8 +88,8 @@ def test_cells_are_paired():
 
 
 def test_a_rule_is_looked_up_once_whatever_is_varied(monkeypatch):
-    calls, compile_rule = [], minds.compile_rule
-    monkeypatch.setattr(minds, "compile_rule", lambda *a: calls.append(a) or compile_rule(*a))
+    calls, compile_rule = [], beliefs.compile_rule
+    monkeypatch.setattr(beliefs, "compile_rule", lambda *a: calls.append(a) or compile_rule(*a))
     childsim.sweep(SMALL, vary={"s": "2:9", "seed": "1:3"}, learners="dir-eo", workers=1)
     assert len(calls) == 1
 
@@ -135,6 +135,13 @@ def test_notes_say_where_a_value_is_not_what_it_seems():
         assert words in notes
 
 
+def test_one_learners_setting_can_be_varied_alone():
+    sweep = childsim.sweep(SMALL, vary={"dir-eo.s": [2, 9]}, learners=["dir-eo", "indir-pro"])
+    assert sweep.means.p_incl.groupby("learner").nunique().tolist() == [2, 1]
+    recorded = [each["theories"][0]["settings"]["s"] for each in sweep.manifest["populations"]]
+    assert recorded == ["varied", 10]
+
+
 def test_a_failing_cell_is_named_and_a_setting_may_share_a_columns_name():
     def steep(kind, p_nbar=0.5, *, low=1.0):
         return p_nbar * low * low
@@ -169,6 +176,7 @@ def test_a_failing_cell_is_named_and_a_setting_may_share_a_columns_name():
         ({"vary": {"talk": [1, 1000, 2], "dir_unamb": [1, 1e6, 2]}}, "an infant would hear"),
         ({"vary": {"s": [2]}, "learners": {"name": "dir-eo", "settings": {"s": 3}}}, "for itself"),
         ({"vary": {"s": [2, 3]}, "success": "p_adlt>0.8"}, "did you mean 'p_adult'"),
+        ({"vary": {"s": [2]}, "settings": {"dir-eo.s": 3}}, "for itself"),
         ({"vary": {"s": [2, 3]}, "success": "high"}, "write success as"),
         ({"vary": dict.fromkeys("smn", "1:1000")}, "1,000,000,000 cells would take about"),
         ({"vary": {"s": "1:100"}, "max_hours": 1e-6}, "raise --max-hours"),

@@ -197,7 +197,7 @@ class _Packer(cloudpickle.Pickler):
         if isinstance(value, Learner):
             return Learner.model_validate, (value.model_dump(),)
         if isinstance(value, Catalogue):
-            return Catalogue, (value.phenomenon,)
+            return Catalogue, (value.phenomenon, value.code)
         return super().reducer_override(value)
 
 

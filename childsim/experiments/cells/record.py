@@ -1,6 +1,5 @@
 """What every experiment checks before it starts, and records about itself."""
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,6 +8,7 @@ from childsim.engine.plan import Plan
 from childsim.errors import InputError, unknown
 from childsim.experiments.cells.folder import FORMAT
 from childsim.experiments.criterion import Criterion
+from childsim.experiments.statistics import FEW_INFANTS
 from childsim.experiments.sweeps.identity import INSTALLED, OwnCode
 from childsim.results import provenance
 from childsim.scenario.planner import Planner
@@ -18,20 +18,29 @@ from childsim.scenario.scenario import Scenario
 def manifest(
     kind: str, planner: Planner, plans: Sequence[Plan], notes: Sequence[str], **details: Any
 ) -> dict[str, Any]:
-    found: dict[str, Any] = (
-        {"kind": kind} | provenance.manifest(planner, plans) | {"format": FORMAT}
-    )
+    found: dict[str, Any] = {"kind": kind} | provenance.manifest(planner, plans)
     for key in ("engine", "workers", "tracked"):  # these never change a number
         found["scenario"].pop(key, None)
-    # A varied ratio can't be said to be, or not to be, the corpus's own.
-    kept = [note for note in found["notes"] if not re.search("m : n is [^,]*varied", note)]
-    kept = [note.replace("scaled to varied", "scaled to each exposure") for note in kept]
-    found["notes"] = [*kept, *notes, *_cautions(planner)]
+    found["notes"] += notes
+    if generations := planner.scenario.generations:
+        found["notes"].append(f"The results are those of generation {generations.count}.")
+    found["format"] = FORMAT
     return found | {"installed": INSTALLED, "rule_digests": OwnCode(planner).digests} | details
 
 
 def measures_of(plan: Plan) -> list[str]:
-    return list(dict.fromkeys(name for minds in one_of_each(plan) for name in minds.measures()))
+    return list(dict.fromkeys(name for each in one_of_each(plan) for name in each.measures()))
+
+
+def criterion_for(planner: Planner, plans: Sequence[Plan], given: Any) -> Criterion:
+    """The success that was given, or else the phenomenon's. Every plan must have its measures."""
+    if not (success := given or planner.phenomenon.success):
+        example = f"--success '{measures_of(plans[0])[0]}>0.8'"
+        raise InputError(f"say what counts as success, as in {example}")
+    criterion = Criterion.read(success)
+    for plan in plans:
+        require_measures(criterion, measures_of(plan), plan.learner)
+    return criterion
 
 
 def require_measures(criterion: Criterion, known: Sequence[str], whose: str) -> None:
@@ -42,14 +51,5 @@ def require_measures(criterion: Criterion, known: Sequence[str], whose: str) -> 
 
 def require_infants(kind: str, scenario: Scenario, most: int) -> None:
     """For an experiment whose answer rests on intervals."""
-    if not (fewest := provenance.FEW_INFANTS) <= scenario.population <= most:
-        raise InputError(f"a {kind} needs from {fewest} to {most:,} infants for each learner")
-
-
-def _cautions(planner: Planner) -> list[str]:
-    scenario, found = planner.scenario, []
-    if scenario.resample:
-        found.append("Each interval covers the corpus's sampling error: 95% of the infants.")
-    if generations := scenario.generations:
-        found.append(f"The results are those of generation {generations.count}.")
-    return found
+    if not FEW_INFANTS <= scenario.population <= most:
+        raise InputError(f"a {kind} needs from {FEW_INFANTS} to {most:,} infants for each learner")

@@ -47,13 +47,13 @@ def run_cells(
 
     The time is estimated as that of so many `cells`, each `like` one of these plans.
     """
-    out, folder = execution.out, None
+    out, folder, code = execution.out, None, [planner.phenomenon, *planner.own_rules]
     if out is not None:
         folder = Folder(expanded(out), manifest, kind.TABLES, kind.ASKED.keys() - kind.ONLY_SHOWN)
     if folder and folder.finished:
         log.warning("%s already holds this %s, finished.", folder.path, kind.KIND)
         folder.tidy()
-        return kind(manifest | {"notes": folder.stored["notes"]}, folder.files)
+        return kind(manifest | {"notes": folder.stored["notes"]}, folder.files, code)
 
     with ExitStack() as stack:
         each = estimate.seconds_each(like, planner.scenario.engine)
@@ -67,10 +67,10 @@ def run_cells(
             )
         runner = Runner(pool, folder, each, cells, execution.progress)
         if not folder:
-            return kind(manifest, {name: joined(rows) for name, rows in find(runner).items()})
+            return kind(manifest, {name: joined(rows) for name, rows in find(runner).items()}, code)
         with folder.filling():
             folder.finish(find(runner))
-        return kind(manifest, folder.files)
+        return kind(manifest, folder.files, code)
 
 
 class Runner:

@@ -1,16 +1,17 @@
 """Which filters are sufficient, and what is necessary: tries every set of event types."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import combinations
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, Unpack
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from childsim import phenomena
 from childsim.engine.input import Input
 from childsim.engine.plan import Plan
 from childsim.errors import InputError
@@ -18,15 +19,16 @@ from childsim.experiments.cells import record
 from childsim.experiments.cells.execution import MAX_HOURS, Execution
 from childsim.experiments.cells.runner import Runner, run_cells
 from childsim.experiments.cells.work import Simulate, simulate_at, summary_rows
-from childsim.experiments.criterion import ADULT, FAILS, SUCCEEDS, UNCLEAR, Criterion
+from childsim.experiments.criterion import FAILS, SUCCEEDS, UNCLEAR, Criterion
 from childsim.experiments.findings import Findings
 from childsim.experiments.population import BATCH, Progress
-from childsim.learning.settings import T, shown
+from childsim.experiments.sweeps.grid import following_intake
+from childsim.learning.settings import shown
+from childsim.scenario.options import Options, takes_options
 from childsim.scenario.planner import Planner
 from childsim.scenario.scenario import MAX_INFANTS, Scenario, make_scenario
 
 MAX_TYPES = 12
-DEFAULT_RULES = ["pearl-lidz", "pearl-mis"]
 SEARCH = ["learner", "corpus", "variant"]  # the columns that tell one search from another
 NOTHING, LETS_IN = "nothing", "lets_in_"
 LET_IN, KEPT_OUT, EITHER = "must be let in", "must be kept out", "either"
@@ -54,11 +56,11 @@ class FilterSearch(Findings):
     ) -> Self:
         record.require_infants(cls.KIND, scenario, MAX_INFANTS)
         planner = Planner(scenario, counts)
-        criterion, plans = Criterion.read(asked["success"] or ADULT), planner.plans()
+        plans = planner.plans()
+        criterion = record.criterion_for(planner, plans, asked["success"])
         for plan in plans:
             if len(plan.theories) > 1:
                 raise InputError(f"a filter search needs one rule, but '{plan.learner}' is a mix")
-            record.require_measures(criterion, record.measures_of(plan), plan.learner)
         trials = [trial for plan in plans for trial in _trials(plan)]
         manifest = record.manifest(cls.KIND, planner, plans, [], success=str(criterion))
 
@@ -74,16 +76,17 @@ class FilterSearch(Findings):
         )
 
 
+@takes_options
 def search_filters(
-    scenario: Any = None,
+    scenario: Scenario | str | Path | dict[str, Any] | None = None,
     *,
-    rule: Any = None,
+    rule: str | Callable[..., Any] | Sequence[Any] | None = None,
     success: str | Sequence[str] | None = None,
     out: str | Path | None = None,
     cluster: Any = None,
     max_hours: float = MAX_HOURS,
     progress: Progress | None = None,
-    **options: Any,
+    **options: Unpack[Options],
 ) -> FilterSearch:
     """Pairs a rule with every set of the event types in the input, and says which sets succeed.
 
@@ -94,9 +97,16 @@ def search_filters(
     if rule and made.learners:
         raise InputError("give a filter search rules or learners, not both")
     if not made.learners:
-        made = make_scenario(made, learners=rule or (None if made.phenomenon else DEFAULT_RULES))
+        made = make_scenario(made, learners=rule or _usual_rules(made) or None)
     execution = Execution(out, cluster, max_hours, progress)
     return FilterSearch.find(made, {"success": success}, execution)
+
+
+def _usual_rules(scenario: Scenario) -> list[str]:
+    """Those of the phenomenon's usual learners."""
+    phenomenon = phenomena.find(scenario.phenomenon, scenario.code)
+    named, usual = phenomenon.learners, phenomenon.default_learners or phenomenon.learners
+    return list(dict.fromkeys(named[name].rule if name in named else name for name in usual))
 
 
 def _trials(plan: Plan) -> Iterator[FilterTrial]:
@@ -107,8 +117,10 @@ def _trials(plan: Plan) -> Iterator[FilterTrial]:
         )
     (theory,) = plan.theories
     variants: dict[str, dict[str, float]] = {"": {}}
-    if T in theory.rule.settings and theory.settings["t"] is None:
-        variants = {"t follows the intake": {}, f"t held at {shown(unfiltered)}": {"t": unfiltered}}
+    if held := following_intake(theory):
+        name = " and ".join(held)
+        variants = {f"{name} follows the intake": {}}
+        variants[f"{name} held at {shown(unfiltered)}"] = dict.fromkeys(held, unfiltered)
     for variant, changes in variants.items():
         settings = dict(theory.settings) | changes
         for passes in (own for size in range(len(kinds) + 1) for own in combinations(kinds, size)):
@@ -179,9 +191,9 @@ def _notes(criterion: Criterion, sets: pd.DataFrame) -> list[str]:
     ]
     if (sets.verdict == UNCLEAR).any():
         notes.append("A type's role is unclear where it depends on a set that is unclear.")
-    if sets.variant.str.startswith("t held").any():
+    if (sets.variant != "").any():
         notes.append(
-            "Where t follows the intake, a stricter filter also takes larger steps. "
-            "Holding t at the unfiltered count (its mean over infants) leaves only the filter."
+            "Where a setting follows the intake, a stricter filter also takes larger steps. "
+            "Holding it at the unfiltered count (its mean over infants) leaves only the filter."
         )
     return notes

@@ -3,26 +3,26 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, Unpack
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from childsim.errors import InputError
-from childsim.experiments.batch import TRACKED_AGES
+from childsim.experiments.batch import tracked_ages
 from childsim.experiments.cells import record
 from childsim.experiments.cells.execution import MAX_HOURS, Execution
 from childsim.experiments.cells.runner import Runner, run_cells
 from childsim.experiments.cells.work import Simulate, simulate_at
-from childsim.experiments.criterion import ADULT, FAILS, SUCCEEDS, Criterion
+from childsim.experiments.criterion import FAILS, SUCCEEDS, Criterion
 from childsim.experiments.findings import Findings
 from childsim.experiments.population import Outcome, Progress
 from childsim.experiments.searches import crossings
-from childsim.experiments.statistics import Summary
 from childsim.experiments.sweeps.grid import OPTIONS, Grid
 from childsim.learning.settings import shown
-from childsim.scenario.scenario import FIRST_AGE, LAST_AGE, Scenario, make_scenario
+from childsim.scenario.options import Options, takes_options
+from childsim.scenario.scenario import Scenario, make_scenario
 from childsim.tables import plain_name
 
 MAX_INFANTS, MAX_POINTS = 50_000, 1000
@@ -47,24 +47,20 @@ class ThresholdSearch(Findings):
         """Where `asked` has no scan yet, it has `between` and `points` to make one."""
         record.require_infants(cls.KIND, scenario, MAX_INFANTS)
         setting, by_age, scan = plain_name(asked["setting"]), asked["by_age"], asked.get("scan")
-        if by_age not in TRACKED_AGES:
-            raise InputError(
-                f"by_age must be from {FIRST_AGE:g} to {LAST_AGE:g} months, in eighths"
-            )
         grid = Grid(scenario, {setting: scan or asked.get("between")}, counts)
         whole = setting in ("events", *map(plain_name, grid.planner.phenomenon.types))
         scan = scan or _scan(setting, grid.axes.get(setting, []), asked["points"], whole)
-        criterion, plans = Criterion.read(asked["success"] or ADULT), grid.described()
         ends = [plan for value in (scan[0], scan[-1]) for plan in grid.plans({setting: value})]
-        for plan in ends:
-            record.require_measures(criterion, record.measures_of(plan), plan.learner)
-        probing = _Probing(grid, setting, criterion, float(by_age), whole)
-        notes = grid.notes() + _notes(criterion, by_age, scan)
+        criterion = record.criterion_for(grid.planner, ends, asked["success"])
+        ages, plans = tracked_ages(ends[0].environment.period), grid.described()
+        by_age = _measured_by(by_age, ages)
+        probing = _Probing(grid, setting, criterion, by_age, whole)
+        notes = grid.notes() + _notes(criterion, by_age, scan, ages)
         asked = {
             "success": str(criterion),
             "setting": setting,
             "scan": scan,
-            "by_age": float(by_age),
+            "by_age": by_age,
         }
         manifest = record.manifest(cls.KIND, grid.planner, plans, notes, **asked)
         return run_cells(
@@ -78,23 +74,24 @@ class ThresholdSearch(Findings):
         )
 
 
+@takes_options
 def search_threshold(
-    scenario: Any = None,
+    scenario: Scenario | str | Path | dict[str, Any] | None = None,
     *,
     setting: str,
     between: tuple[float, float],
-    by_age: float = LAST_AGE,
+    by_age: float | None = None,
     success: str | Sequence[str] | None = None,
     points: int = 33,
     out: str | Path | None = None,
     cluster: Any = None,
     max_hours: float = MAX_HOURS,
     progress: Progress | None = None,
-    **options: Any,
+    **options: Unpack[Options],
 ) -> ThresholdSearch:
     """Finds the values of `setting` at which each learner starts or stops succeeding `by_age`.
 
-        childsim.search_threshold(setting="dir_unamb", between=(0, 2000), learners="dir-eo")
+        childsim.search_threshold(setting="events", between=(0, 2000))
 
     It scans `points` values, then narrows each crossing. `scenario` and `options` are as for `run`.
     """
@@ -147,22 +144,23 @@ class _Probing:
     def run(self, probes: list[Probe], simulate: Simulate) -> pa.Table:
         points = [{self.setting: value} for value, _ in probes]
         plans = [self.grid.plans({self.setting: value})[number] for value, number in probes]
-        outcomes = simulate_at(points, plans, simulate, tracked=plans[0].infants)
+        outcomes = simulate_at(points, plans, simulate, every_age=True)
         return pa.Table.from_pylist(list(map(self._row, probes, outcomes)))
 
     def _row(self, probe: Probe, outcome: Outcome) -> dict[str, Any]:
         plan, criterion = outcome.plan, self.criterion
+        ages = sorted(outcome.by_age)
         by_age = {measure: _by_age(outcome, measure) for measure in criterion.measures}
         verdicts, met = criterion.verdict(by_age), criterion.met(by_age)
-        then, measure = TRACKED_AGES.index(self.by_age), criterion.first.measure
+        then, measure = ages.index(self.by_age), criterion.first.measure
         return (
             {"learner": plan.learner, "corpus": plan.corpus, "value": probe[0], "measure": measure}
             | {name: values[then] for name, values in by_age[measure].items()}
             | {
                 "verdict": verdicts[then],
-                "age": _from_then_on(met),
-                "age_low": _from_then_on(verdicts != FAILS),
-                "age_high": _from_then_on(verdicts == SUCCEEDS),
+                "age": _from_then_on(ages, met),
+                "age_low": _from_then_on(ages, verdicts != FAILS),
+                "age_high": _from_then_on(ages, verdicts == SUCCEEDS),
                 "number": probe[1],
                 "met": met[then],
             }
@@ -170,13 +168,16 @@ class _Probing:
 
 
 def _by_age(outcome: Outcome, measure: str) -> pd.DataFrame:
-    summaries = {age: Summary() for age in TRACKED_AGES}
-    for batch in (each for each in outcome.trajectories if measure in each):
-        for age, summary in summaries.items():
-            summary.add(batch[measure][batch["age"] == age])
-    if not summaries[LAST_AGE].count:
+    if measure not in outcome.measures:
         raise InputError(f"no infant in '{outcome.plan.learner}' has {measure}; use more infants")
-    return pd.DataFrame(each.row(entangled=outcome.plan.entangled) for each in summaries.values())
+    return pd.DataFrame([rows.get(measure, {}) for _, rows in sorted(outcome.by_age.items())])
+
+
+def _measured_by(age: float | None, ages: list[float]) -> float:
+    """The last age, up to this one, at which infants are measured."""
+    if age is not None and not ages[0] <= age <= ages[-1]:
+        raise InputError(f"by_age must be from {ages[0]:g} to {ages[-1]:g} months, not {age}")
+    return max(each for each in ages if age is None or each <= age + 1e-9)
 
 
 def _scan(setting: str, ends: list[Any], points: int, whole: bool) -> list[float]:
@@ -193,17 +194,18 @@ def _scan(setting: str, ends: list[Any], points: int, whole: bool) -> list[float
     return np.unique(values.round() if whole else values).tolist()
 
 
-def _from_then_on(holds: np.ndarray) -> float:
+def _from_then_on(ages: list[float], holds: np.ndarray) -> float:
     """The first age from which it holds to the end; NaN if there is none."""
     lasting = np.logical_and.accumulate(holds[::-1]).sum()
-    return TRACKED_AGES[-lasting] if lasting else np.nan
+    return ages[-lasting] if lasting else np.nan
 
 
-def _notes(criterion: Criterion, by_age: float, scan: list[float]) -> list[str]:
+def _notes(criterion: Criterion, by_age: float, scan: list[float], ages: list[float]) -> list[str]:
     return [
         f"Success is mean {criterion} at {by_age:g} months. A threshold's 95% interval holds the "
         "values at which the mean's own interval holds that level.",
         f"The scan tried {len(scan)} values from {shown(scan[0])} to {shown(scan[-1])}. Two "
         "crossings between neighbouring values would be missed.",
-        "An age is the first eighth of a month from which the learner succeeds until 18 months.",
+        f"Infants are measured every {ages[1] - ages[0]:g} months. An age is the first from which "
+        f"the learner succeeds until {ages[-1]:g} months.",
     ]

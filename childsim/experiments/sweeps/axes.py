@@ -20,7 +20,7 @@ _COMMA = re.compile(r",(?![^(]*\))")  # but not the one in uniform(2, 20)
 
 def read_axes(vary: Any) -> dict[str, list[Any]]:
     if not isinstance(vary, Mapping):
-        raise InputError("vary needs names and their values, as in {'s': [2, 5, 10]}")
+        raise InputError("vary needs names and their values, as in {'talk': [0.5, 1, 2]}")
     axes = {}
     for key, given in vary.items():
         name = _SINGULAR.get(plain_name(str(key)), plain_name(str(key)))

@@ -14,10 +14,12 @@ from childsim.engine.plan import Plan
 from childsim.errors import InputError
 from childsim.experiments.cells.work import Simulate, simulate_at, summary_rows
 from childsim.experiments.sweeps.axes import COMPARED, read_axes
-from childsim.learning.settings import Drawn, Setting, T
+from childsim.learning.settings import VARIED, Drawn, Setting
+from childsim.learning.theory import Theory
 from childsim.scenario.households import CountsRead
-from childsim.scenario.planner import Planner
+from childsim.scenario.planner import FROM_CORPUS, Planner
 from childsim.scenario.scenario import Scenario, make_scenario
+from childsim.scenario.settings import Recipient
 from childsim.tables import plain_name
 
 OPTIONS = ("seed", "sampling")  # the scenario's keys that can be varied as settings are
@@ -41,6 +43,8 @@ class Grid:
         scenario = make_scenario(scenario.model_copy(update={"vary": None}), **compared)
         self.planner = Planner(scenario, counts)
         self.axes = {name: self._checked(name, values) for name, values in axes.items()}
+        for name in axes:
+            self._refuse_pinned(name)
         # What changes the input changes slowest, so that neighbours share one dealing of events.
         inputs = [plain_name(setting.name) for setting in self.planner.inputs]
         self.order = sorted(axes, key=lambda name: (name not in OPTIONS, name not in inputs))
@@ -88,18 +92,24 @@ class Grid:
     def described(self) -> list[Plan]:
         """Plans for the record, with the word 'varied' in place of each varied value."""
 
-        def marked(part: Any) -> Any:
-            varied = {name: "varied" for name in part.settings if plain_name(name) in self.axes}
+        def marked(part: Any, learner: str, member: int | None) -> Any:
+            own = (each for each in self._recipients[learner] if each.member == member)
+            varied = {each.setting.name: VARIED for each in own if self.axes.keys() & each.names}
             return replace(part, settings=dict(part.settings) | varied)
 
         return [
             replace(
                 plan,
-                environment=marked(plan.environment),
-                theories=tuple(map(marked, plan.theories)),
+                environment=marked(plan.environment, plan.learner, None),
+                theories=tuple(marked(x, plan.learner, n) for n, x in enumerate(plan.theories)),
             )
             for plan in self.plans(self.point(0))
         ]
+
+    @property
+    def _recipients(self) -> dict[str, list[Recipient]]:
+        names = (each.name for each in self.planner.learners)
+        return dict(zip(names, self.planner.recipients, strict=True))
 
     def notes(self) -> list[str]:
         """Ways in which a varied value is not what it seems."""
@@ -107,15 +117,15 @@ class Grid:
         counts = [name for name in self.planner.phenomenon.types if plain_name(name) in self.axes]
         amounts = counts + [name for name in ("events", "exposure", "talk") if name in self.axes]
         for plan in plans:
-            known = [*plan.environment.settings, *(k for t in plan.theories for k in t.settings)]
-            for name in self.axes:
-                if name not in (*OPTIONS, *map(plain_name, known)):
+            for name in (name for name in self.axes if name not in OPTIONS):
+                if plan.learner in self.planner.unreached_by(name):
                     found.append(f"{name} has no effect on {plan.learner}.")
-            periods = [each.settings["t"] for each in plan.theories if T in each.rule.settings]
-            if amounts and None in periods:
+            for name in (
+                x for theory in plan.theories for x in following_intake(theory) if amounts
+            ):
                 found.append(
-                    f"t follows the intake, so {amounts[0]} can also change the size of each step "
-                    "in Pearl & Lidz's update. Set t to hold it."
+                    f"{name} follows the intake, so {amounts[0]} can also change the size of each "
+                    f"update. Set {name} to hold it."
                 )
             samples = [each.utterances for each in plan.environment.distributions]
             if "exposure" in self.axes and not any(samples):
@@ -135,33 +145,42 @@ class Grid:
                 f"vary: {name} can't be varied; settings, learner, corpus, seed and sampling can"
             )
         else:
-            self._refuse_pinned(name)
-            self.planner.plans({name: given[0]})  # refuses a name that no learner has
-            rules = [theory.rule for mix in self.planner.mixes for theory, _, _ in mix]
-            known = (*self.planner.inputs, *(each for rule in rules for each in rule.settings))
-            settings = list(dict.fromkeys(each for each in known if plain_name(each.name) == name))
-            values = [self._value(settings, each) for each in given]
+            if not (settings := self.planner.settings_called(name)):
+                self.planner.plans({name: given[0]})  # which refuses it, and says why
+            values = [self._value(name, settings, each) for each in given]
         if len(set(map(type, values))) > 1:
             values = [each if isinstance(each, str) else str(each) for each in values]
         if len(set(values)) < len(values):
             raise InputError(f"vary {name}: a value is given twice (write decimals with a point)")
         return values
 
-    def _value(self, settings: list[Setting], given: Any) -> Any:
+    def _value(self, name: str, settings: list[Setting], given: Any) -> Any:
         """Two rules may each have a setting of this name, and both must allow the value."""
-        if isinstance(given, str) and given.strip().lower() == "corpus":
-            self.planner.plans({plain_name(settings[0].name): given})
-            return "corpus"
+        if isinstance(given, str) and given.strip().lower() == FROM_CORPUS:
+            self.planner.plans({name: given})
+            return FROM_CORPUS
         value, *_ = (setting.read(given) for setting in settings)
         return str(value) if isinstance(value, Drawn) else value
 
     def _refuse_pinned(self, name: str) -> None:
         """Its rows would be labelled with values that it never used."""
-        for learner, mix in zip(self.planner.learners, self.planner.mixes, strict=True):
-            if name in learner.settings or any(name in theory.settings for theory, _, _ in mix):
-                raise InputError(f"vary {name}: learner '{learner.name}' sets it for itself")
-        if name == "n" and self.planner.scenario.coding_choices:
-            raise InputError("vary n: coding_choices also runs the corpus's own n; leave one out")
+        given = {*self.planner.scenario.settings, *self.axes}
+        for learner, own in self._recipients.items():
+            for each in (each for each in own if name in each.names):
+                nearer = each.names[: each.names.index(name)]
+                if nearer and (each.own or given.intersection(nearer)):
+                    raise InputError(f"vary {name}: learner '{learner}' sets it for itself")
+                if each.setting.statistic and self.planner.scenario.coding_choices:
+                    raise InputError(
+                        f"vary {name}: coding_choices also runs the corpus's own {name}; "
+                        "leave one out"
+                    )
+
+
+def following_intake(theory: Theory) -> list[str]:
+    """The settings that are unset, and so stand for the number of events that pass the filter."""
+    settings = theory.rule.settings
+    return [x.name for x in settings if x.follows_intake and theory.settings[x.name] is None]
 
 
 def column(name: str) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, Unpack
 
 import numpy as np
 import pandas as pd
@@ -12,11 +12,12 @@ from childsim.errors import InputError
 from childsim.experiments.cells import record
 from childsim.experiments.cells.execution import MAX_HOURS, Execution
 from childsim.experiments.cells.runner import run_cells
-from childsim.experiments.criterion import ADULT, Criterion
+from childsim.experiments.criterion import Criterion
 from childsim.experiments.findings import Findings
 from childsim.experiments.population import Progress
 from childsim.experiments.sweeps.axes import read_axes
 from childsim.experiments.sweeps.grid import Grid, column
+from childsim.scenario.options import Options, takes_options
 from childsim.scenario.scenario import Scenario, make_scenario
 
 SAMPLED_POINTS = 12
@@ -69,20 +70,21 @@ class Sweep(Findings):
         return self.means.round(3)
 
 
+@takes_options
 def sweep(
-    scenario: Any = None,
+    scenario: Scenario | str | Path | dict[str, Any] | None = None,
     *,
-    vary: Any = None,
+    vary: Mapping[str, Any] | None = None,
     out: str | Path | None = None,
     cluster: Any = None,
     success: str | Sequence[str] | None = None,
     max_hours: float = MAX_HOURS,
     progress: Progress | None = None,
-    **options: Any,
+    **options: Unpack[Options],
 ) -> Sweep:
     """Simulates each learner on each corpus at every combination of the values in `vary`.
 
-        childsim.sweep(vary={"s": [2, 5, 10], "dir_unamb": "0:50:10"}, learners="dir-eo").summary
+        childsim.sweep(vary={"talk": [0.5, 1, 2], "miss_rate": "0:0.5:0.1"}).summary
 
     `scenario` and `options` are as for `run`. With `out`, cells are saved in that folder as they
     come, and the same call carries on after an interruption. `cluster` is a Dask client or a
@@ -91,7 +93,7 @@ def sweep(
     made = make_scenario(scenario, **options)
     axes = read_axes({} if vary is None else vary)
     if not axes and not made.vary:
-        raise InputError("a sweep needs something to vary, as in --vary s=2,5,10")
+        raise InputError("a sweep needs something to vary, as in --vary talk=0.5,1,2")
     execution = Execution(out, cluster, max_hours, progress)
     return Sweep.find(made, {"vary": axes, "success": success}, execution)
 
@@ -110,8 +112,8 @@ def _sample(grid: Grid) -> list[Plan]:
 def _success(grid: Grid, given: str | Sequence[str] | None) -> str:
     """Where no learner has the usual measure, success is by default the first measure's."""
     known = [name for plan in grid.plans(grid.point(0)) for name in record.measures_of(plan)]
-    criterion = Criterion.read(given or ADULT)
-    if not given and criterion.first.measure not in known:
-        criterion = Criterion((criterion.first._replace(measure=known[0]),))
+    criterion = Criterion.read(given or grid.planner.phenomenon.success or f"{known[0]}>0.8")
+    if not given and not set(criterion.measures) <= set(known):
+        criterion = Criterion.read(f"{known[0]}>0.8")
     record.require_measures(criterion, list(dict.fromkeys(known)), "these learners")
     return str(criterion)

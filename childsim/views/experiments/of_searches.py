@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from childsim.experiments.batch import TRACKED_AGES
 from childsim.experiments.criterion import FAILS, SUCCEEDS, UNCLEAR
 from childsim.experiments.searches.filters import LETS_IN, SEARCH, FilterSearch
 from childsim.experiments.searches.threshold import ThresholdSearch
@@ -82,7 +81,7 @@ def threshold_charts(search: ThresholdSearch) -> Iterator[Chart]:
         )
         title(age, "Age from which it succeeds")
         name_axes(age, y="Months")
-        age.set_ylim(TRACKED_AGES[0] - 0.2, TRACKED_AGES[-1] + 0.2)
+        age.set_ylim(search.period[0] - 0.2, search.period[1] + 0.2)
         for axes in figure.axes:
             x_axis(axes, setting, manifest["scan"])
         age.set_xlim(belief.get_xlim())

@@ -13,7 +13,6 @@ from matplotlib.colors import CenteredNorm
 from childsim.errors import InputError
 from childsim.experiments.criterion import SUCCEEDS, UNCLEAR, Criterion
 from childsim.experiments.sweeps.sweep import Sweep
-from childsim.learning.measures import describe
 from childsim.learning.settings import shown
 from childsim.results.manifest import population_names
 from childsim.views.experiments.curves import (
@@ -27,6 +26,7 @@ from childsim.views.experiments.curves import (
 )
 from childsim.views.figures.chart import Chart
 from childsim.views.figures.marks import TEXT, legend, name_axes, panels, scale
+from childsim.views.reporting import reporting
 from childsim.views.style import COLOURS, INK, as_label
 
 MAX_DRAWN_CELLS = 100_000
@@ -45,7 +45,7 @@ def sweep_charts(sweep: Sweep) -> list[Chart]:
     frame[NAME] = [names[pair] for pair in zip(frame.learner, frame.corpus, strict=True)]
     if len(varied) < 2:
         x = next(iter(varied), NAME)
-        return list(_measures(frame, x, varied.get(x, [""]), criterion))
+        return list(_measures(frame, x, varied.get(x, [""]), sweep))
 
     x, y, *others = varied
     groups = frame.groupby([NAME, *others], sort=False)
@@ -62,10 +62,9 @@ def sweep_charts(sweep: Sweep) -> list[Chart]:
     return charts
 
 
-def _measures(
-    frame: pd.DataFrame, x: str, values: list[Any], criterion: Criterion
-) -> Iterator[Chart]:
+def _measures(frame: pd.DataFrame, x: str, values: list[Any], sweep: Sweep) -> Iterator[Chart]:
     """A panel for each measure, and a line for each learner."""
+    criterion, own_words = sweep.criterion, reporting(sweep.phenomenon)
     learners = list(frame[NAME].unique())
     note = INTERVALS + _cut(MAX_LINES, len(learners), "learners")
     for ending, own in in_groups(learners[:MAX_LINES]):
@@ -77,8 +76,9 @@ def _measures(
             for name, line in all_of.groupby(NAME, sort=False):
                 curve(axes, line[x], line, list(own).index(name), str(name))
             level(axes, criterion, str(measure))
-            words = f"{describe(str(measure)).label} ({measure})"
-            scale(axes, "y", str(measure), words)
+            words = f"{sweep.phenomenon.describe(str(measure)).label} ({measure})"
+            lines, unit = own_words.reference_lines(str(measure)), own_words.unit(str(measure))
+            scale(axes, "y", str(measure), words, lines=lines, unit=unit)
             x_axis(axes, x, values)
             if x == NAME:
                 axes.set(xticks=[], xlabel="")

@@ -73,7 +73,9 @@ def _of_sweep(sweep: Sweep) -> Iterator[ReportTable]:
     total = sweep.manifest["cells"]
     which = f"The first {len(cells)} of {total:,}" if total > len(cells) else f"All {total}"
     headers = [*sweep.varied, "Learner", *measures, str(criterion)]
-    yield ReportTable(f"{which} cells, at 18 months (mean ± sd over infants)", headers, rows)
+    yield ReportTable(
+        f"{which} cells, at {sweep.period[1]:g} months (mean ± sd over infants)", headers, rows
+    )
 
 
 def _of_filters(search: FilterSearch) -> Iterator[ReportTable]:

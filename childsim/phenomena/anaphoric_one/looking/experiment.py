@@ -8,27 +8,31 @@ from collections import defaultdict
 from dataclasses import asdict
 from itertools import combinations
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Unpack
 
 import numpy as np
 import pandas as pd
 
+from childsim import phenomena
 from childsim.engine.plan import Plan
 from childsim.errors import InputError
+from childsim.experiments import replicates
 from childsim.experiments.batch import Part
 from childsim.experiments.cells import record
 from childsim.experiments.cells.pieces import joined
 from childsim.experiments.findings import Findings
 from childsim.experiments.population import Progress, simulate
-from childsim.experiments.statistics import Z_95, Summary
+from childsim.experiments.statistics import Z_95
 from childsim.files import refuse_existing
+from childsim.phenomena.anaphoric_one import PHENOMENON
 from childsim.phenomena.anaphoric_one.looking.design import ONE_LOOK, STUDIES, Design
 from childsim.phenomena.anaphoric_one.rules import pearl_mis
+from childsim.scenario.options import Options, takes_options
 from childsim.scenario.planner import Planner
 from childsim.scenario.scenario import Scenario, make_scenario
 
 MAX_INFANTS, MAX_GROUPS = 1_000_000, 30
-CONTROL = "control"
+CONTROL, PREFERENCE = "control", "p_familiar_bottle"
 LOOKS = {each.name: each for each in pearl_mis.SHARED if each.name in ("a", "b")}
 
 
@@ -53,11 +57,13 @@ class StudyGroup(NamedTuple):
     corpus: str
     preferences: np.ndarray  # of each simulated infant
     studies: np.ndarray
-    entangled: bool  # see Plan.entangled
+    row: dict[str, float]  # the preferences' mean, with its interval
+    replicated: bool  # whether that interval covers a sample's error, or drift
 
 
+@takes_options
 def looking(
-    scenario: Any = None,
+    scenario: Scenario | str | Path | dict[str, Any] | None = None,
     *,
     cohort: int = 24,
     trials: int = 4,
@@ -67,7 +73,7 @@ def looking(
     alpha: float = 0.05,
     out: str | Path | None = None,
     progress: Progress | None = None,
-    **options: Any,
+    **options: Unpack[Options],
 ) -> Looking:
     """Simulates studies of `cohort` infants in each group, with `trials` trials for each infant.
 
@@ -79,7 +85,7 @@ def looking(
         refuse_existing(Path(out))
     made = make_scenario(scenario, **options)
     record.require_infants(Looking.KIND, made, MAX_INFANTS)
-    if made.phenomenon or made.resample:
+    if made.resample or phenomena.find(made.phenomenon, made.code) is not PHENOMENON:
         raise InputError("the looking experiment is about 'one': leave out phenomenon and resample")
     planner, a, b = _planned(made)
     plans = planner.plans()
@@ -89,15 +95,26 @@ def looking(
     def keep(plan: Plan, part: Part) -> None:
         found[plan.learner, plan.corpus].append(_preferences(plan, part, a, b))
 
-    simulate(plans, engine=made.engine, workers=made.workers, keep=keep, progress=progress)
-    found[CONTROL, ""] = [np.full(made.population, b)]
-    groups = []
-    for names in [*((plan.learner, plan.corpus) for plan in plans), (CONTROL, "")]:
+    outcomes = simulate(
+        plans,
+        engine=made.engine,
+        workers=made.workers,
+        derive=lambda plan, part: {PREFERENCE: _preferences(plan, part, a, b)},
+        keep=keep,
+        progress=progress,
+    )
+
+    def group(names: tuple[str, str], preferences: np.ndarray, *known: Any) -> StudyGroup:
         # Each group's studies are its own, whichever others are run.
         chance = np.random.default_rng([made.seed, zlib.crc32(repr(names).encode())])
-        preferences = np.concatenate(found[names])
-        studies = design.studies(preferences, chance)
-        groups.append(StudyGroup(*names, preferences, studies, planner.lineage.branches))
+        return StudyGroup(*names, preferences, design.studies(preferences, chance), *known)
+
+    groups = []
+    for plan, outcome in zip(plans, outcomes, strict=True):
+        names, row = (plan.learner, plan.corpus), outcome.measures[PREFERENCE]
+        groups.append(group(names, np.concatenate(found[names]), row, replicates.cost(plan) > 0))
+    control = dict.fromkeys(("mean", "ci_low", "ci_high"), b)
+    groups.append(group((CONTROL, ""), np.full(made.population, b), control, False))
     given = {name: np.asarray(value).item() for name, value in asdict(design).items()}
     notes = _assumptions(design, a, b)
     manifest = record.manifest(Looking.KIND, planner, plans, notes, **given, a=a, b=b)
@@ -144,9 +161,7 @@ def _preferences(plan: Plan, part: Part, a: float, b: float) -> np.ndarray:
 
 
 def _expected(group: StudyGroup, design: Design) -> dict[str, Any]:
-    summary, (means, variances) = Summary(), group.studies
-    summary.add(group.preferences)
-    row = summary.row(entangled=group.entangled)
+    row, (means, variances) = group.row, group.studies
     low, high = np.quantile(means, [0.025, 0.975])
     margin = design.critical(design.cohort - 1) * np.sqrt(variances / design.cohort)
     return {
@@ -166,8 +181,13 @@ def _compared(one: StudyGroup, other: StudyGroup, design: Design) -> dict[str, A
     # Infants with one number share their random numbers, so their difference is the sharper one.
     differences = one.preferences - other.preferences
     difference = float(differences.mean())
-    independent = 1 if one.entangled else len(differences)
-    doubt = Z_95 * float(differences.std(ddof=1)) / independent**0.5
+    doubt = Z_95 * float(differences.std(ddof=1)) / len(differences) ** 0.5
+    low, high = difference - doubt, difference + doubt
+    if one.replicated or other.replicated:
+        low, high = (
+            one.row["ci_low"] - other.row["ci_high"],
+            one.row["ci_high"] - other.row["ci_low"],
+        )
     variances = sum(design.score_variance(group.preferences) for group in (one, other))
     seen = (one.studies[0] - other.studies[0]) * (1 if difference >= 0 else -1)
     error = np.sqrt((one.studies[1] + other.studies[1]) / design.cohort)
@@ -179,8 +199,8 @@ def _compared(one: StudyGroup, other: StudyGroup, design: Design) -> dict[str, A
         "difference": difference,
         "power": np.mean(seen > design.critical(2 * design.cohort - 2) * error),
         "needed": float(design.infants_needed(abs(difference), variances)),
-        "needed_low": float(design.infants_needed(abs(difference) + doubt, variances)),
-        "needed_high": float(design.infants_needed(max(abs(difference) - doubt, 0), variances)),
+        "needed_low": float(design.infants_needed(max(-low, high), variances)),
+        "needed_high": float(design.infants_needed(max(low, -high, 0), variances)),
     }
 
 
@@ -203,6 +223,6 @@ def _assumptions(design: Design, a: float, b: float) -> list[str]:
         f"Assumed: groups are separate infants, compared by a two-sided t test at {design.alpha:g} "
         f"on their mean scores. Power is the share of {STUDIES:,} simulated studies that find the "
         "difference in its true direction, and is good to about 0.015. The infants needed are "
-        f"for each group, for a power of {design.power:g}; their interval covers only the "
-        "simulation's error, not these assumptions.",
+        f"for each group, for a power of {design.power:g}; their interval covers the doubt about "
+        "the preferences, not about these assumptions.",
     ]
