@@ -1,12 +1,13 @@
 """childsim report."""
 
+import atexit
 import gc
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
-from childsim.cli.options import Code
+from childsim.cli.options import Code, run_own_code
 
 
 def report(
@@ -19,7 +20,8 @@ def report(
     """Write one HTML file of findings, figures and methods, and each figure as PDF, SVG and PNG."""
     import childsim
 
-    gc.set_threshold(200_000)  # the imports leave little garbage, and looking for it is slow
-    print(
-        f"Wrote {childsim.report(childsim.load(folder, code=code), out)}, with its figures in a folder beside it"
-    )
+    # The imports leave little garbage, and looking for it is slow, above all on the way out.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
+    run_own_code(code)
+    print(f"Wrote {childsim.report(folder, out)}, with its figures in a folder beside it")

@@ -2,13 +2,17 @@
 
 from io import BytesIO
 from pathlib import Path
+from typing import Any
 
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 
 PRINT_DPI, SCREEN_DPI = 300, 110
-# Without dates, the same figure gives the same bytes.
-_METADATA = {".pdf": {"CreationDate": None}, ".svg": {"Date": None}}
+_OPTIONS: dict[str, dict[str, Any]] = {
+    ".pdf": {"metadata": {"CreationDate": None}},  # without dates, a figure keeps its bytes
+    ".svg": {"metadata": {"Date": None}},
+    ".png": {"pil_kwargs": {"compress_level": 1}},
+}
 
 
 class NotebookFigure(Figure):
@@ -31,8 +35,8 @@ def save(figure: Figure, paths: list[Path]) -> list[Path]:
         with rc_context({"pdf.fonttype": 42, "svg.hashsalt": "childsim"}):
             for path in paths:
                 # By way of memory, since the PDF writer hides a full disk behind its own error.
-                data, metadata = BytesIO(), _METADATA.get(path.suffix)
-                figure.savefig(data, format=path.suffix[1:], dpi=PRINT_DPI, metadata=metadata)
+                data, options = BytesIO(), _OPTIONS[path.suffix]
+                figure.savefig(data, format=path.suffix[1:], dpi=PRINT_DPI, **options)
                 path.write_bytes(data.getvalue())
     finally:
         figure.set_layout_engine(engine)

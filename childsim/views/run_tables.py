@@ -90,8 +90,7 @@ def _inputs(results: Results) -> list[str]:
 
 
 def _cells(row: Any) -> list[str]:
-    ranged = interval(row) if row["ci_low"] < -0.0005 else interval(row).replace(" to ", "-")
-    return [number(row["mean"]), ranged, f"±{number(row['sd'])}"]
+    return [number(row["mean"]), interval(row, "-"), f"±{number(row['sd'])}"]
 
 
 def _side_by_side(results: Results, measures: list[str]) -> Table:

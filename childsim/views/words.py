@@ -11,9 +11,10 @@ def number(value: float) -> str:
     return f"{value:z,.3f}" if abs(value) < 1e9 else f"{value:.4g}"
 
 
-def interval(row: Any) -> str:
-    """Of a summary row's mean."""
-    return f"{number(row['ci_low'])} to {number(row['ci_high'])}"
+def interval(row: Any, between: str = " to ") -> str:
+    """Of a summary row's mean. A dash `between` gives way where it would meet a minus sign."""
+    low, high = number(row["ci_low"]), number(row["ci_high"])
+    return low + (" to " if low.startswith("-") else between) + high
 
 
 def events(count: float) -> str:

@@ -20,6 +20,9 @@ def sentences(run: RunView) -> Iterator[str]:
             about.setdefault(sentence, {})[corpus.name] = None
     names = {each.name: None for each in corpora}
     yield f"The input came from {_named(names)}."
+    for name, corpus in {each.name: each for each in corpora}.items():
+        if run.phenomenon.built_in.get(name) == corpus.source:  # a path stays private
+            yield f"“{name}” is {corpus.source}."
     if len(names) > MAX_NAMED:
         yield from _together(run, corpora)
     else:
@@ -50,8 +53,6 @@ def _named(names: dict[str, None]) -> str:
 
 
 def _about(run: RunView, corpus: Distribution) -> Iterator[str]:
-    if meaning := run.phenomenon.built_in.get(corpus.name) == corpus.source and corpus.source:
-        yield f"It is {meaning}."  # any other source is a path, and stays private
     yield from _together(run, [corpus])
     if corpus.generalises_to:
         yield what_intervals_cover(corpus.generalises_to, corpus.recordings, corpus.children)

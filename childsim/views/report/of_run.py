@@ -39,7 +39,7 @@ def run_report(results: Results, folder: str) -> Report:
 
 def _numbers(run: RunView) -> list[ReportTable]:
     def cell(row: Any) -> str:
-        lines = [number(row["mean"]), interval(row)]
+        lines = [number(row["mean"]), interval(row, "–")]
         lines += [f"sd {number(row['sd'])}"] * (row["infants"] > 1)
         lines += [counted(row["infants"], "infant")] * (row["infants"] < run.size)
         return "\n".join(lines)

@@ -9,7 +9,7 @@ from childsim.model.model import Model
 from childsim.results.provenance import own_rules
 from childsim.scenario.planner import Planner
 from childsim.views.chain import Chain, first_steps
-from childsim.views.chain.html import CHAIN_CSS, chain_html
+from childsim.views.chain.html import CHAIN_CSS, chain_html, glossary_html
 from childsim.views.report.shell import Replay
 from childsim.views.run_view import PopulationView, RunView
 from childsim.views.style import COLOURS
@@ -64,7 +64,7 @@ def _replay(run: RunView, planner: Planner) -> Replay:
         return Replay("There is no replay: the first infant heard nothing.")
     who = "The first infant" + " of generation 1" * later
     words = f"{who}, event by event. Learners side by side hear the same events."
-    return Replay(words, reels, css=CHAIN_CSS)
+    return Replay(words, reels, glossary_html(pairs[0][0][0]), CHAIN_CSS)
 
 
 def _as_stored(plan: Plan, population: PopulationView, last: Chain) -> bool:
