@@ -7,7 +7,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from childsim.cli.options import Code, run_own_code
+from childsim.cli.options import Code
 
 
 def report(
@@ -23,5 +23,5 @@ def report(
     # The imports leave little garbage, and looking for it is slow, above all on the way out.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
-    run_own_code(code)
-    print(f"Wrote {childsim.report(folder, out)}, with its figures in a folder beside it")
+    written = childsim.report(folder, out, code=code)
+    print(f"Wrote {written}, with its figures in a folder beside it")

@@ -3,15 +3,12 @@
 import inspect
 from typing import Any
 
-from childsim.corpus.built_in import BUILT_IN
-from childsim.learning.filters import FILTERS
-from childsim.learning.measures import MEASURES
-from childsim.learning.own_rule import OWN_RULES
+from childsim import phenomena
+from childsim.learning.own_code import OwnCode
+from childsim.learning.phenomenon import Phenomenon
 from childsim.learning.settings import DISTRIBUTIONS, Setting, shown
-from childsim.phenomena.anaphoric_one.learners import DEFAULT_LEARNERS, LEARNERS, RULES
-from childsim.phenomena.anaphoric_one.types import TYPES
-from childsim.phenomena.declared import rules as tabular
-from childsim.scenario.input_settings import INPUT_SETTINGS
+from childsim.learning.theory import Catalogue
+from childsim.scenario.settings import input_settings
 from childsim.views.terminal import console, table
 
 HINTS = {
@@ -20,58 +17,69 @@ HINTS = {
     "corpora": "--corpus NAME, or the path of counts, a coding sheet or transcripts",
     "event types": "each is also a setting: its count",
     "settings": "--set KEY=VALUE, or KEY=DISTRIBUTION for one that differs between infants",
+    "phenomena": "--phenomenon NAME; all the above is about the first",
 }
 
 
-def show() -> None:
-    out = console()
-    for title, (headers, rows) in _sections().items():
+def show(phenomenon: Any = None, code: Any = None) -> None:
+    out, catalogue = console(), _catalogue(phenomenon, code)
+    for title, (headers, rows) in _sections(catalogue).items():
         if title == "learners":
-            rows = [[name + "*" * (name in DEFAULT_LEARNERS), *rest] for name, *rest in rows]
-        out.print(
-            title.capitalize() + (f" ({HINTS[title]})" if title in HINTS else ""), style="bold"
-        )
-        out.print(table([header.capitalize() for header in headers], rows))
-        out.print()
+            usual = catalogue.phenomenon.default_learners
+            rows = [[name + "*" * (name in usual), *rest] for name, *rest in rows]
+        if rows:
+            hint = f" ({HINTS[title]})" if title in HINTS else ""
+            out.print(title.capitalize() + hint, style="bold")
+            out.print(table([header.capitalize() for header in headers], rows))
+            out.print()
 
 
-def frames() -> dict[str, Any]:
-    """The learners, corpora, settings and so on, as a data frame each."""
+def frames(phenomenon: Any = None, *, code: Any = None) -> dict[str, Any]:
+    """A phenomenon's learners, corpora, settings and so on, as a data frame each."""
     import pandas as pd
 
-    return {
-        title: pd.DataFrame(rows, columns=names) for title, (names, rows) in _sections().items()
-    }
+    sections = _sections(_catalogue(phenomenon, code))
+    return {title: pd.DataFrame(rows, columns=names) for title, (names, rows) in sections.items()}
 
 
-def _sections() -> dict[str, tuple[list[str], list[list[str]]]]:
-    rules = RULES | OWN_RULES
-    users: dict[Setting, list[str]] = {setting: ["any"] for setting in INPUT_SETTINGS}
-    for name, settings in ({k: v.settings for k, v in rules.items()} | tabular.SETTINGS).items():
-        for setting in settings:
+def _catalogue(phenomenon: Any, code: Any) -> Catalogue:
+    code = OwnCode.of(code)
+    return Catalogue(phenomena.find(phenomenon, code), code)
+
+
+def _sections(catalogue: Catalogue) -> dict[str, tuple[list[str], list[list[str]]]]:
+    phenomenon, rules = catalogue.phenomenon, catalogue.built_in | catalogue.own
+    inputs = (each for each in input_settings(phenomenon) if each.name not in phenomenon.types)
+    users: dict[Setting, list[str]] = {setting: ["any"] for setting in inputs}
+    for name, rule in rules.items():
+        for setting in rule.settings:
             users.setdefault(setting, []).append(name)
+    known = dict.fromkeys([phenomenon.name, *phenomena.BUILT_IN, *catalogue.code.all(Phenomenon)])
     return {
         "learners": (
             ["name", "filter", "rule", "this infant"],
-            [[name, each.filter, each.rule, each.meaning] for name, each in LEARNERS.items()],
+            [[name, x.filter, x.rule, x.meaning] for name, x in phenomenon.learners.items()],
         ),
         "filters": (
             ["name", "lets in"],
-            [[k, (inspect.getdoc(v) or "").partition("\n")[0]] for k, v in FILTERS.items()],
+            [
+                [k, (inspect.getdoc(v) or "").partition("\n")[0]]
+                for k, v in catalogue.filters.items()
+            ],
         ),
         "rules": (
             ["name", "updates by", "its own corpus"],
-            [[name, rule.meaning, rule.corpus] for name, rule in rules.items()]
-            + [[name, text, "a declared phenomenon"] for name, text in tabular.MEANINGS.items()],
+            [[name, rule.meaning, rule.corpus or ""] for name, rule in rules.items()],
         ),
-        "corpora": (["name", "meaning"], [[*each] for each in BUILT_IN.items()]),
-        "event types": (["name", "meaning"], [[*each] for each in TYPES.items()]),
+        "corpora": (["name", "meaning"], [[k, v.meaning] for k, v in phenomenon.corpora.items()]),
+        "event types": (["name", "meaning"], [[*each] for each in phenomenon.types.items()]),
         "settings": (
             ["name", "default", "meaning", "rules"],
             [_setting_row(setting, names) for setting, names in users.items()],
         ),
         "distributions": (["name", "parameters"], [[*each] for each in DISTRIBUTIONS.items()]),
-        "measures": (["name", "meaning"], [[k, v.meaning] for k, v in MEASURES.items()]),
+        "measures": (["name", "meaning"], [[k, v.meaning] for k, v in phenomenon.measures.items()]),
+        "phenomena": (["name"], [[name] for name in known]),
     }
 
 

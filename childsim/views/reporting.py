@@ -1,9 +1,10 @@
 """What a phenomenon adds to figures and reports."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from childsim.experiments.criterion import Criterion
+from childsim.learning.phenomenon import Phenomenon
 
 if TYPE_CHECKING:
     from childsim.views.figures.chart import Chart
@@ -34,9 +35,8 @@ class Reporting:
 
     verb, goal = "meet", ""  # as in "infants meet the goal"; by default, the criterion itself
     references: Mapping[str, str] = {}  # by authors; listed where the methods name them
-    unset: Mapping[str, str] = {}  # what a setting stands for when it has no value
 
-    def criterion(self, phenomenon: Any) -> Criterion | None:
+    def criterion(self, phenomenon: Phenomenon) -> Criterion | None:
         """What verdicts go by."""
         return Criterion.read(phenomenon.success) if phenomenon.success else None
 
@@ -60,10 +60,6 @@ class Reporting:
         """More sentences on one learner's outcome."""
         return ()
 
-    def cautions(self, run: "RunView") -> Iterable[Finding]:
-        """What to know before comparing learners."""
-        return ()
-
     def methods(self, run: "RunView") -> Iterable[str]:
         """The sentences of a paragraph."""
         return ()
@@ -80,5 +76,5 @@ class Reporting:
         return ()
 
 
-def reporting(phenomenon: Any) -> Reporting:
+def reporting(phenomenon: Phenomenon) -> Reporting:
     return phenomenon.report() if phenomenon.report else Reporting()

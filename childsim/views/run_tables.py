@@ -7,7 +7,6 @@ from rich.table import Table
 
 from childsim.experiments.criterion import Criterion
 from childsim.results.results import Results
-from childsim.views.bridge import phenomenon_of
 from childsim.views.reporting import reporting
 from childsim.views.terminal import console, table
 from childsim.views.words import counted, events, interval, number
@@ -29,8 +28,8 @@ def as_json(results: Results) -> dict[str, Any]:
 
 def show(results: Results) -> None:
     out, scenario = console(), results.scenario
-    phenomenon = phenomenon_of(results)
-    start, end = phenomenon.ages
+    phenomenon = results.phenomenon
+    start, end = results.period
     last = f", in generation {scenario.generations.count}" if scenario.generations else ""
     out.print(
         f"{counted(scenario.population, 'infant')} for each learner, "

@@ -11,8 +11,10 @@ import pandas as pd
 from childsim.errors import InputError
 from childsim.experiments.groups import Grouping, groupings
 from childsim.experiments.statistics import RANGE_FROM
+from childsim.learning.rule import Rule
+from childsim.learning.settings import Setting
 from childsim.results.results import Results, read_parquet
-from childsim.views.bridge import phenomenon_of
+from childsim.scenario.settings import input_settings
 from childsim.views.reporting import reporting
 from childsim.views.style import COLOURS
 
@@ -24,7 +26,7 @@ class PopulationView:
     learner: str
     corpus: str
     label: str
-    variant: str  # the coding choice that was changed, if any
+    variant: dict[str, Any]  # the coding choice that was changed, if any
     input: dict[str, Any]
     theories: list[dict[str, Any]]
     summary: Any  # indexed by measure
@@ -57,7 +59,8 @@ class PopulationView:
 class RunView:
     def __init__(self, results: Results) -> None:
         self.results, self.scenario = results, results.scenario
-        self.phenomenon = phenomenon_of(results)
+        self.phenomenon = results.phenomenon
+        self.inputs = input_settings(self.phenomenon, generations=bool(self.scenario.generations))
         self.reporting = reporting(self.phenomenon)
         self.criterion = self.reporting.criterion(self.phenomenon)
         self.size = self.scenario.population
@@ -114,16 +117,23 @@ class RunView:
         return self.results.manifest["format"] == 1 and (self.sampled or self.drifts)
 
     def words(self, measure: str) -> str:
-        return str(self.phenomenon.describe(measure).label)
+        return self.phenomenon.describe(measure).label
 
     def type_words(self, kind: str) -> str:
-        return str(self.phenomenon.types.get(kind, kind).partition(":")[0])
+        return self.phenomenon.types.get(kind, kind).partition(":")[0]
+
+    def rule(self, name: str) -> Rule | None:
+        """One of the phenomenon's own, if its code is at hand."""
+        return next((each for each in self.phenomenon.rules if each.name == name), None)
+
+    def takes(self, theory: dict[str, Any]) -> tuple[Setting, ...]:
+        rule = self.rule(theory["rule"])
+        return rule.settings if rule else ()
 
     def draw_words(self, population: PopulationView, name: str) -> str:
         if name in self.phenomenon.types:
             return f"the number of “{self.type_words(name)}” events"
-        rules = [self.phenomenon.rules.get(theory["rule"]) for theory in population.theories]
-        known = [*(x for rule in rules if rule for x in rule.settings), *self.phenomenon.inputs]
+        known = [*(x for theory in population.theories for x in self.takes(theory)), *self.inputs]
         meaning = next((each.meaning for each in known if each.name == name), "")
         return f"{name} ({meaning})" if meaning else name.removeprefix("drawn_")
 
@@ -153,11 +163,11 @@ class RunView:
 
     @property
     def period(self) -> str:
-        return "from {:g} to {:g} months".format(*self.phenomenon.ages)
+        return "from {:g} to {:g} months".format(*self.results.period)
 
     @property
     def when(self) -> str:
-        return f"at {self.phenomenon.ages[1]:g} months{self.last_generation}"
+        return f"at {self.results.period[1]:g} months{self.last_generation}"
 
     def _population(self, entry: dict[str, Any], infants: pd.DataFrame) -> PopulationView:
         results, learner, corpus = self.results, entry["learner"], entry["corpus"]
@@ -171,7 +181,7 @@ class RunView:
             learner,
             corpus,
             results.label(learner, corpus),
-            entry.get("variant", ""),
+            entry["variant"],
             entry["input"],
             entry["theories"],
             summary,

@@ -183,8 +183,6 @@ def test_a_replay_needs_the_very_rule_that_made_the_results():
     run = view(learner=steady, infants=2, engine="agents", settings={"events": 40})
     assert [len(steps) for steps in replay(run).reels.values()] == [20]
 
-    @childsim.rule
-    def steady(kind, p_nbar=0.5):  # noqa: F811
-        return p_nbar + 0.02 * (1 - p_nbar)
-
+    run.results.trajectories.p_nbar += 0.01  # as another version of the rule would have left them
+    run = RunView(run.results)
     assert "not the one that made these results" in replay(run).words

@@ -10,13 +10,15 @@ from io import BytesIO
 import nbformat
 import numpy as np
 import pytest
+from matplotlib.text import Text
 from nbclient import NotebookClient
 from PIL import Image
+from playwright.sync_api import expect
 from typer.testing import CliRunner
 
 import childsim
 from childsim.cli import app
-from childsim.learning.own_rule import OWN_RULES
+from childsim.files import CORPORA
 from childsim.views.figures import chart
 
 MARKUP = "<img src=x onerror=alert(1)> $a^$ </script>"
@@ -97,6 +99,40 @@ def test_a_report_shows_the_results_and_reproduces_them(visit, tmp_path):
         assert again[row.learner][row.measure]["mean"] == row.mean
 
 
+SMALLEST = """Math.min(...[...document.querySelectorAll("body *")]
+    .filter(e => e.checkVisibility() && [...e.childNodes].some(n => n.data?.trim()))
+    .map(e => parseFloat(getComputedStyle(e).fontSize) * (e.getScreenCTM?.().a ?? 1)))"""
+SPILLING = """[...document.querySelectorAll(".step, .step div, dt, dd, pre")]
+    .filter(e => e.checkVisibility() && e.scrollWidth > e.clientWidth + 1).map(e => e.className)"""
+
+
+@pytest.mark.parametrize(
+    "scenario", [None, CORPORA / "scenarios/subset.toml"], ids=["one", "declared"]
+)
+def test_a_report_can_be_read_on_a_phone_and_on_paper(visit, scenario):
+    results = childsim.run(scenario, infants=10, generations=2)
+    figures = childsim.figures(results).values()
+    texts = (text for each in figures for text in each.findobj(Text) if text.get_text())
+    points = min(text.get_fontsize() for text in texts)
+    page = visit(childsim.report(results))
+    for media, width in [("screen", 390), ("screen", 1024), ("print", 680)]:  # A4, less margins
+        page.emulate_media(media=media)
+        page.set_viewport_size({"width": width, "height": 800})
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+        assert page.evaluate(SMALLEST) > 11.95 and page.evaluate(SPILLING) == []
+        for image in page.locator(".chart img").all():
+            assert image.bounding_box()["width"] / (7 * 72) * points >= 12
+        for word in page.locator(".command span").all():
+            assert word.bounding_box()["height"] < 30  # so on one line
+
+    page.emulate_media(media="screen")
+    page.select_option("#reel", index=1)
+    page.goto("about:blank")
+    page.go_back()
+    chosen = page.evaluate("document.querySelector('#reel').selectedIndex")
+    expect(page.locator(".reel").nth(chosen).locator(".step:visible")).to_have_count(1)
+
+
 def test_users_text_stays_text_and_their_paths_stay_private(visit, tmp_path):
     counts = tmp_path / "private" / "counts.csv"
     counts.parent.mkdir()
@@ -122,7 +158,6 @@ def test_own_code_runs_only_when_it_is_named(visit, tmp_path):
     (tmp_path / "rules.py").write_text(RULE)
     options = "--learner steady --infants 1 --set events=30 --engine agents"
     command(f"childsim run {options} --code rules.py --out r")
-    del OWN_RULES["steady"]
     (tmp_path / "ran").unlink()
     command("childsim report r")
     page = visit("r/report.html")

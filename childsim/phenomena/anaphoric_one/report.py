@@ -1,16 +1,16 @@
 """What a report says of anaphoric *one*."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any
 
 from childsim.experiments.criterion import FAILS, SUCCEEDS, UNCLEAR, Criterion
-from childsim.learning.measures import BASELINE_LOOK, TODDLERS_LOOK
+from childsim.learning.phenomenon import Phenomenon
 from childsim.learning.settings import shown
+from childsim.phenomena.anaphoric_one.measures import BASELINE_LOOK, TODDLERS_LOOK
 from childsim.phenomena.references import REFERENCES
-from childsim.views.report.findings import estimate, unequal_steps
+from childsim.views.report.findings import estimate
 from childsim.views.report.methods import differences
 from childsim.views.report.verdicts import verdict
-from childsim.views.reporting import Finding, Reporting
+from childsim.views.reporting import Reporting
 from childsim.views.run_view import PopulationView, RunView
 from childsim.views.words import number
 
@@ -34,9 +34,8 @@ CHOICES = {
 class OneReporting(Reporting):
     verb, goal = "favour", "adult reading"
     references = REFERENCES
-    unset = {"t": "the events expected to pass the filter"}
 
-    def criterion(self, phenomenon: Any) -> Criterion:
+    def criterion(self, phenomenon: Phenomenon) -> Criterion:
         """An infant favours a reading that it holds more likely than not."""
         return Criterion.read("p_adult>0.5")
 
@@ -76,9 +75,6 @@ class OneReporting(Reporting):
                 "another thing, and lies behind "
                 f"{number(population.summary['mean'].p_rep_beh)} of those looks."
             )
-
-    def cautions(self, run: RunView) -> Iterator[Finding]:
-        return unequal_steps(run, {"pearl-lidz", "syntactocentric"})
 
     def methods(self, run: RunView) -> Iterator[str]:
         joint = JOINT_INFERENCE & run.rules.keys()

@@ -1,18 +1,16 @@
 """What a report says of a phenomenon that is declared as a table of likelihoods."""
 
 from collections.abc import Iterator
-from typing import Any
 
+from childsim.phenomena.declared import Declaration
 from childsim.phenomena.references import REFERENCES
-from childsim.views.report.findings import unequal_steps
-from childsim.views.reporting import Finding, Reporting, ReportTable
+from childsim.views.reporting import Reporting, ReportTable
 from childsim.views.run_view import PopulationView, RunView
 from childsim.views.words import listed, settings
 
 
 class DeclaredReporting(Reporting):
     references = REFERENCES
-    unset = {"t": "the events expected to pass the filter"}
 
     def claim(self, run: RunView, population: PopulationView) -> str:
         names = {f"p_{name}": name for name in _table(run).likelihoods}
@@ -24,9 +22,6 @@ class DeclaredReporting(Reporting):
         if apart and not run.intervals_too_narrow:
             return f"Mean belief is highest in {names[top]}"
         return "It is unclear which hypothesis is believed most"
-
-    def cautions(self, run: RunView) -> Iterator[Finding]:
-        return unequal_steps(run, {"conservative"})
 
     def methods(self, run: RunView) -> Iterator[str]:
         yield (
@@ -48,5 +43,5 @@ class DeclaredReporting(Reporting):
         yield ReportTable("Hypotheses", ["Hypothesis", "Prior", "Likelihood of each event"], rows)
 
 
-def _table(run: RunView) -> Any:
-    return run.scenario.phenomenon
+def _table(run: RunView) -> Declaration:
+    return Declaration(**run.results.manifest["scenario"]["phenomenon"])

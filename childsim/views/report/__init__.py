@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from typing import Any
 
 from childsim.errors import InputError
 from childsim.experiments.findings import Findings
@@ -9,15 +10,18 @@ from childsim.experiments.stored import load
 from childsim.results.results import Results
 
 
-def report(results: Results | Findings | str | Path, out: str | Path | None = None) -> Path:
+def report(
+    results: Results | Findings | str | Path, out: str | Path | None = None, *, code: Any = None
+) -> Path:
     """Writes report.html and figures/, and returns the report's path.
 
     They go in the folder `out`: by default the results' own, or the current one for results that
     were not opened from a folder. Nothing is overwritten, so the next are report-2.html and
     figures-2/. An `out` such as paper.html names the report, with its figures in paper-figures/.
+    `code` names the files that hold a folder's own rules or phenomenon.
     """
     if isinstance(results, str | os.PathLike):
-        folder, shown, found = Path(results), str(results), load(results)
+        folder, shown, found = Path(results), str(results), load(results, code=code)
     elif isinstance(results, Results | Findings):
         folder, found = results.folder or Path(), results
         shown = folder.name  # the rest of its path is no business of the report's readers

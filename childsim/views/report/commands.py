@@ -3,17 +3,22 @@
 import shlex
 from pathlib import Path
 
+from childsim import phenomena
 from childsim.results.results import Results
 from childsim.scenario.scenario import Scenario
 from childsim.views.words import listed
 
 OWN_CODE = ["--code YOUR_RULES.py"]
-PLAIN = ("infants", "seed", "sampling", "ages", "scheme", "window", "modifiers")
+PLAIN = ("phenomenon", "infants", "seed", "sampling", "ages", "scheme", "window", "modifiers")
+OTHERS = ("corpus", "learners", "settings", "speakers", "generations", "engine", "workers")
+FLAGS = ("resample", "coding_choices")
 
 
 def commands(results: Results, folder: str) -> dict[str, tuple[str, list[str]]]:
     """`rerun`, and `run` too where options alone can say the whole scenario."""
-    own = results.manifest["own_rules"]
+    own, name = list(results.manifest["own_rules"]), results.manifest["scenario"].get("phenomenon")
+    if isinstance(name, str) and name not in phenomena.BUILT_IN:
+        own = list(dict.fromkeys([name, *own]))
     code = OWN_CODE if own else []
     sentence = (
         'First save the results, with results.save("results"). ' * (not folder)
@@ -31,8 +36,8 @@ def commands(results: Results, folder: str) -> dict[str, tuple[str, list[str]]]:
 def _options(scenario: Scenario) -> list[str] | None:
     generations, sources = scenario.generations, [each.source for each in scenario.corpus]
     if (
-        scenario.families
-        or scenario.phenomenon
+        scenario.model_dump(exclude_defaults=True).keys() - {*PLAIN, *OTHERS, *FLAGS}
+        or isinstance(scenario.phenomenon, dict)
         or (generations and generations.network != "chain")
         or any({*each.model_dump(exclude_defaults=True)} != {"name"} for each in scenario.learners)
         or any({*each.model_dump(exclude_defaults=True)} != {"source"} for each in scenario.corpus)
@@ -49,6 +54,5 @@ def _options(scenario: Scenario) -> list[str] | None:
         ("generations", generations and generations.count),
         ("engine", "agents" if scenario.engine == "agents" else None),
     ]
-    flags = {"--resample": scenario.resample, "--coding-choices": scenario.coding_choices}
     words = [f"--{name} {shlex.quote(str(x))}" for name, x in pairs if x is not None]
-    return words + [flag for flag, given in flags.items() if given]
+    return words + [f"--{flag.replace('_', '-')}" for flag in FLAGS if getattr(scenario, flag)]

@@ -20,8 +20,9 @@ def sentences(run: RunView) -> Iterator[str]:
             about.setdefault(sentence, {})[corpus.name] = None
     names = {each.name: None for each in corpora}
     yield f"The input came from {_named(names)}."
+    meanings = [each.meaning for each in run.phenomenon.corpora.values()]
     for name, corpus in {each.name: each for each in corpora}.items():
-        if run.phenomenon.built_in.get(name) == corpus.source:  # a path stays private
+        if corpus.source and corpus.source in meanings:  # a path stays private
             yield f"“{name}” is {corpus.source}."
     if len(names) > MAX_NAMED:
         yield from _together(run, corpora)
@@ -61,7 +62,7 @@ def _about(run: RunView, corpus: Distribution) -> Iterator[str]:
 def _together(run: RunView, corpora: list[Distribution]) -> Iterator[str]:
     samples = [each for each in corpora if each.utterances]
     if ages := _ages(samples):
-        start, end = run.phenomenon.ages
+        start, end = run.results.period
         within = all(start <= x.ages[0] and x.ages[1] <= end for x in samples if x.ages)
         stand_in = "" if within else f", which stands in for the input {run.period}"
         yield f"The speech was to children aged {ages}, where an age is given{stand_in}."

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from childsim.experiments.groups import Grouping
+from childsim.learning.settings import T
 from childsim.views.report import verdicts
 from childsim.views.report.verdicts import CLAIMS, TAGS, goal, verdict, worded
 from childsim.views.reporting import Finding
@@ -52,7 +53,7 @@ def findings(run: RunView) -> dict[str, list[Finding]]:
             for each in run.populations
             if each.groupings
         ],
-        "Before comparing learners": [*_unlike_input(run), *run.reporting.cautions(run)],
+        "Before comparing learners": [*_unlike_input(run), *_unequal_steps(run)],
     }
     return {title: found for title, found in sections.items() if found}
 
@@ -172,12 +173,12 @@ def _unlike_input(run: RunView) -> Iterator[Finding]:
         yield Finding("They heard different input", f"{who}. Name a corpus to give all the same.")
 
 
-def unequal_steps(run: RunView, rules: set[str]) -> Iterator[Finding]:
-    """A caution for `rules` that move a belief 1 / (t + 1) of the way at each event."""
+def _unequal_steps(run: RunView) -> Iterator[Finding]:
+    """Among rules that move a belief 1 / (t + 1) of the way at each event."""
     periods: dict[str, list[str]] = {}
     for first, *_ in run.by_learner.values():
         theory, *mixed = first.theories
-        if not mixed and theory["rule"] in rules:
+        if not mixed and T in run.takes(theory):
             t = theory["settings"]["t"]
             t = first.intake.taken_in.sum() if t is None else t
             periods.setdefault(t if isinstance(t, str) else f"{t:,.0f}", []).append(first.label)

@@ -12,6 +12,7 @@ from childsim.views.reporting import ReportTable
 from childsim.views.run_view import RunView
 from childsim.views.words import counted, listed, quoted, settings
 
+INTAKE = "the events expected to pass the filter"
 SAMPLINGS = {
     "shuffle": "Each infant was dealt its input's counts, rounded, in its own random order.",
     "draw": "Each event was drawn independently, at the input's frequencies.",
@@ -24,13 +25,17 @@ def paragraphs(run: RunView) -> list[str]:
 
 
 def learners(run: RunView) -> ReportTable:
-    usual = {each.name: each.default for each in run.phenomenon.inputs}
+    usual = {each.name: each.default for each in run.inputs}
     names: dict[tuple[str, str, str], list[str]] = {}
     for each in run.populations:
         changed = {name: x for name, x in each.input.items() if x != usual.get(name)}
         for theory in each.theories:
             values = theory["settings"] | changed
-            values |= {k: run.reporting.unset.get(k) for k, x in values.items() if x is None}
+            values |= {
+                x.name: INTAKE
+                for x in run.takes(theory)
+                if x.follows_intake and values.get(x.name) is None
+            }
             role = f", as {theory['name']}" * (len(each.theories) > 1)
             row = names.setdefault((theory["filter"], theory["rule"], settings(values)), [])
             row.append(each.label + role)
@@ -48,15 +53,10 @@ def _design(run: RunView) -> Iterator[str]:
     )
     yield "A learner is a filter, which chooses the events to learn from, and an update rule."
     for name, users in run.rules.items():
-        rule = run.phenomenon.rules.get(name)
-        if name in manifest["own_rules"] or not rule:
-            yield f"{_for(users)} was our own, {name}."
-        else:
-            yield f"{_for(users)} was {name}: {rule.meaning}."
-
-
-def _for(learners: list[str]) -> str:
-    return f"For {listed(learners)}, the rule"
+        rule = run.rule(name)
+        meaning = f": {rule.meaning}" if rule and rule.meaning else ""
+        own = "our own, " * (name in manifest["own_rules"] and not rule)
+        yield f"For {listed(users)}, the rule was {own}{name}{meaning}."
 
 
 def _input(run: RunView) -> Iterator[str]:
@@ -77,7 +77,7 @@ def differences(run: RunView) -> list[str]:
         if len(each.theories) > 1:
             parts = (f"{x['name']} ({shown(100 * round(x['share'], 3))}%)" for x in each.theories)
             said.append(f"Each infant of {each.learner} drew its learner from {listed(parts)}.")
-    for setting in (each for each in run.phenomenon.inputs if each.name.endswith("_rate")):
+    for setting in (each for each in run.inputs if each.name.endswith("_rate")):
         rates = {each.learner: each.input.get(setting.name, 0) for each in run.populations}
         if any(rates.values()):
             alike = set(map(shown, rates.values()))

@@ -4,7 +4,8 @@ import numpy as np
 
 from childsim.engine.plan import Plan
 from childsim.errors import InputError
-from childsim.learning.own_rule import OWN_RULES
+from childsim.learning.own_code import key
+from childsim.learning.rule import Rule
 from childsim.model.model import Model
 from childsim.results.provenance import own_rules
 from childsim.scenario.planner import Planner
@@ -23,12 +24,11 @@ CHANGED = (
 
 
 def replay(run: RunView) -> Replay:
-    results = run.results
-    if missing := [name for name in results.manifest["own_rules"] if name not in OWN_RULES]:
+    results, rules = run.results, run.scenario.code.all(Rule)
+    if missing := [name for name in run.rules if not run.rule(name) and key(name) not in rules]:
         return Replay(
-            f"There is no replay, since {listed(missing)} is not among childsim's rules, and "
-            "opening results never runs code. To get one, make the report with --code and the "
-            "file that defines it.",
+            f"There is no replay, since it needs the code of {listed(missing)}, and opening "
+            "results never runs code. To get one, make the report with --code and your own file."
         )
     try:
         planner = Planner(results.scenario, results.counts)

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from childsim.corpus.built_in import RECALLED
 from childsim.engine.input import Input
 from childsim.experiments.population import simulate
+from childsim.phenomena.anaphoric_one import RECALLED
 from childsim.phenomena.anaphoric_one.rules.pearl_mis import behaviour
 from childsim.scenario.planner import Planner
 from childsim.scenario.scenario import make_scenario

@@ -10,7 +10,7 @@ from childsim.engine.plan import Plan
 from childsim.experiments.population import Outcome, simulate
 from childsim.phenomena.anaphoric_one.replication import INFANTS
 from childsim.scenario.planner import Planner
-from childsim.scenario.scenario import FIRST_AGE, LAST_AGE, make_scenario
+from childsim.scenario.scenario import make_scenario
 
 UNFILTERED = "equal-opportunity"
 # As in published.csv, so that each curve ends on the value that `replicate` prints.
@@ -41,7 +41,8 @@ def trace(seed: int) -> Curves:
 
 def _rows(outcome: Outcome) -> list[dict[str, Any]]:
     (tracked,) = outcome.trajectories
-    elapsed = (np.unique(tracked["age"]) - FIRST_AGE) / (LAST_AGE - FIRST_AGE)
+    first, last = outcome.plan.environment.period
+    elapsed = (np.unique(tracked["age"]) - first) / (last - first)
     events = (elapsed * outcome.heard.total() / INFANTS + SLACK).astype(int)
     rows = []
     for measure in outcome.measures:

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import StrMethodFormatter
 
 from childsim.files import new_folder
-from childsim.learning.measures import describe
+from childsim.phenomena.anaphoric_one.measures import MEASURES
 from childsim.phenomena.anaphoric_one.replication import INFANTS, Replication
 from childsim.phenomena.anaphoric_one.replication.curves import UNFILTERED, Curves, trace
 from childsim.phenomena.anaphoric_one.report import OneReporting
@@ -45,7 +45,7 @@ def save(replication: Replication, folder: Path) -> None:
 
 def replication_charts(replication: Replication, curves: Curves) -> list[Chart]:
     published = replication.figures.set_index("id").published
-    unfiltered = [(UNFILTERED, x, describe(x).label) for x in ("p_adult", "p_nbar", "p_prop")]
+    unfiltered = [(UNFILTERED, x, MEASURES[x].label) for x in ("p_adult", "p_nbar", "p_prop")]
     filtered = [(learner, "p_adult", words) for learner, words in FILTERS.items()]
     ends = curves.periods["mean"]
     return [
@@ -135,7 +135,7 @@ def _table_2(figures: Any) -> Figure:
         axes.plot(rows.x, rows.published, **PUBLISHED)
         lines, unit = REPORTING.reference_lines(measure), REPORTING.unit(measure)
         marks.adult_lines(axes, [] if lines else [1])
-        marks.scale(axes, "y", measure, describe(measure).label, lines=lines, unit=unit)
+        marks.scale(axes, "y", measure, MEASURES[measure].label, lines=lines, unit=unit)
         axes.set_xticks(range(len(columns)), columns)
         marks.name_axes(axes, x="Salient properties in a scene, s")
     note = (
