@@ -1,7 +1,9 @@
 """childsim corpus: count the events in transcripts."""
 
 import json
+import sys
 from collections.abc import Iterable
+from contextlib import redirect_stdout
 from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -9,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer import Argument, Option
 
+from childsim.cli import options
 from childsim.errors import InputError
 from childsim.files import located
 
@@ -27,29 +30,26 @@ _SCOPES = {
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object instead of tables.")]
 
 
-def _choice(help: str) -> Any:
-    return Option(help=help, rich_help_panel="Choices, for a coder that has them")
-
-
 @app.command()
 def count(
     paths: Annotated[
         list[Path],
         Argument(help="CHAT, XML or CoNLL-U files, folders, zips, childes-db tables or sheets."),
     ],
-    speakers: Annotated[
-        list[str] | None,
-        Option(metavar="ROLE,...", help="Roles or codes to count. Default: all caregivers."),
-    ] = None,
-    ages: Annotated[
-        str | None, Option(metavar="14-18", help="The child's age in completed months.")
-    ] = None,
-    scheme: Annotated[str | None, _choice("Whose coding scheme to follow.")] = None,
-    window: Annotated[int | None, _choice("How many utterances to look back.")] = None,
-    modifiers: Annotated[str | None, _choice("What counts as a modifier.")] = None,
-    tagger: Annotated[
-        str, Option(help="What spaCy tags: auto (untagged files), all (untagged lines) or off.")
-    ] = "auto",
+    phenomenon: options.PhenomenonName = None,
+    code: options.Code = None,
+    speakers: options.Speakers = None,
+    ages: options.Ages = None,
+    children: options.Children = None,
+    child_table: options.ChildTable = None,
+    path_pattern: options.PathPattern = None,
+    tagger: options.Tagger = None,
+    coder: options.CoderName = None,
+    patterns: options.Patterns = None,
+    choices: options.Choices = None,
+    scheme: options.Scheme = None,
+    window: options.Window = None,
+    modifiers: options.Modifiers = None,
     by: Annotated[
         list[str] | None,
         Option(
@@ -76,27 +76,41 @@ def count(
     from childsim.corpus.breakdown import breakdown_keys
     from childsim.corpus.counting import count_corpus
     from childsim.corpus.counts_file import check_counts_path
+    from childsim.corpus.readers import TABLES
 
-    keys = breakdown_keys(by or [])
+    keys = by or []
+    if not (child_table or path_pattern or any(path.suffix.lower() in TABLES for path in paths)):
+        breakdown_keys(keys)  # a slip shows now, and not after the coding
+    named = {"scheme": scheme, "window": window, "modifiers": modifiers}
+    chosen: dict[str, Any] = options.pairs(choices, "--choice")
+    chosen |= {name: value for name, value in named.items() if value is not None}
     if out:
         check_counts_path(out, overwrite)
     if out and sheet and located(out) == located(sheet):
         raise InputError(f"{out}: give --out and --sheet different names")
     stderr = Console(stderr=True)
-    with Progress(console=stderr, transient=True, disable=not stderr.is_terminal) as bar:
+    with (
+        redirect_stdout(sys.stderr),  # a user's coder may print
+        Progress(console=stderr, transient=True, disable=not stderr.is_terminal) as bar,
+    ):
         task = bar.add_task("Coding", total=None)
         result = count_corpus(
             paths,
-            scheme=scheme,
+            phenomenon=phenomenon,
+            coder=coder,
+            patterns=options.pairs(patterns, "--pattern"),
+            code=code,
             speakers=speakers,
             ages=ages,
-            window=window,
-            modifiers=modifiers,
-            tagger=tagger,
+            children=children,
+            child_table=child_table,
+            path_pattern=path_pattern,
+            tagger=tagger or "auto",
             sheet=sheet,
             audit=audit,
             workers=workers,
             progress=lambda done, total: bar.update(task, completed=done, total=total),
+            **chosen,
         )
     if out:
         result.write_counts(out, by=keys, overwrite=overwrite)

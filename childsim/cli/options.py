@@ -30,6 +30,45 @@ def _transcripts(help: str, metavar: str) -> Any:
     return Option(help=help, metavar=metavar, rich_help_panel="For transcripts")
 
 
+Speakers = Annotated[
+    list[str] | None, _transcripts("Roles or codes to count (all caregivers).", "ROLE,...")
+]
+Ages = Annotated[str | None, _transcripts("The child's age in completed months.", "14-18")]
+Children = Annotated[list[str] | None, _transcripts("Count only these children.", "NAME,...")]
+ChildTable = Annotated[
+    Path | None, _transcripts("A table that names children, or adds columns.", "FILE.csv")
+]
+PathPattern = Annotated[
+    str | None, _transcripts("Takes the child, or other columns, from each path.", "{child}/*")
+]
+Tagger = Annotated[
+    str | None,
+    _transcripts("spaCy tags untagged files, untagged lines, or nothing.", "auto|all|off"),
+]
+CoderName = Annotated[str | None, _transcripts("A coder of your own, from --code.", "NAME")]
+Patterns = Annotated[
+    list[str] | None,
+    Option(
+        "--pattern",
+        metavar="TYPE=PATTERN",
+        help="Count the words that match a TGrep2 pattern. Repeatable.",
+        rich_help_panel="For transcripts",
+    ),
+]
+Choices = Annotated[
+    list[str] | None,
+    Option(
+        "--choice",
+        metavar="NAME=VALUE",
+        help="Any of the coder's choices, like the next three.",
+        rich_help_panel="For transcripts",
+    ),
+]
+Scheme = Annotated[str | None, _transcripts("The coding scheme.", "NAME")]
+Window = Annotated[int | None, _transcripts("Utterances to look back.", "N")]
+Modifiers = Annotated[str | None, _transcripts("What the coder counts as a modifier.", "NAME")]
+
+
 def read_scenario(
     scenario: Annotated[
         Path | None, Argument(metavar="[SCENARIO.toml]", help="Options given here override it.")
@@ -71,20 +110,27 @@ def read_scenario(
     coding_choices: Annotated[
         bool, Option("--coding-choices", help="Run under each reasonable way to code transcripts.")
     ] = False,
-    speakers: Annotated[str | None, _transcripts("Count only these speakers.", "ROLE,...")] = None,
-    ages: Annotated[str | None, _transcripts("The child's age in months.", "14-18")] = None,
-    scheme: Annotated[str | None, _transcripts("The coding scheme.", "NAME")] = None,
-    window: Annotated[int | None, _transcripts("Utterances to look back.", "N")] = None,
-    modifiers: Annotated[
-        str | None, _transcripts("What the coder counts as a modifier.", "NAME")
-    ] = None,
+    speakers: Speakers = None,
+    ages: Ages = None,
+    children: Children = None,
+    child_table: ChildTable = None,
+    path_pattern: PathPattern = None,
+    tagger: Tagger = None,
+    coder: CoderName = None,
+    patterns: Patterns = None,
+    choices: Choices = None,
+    scheme: Scheme = None,
+    window: Window = None,
+    modifiers: Modifiers = None,
 ) -> Any:
     options = {key: value for key, value in locals().items() if key != "scenario"}
     from childsim.scenario.scenario import make_scenario
 
     options |= {
         "settings": pairs(settings, "--set"),
-        "speakers": speakers and speakers.split(","),
+        "speakers": speakers and ",".join(speakers).split(","),
+        "patterns": pairs(patterns, "--pattern") or None,
+        "choices": pairs(choices, "--choice") or None,
         "resample": resample or None,
         "coding_choices": coding_choices or None,
     }

@@ -40,13 +40,17 @@ def breakdown_keys(keys: Iterable[str] | str, own: Iterable[str] = ()) -> list[s
     return list(dict.fromkeys(names))
 
 
+def label_columns(keys: Iterable[str], own: Iterable[str]) -> list[str]:
+    return ["age_band" if _BAND.fullmatch(key) else key for key in breakdown_keys(keys, own)]
+
+
 def split(tally: Tally, keys: Iterable[str] | str) -> list[tuple[Labels, Tally]]:
     """Each group's labels and tally, in order. A child is always given with its corpus."""
     groups = {*tally.utterances, *(group for group, _ in tally.words)}
     asked = breakdown_keys(keys, sorted({name for group in groups for name, _ in group.columns}))
     keys = ["corpus", *asked] if "child" in asked and "corpus" not in asked else asked
     values = {group: tuple(_value(key, group) for key in keys) for group in groups}
-    parts: dict[tuple, Tally] = defaultdict(Tally)
+    parts: dict[tuple, Tally] = defaultdict(lambda: Tally(has_events=tally.has_events))
     for group, count in tally.utterances.items():
         parts[values[group]].utterances[group] = count
     for (group, coded), count in tally.words.items():

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, Self
 
 from childsim.corpus.utterance import Utterance
 from childsim.errors import InputError, unknown
+from childsim.learning.own_code import Findable
 from childsim.tables import plain_name
 
 UNCODED = "uncoded"  # the file lacks what is needed to give the word a type
@@ -42,7 +43,7 @@ class CodedTranscript(NamedTuple):
     lacked: frozenset[str] = frozenset()  # what it missed, as in NotInTranscript
 
 
-class Coder:
+class Coder(Findable):
     """Subclasses give `name`, `types` and `code`. The rest is optional."""
 
     name: str

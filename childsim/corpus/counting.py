@@ -1,37 +1,46 @@
 """From transcripts and coding sheets to counts."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from childsim.corpus.coder import Coder
+from childsim.corpus.coder import UNINFORMATIVE, Coder
+from childsim.corpus.coder_lookup import find_coder
 from childsim.corpus.coding import Job, Progress, code_sources
-from childsim.corpus.distribution import Distribution
 from childsim.corpus.english.tagger import usable_mode
 from childsim.corpus.inputs import open_sources
 from childsim.corpus.notes import refuse_empty, selection_notes
 from childsim.corpus.readers import TABLES
 from childsim.corpus.result import CorpusCount
 from childsim.corpus.selection import Selection
-from childsim.corpus.sheets.corrections import correction_notes
+from childsim.corpus.sheets.columns import whole_number
+from childsim.corpus.sheets.corrections import coded_rows, correction_notes
 from childsim.corpus.sheets.reading import refuse_overlap, tally_sheets
 from childsim.corpus.sheets.sheet import Sheet, read_sheet
 from childsim.corpus.sheets.writing import complete_rows, sheet_to_write, write_sheet
-from childsim.corpus.tally import Row, Tally
+from childsim.corpus.tally import RecordedEvent, Row, Tally
 from childsim.errors import InputError
 from childsim.files import located, version_of
 
 Paths = str | PathLike[str] | Iterable[str | PathLike[str]]
+_PLACE = ("line", "word_number")
 
 
 def count_corpus(
     paths: Paths,
     *,
-    coder: Coder | None = None,
+    phenomenon: Any = None,
+    coder: Coder | str | None = None,
+    patterns: Mapping[str, str] | None = None,
+    code: Any = None,
     speakers: Iterable[str] | None = None,
     ages: str | None = None,
+    children: Iterable[str] | str | None = None,
+    child_table: str | PathLike[str] | None = None,
+    path_pattern: str | None = None,
     tagger: str = "auto",
     sheet: str | PathLike[str] | None = None,
     audit: int = 0,
@@ -42,25 +51,32 @@ def count_corpus(
 ) -> CorpusCount:
     """Codes transcripts (files, folders, zips, childes-db tables), or counts coding sheets.
 
-    `speakers` are roles or codes, and `ages` is a range of months such as "14-18". `sheet` is a
+    The coder is the phenomenon's, unless `coder` or `patterns` are given. `code` names Python files
+    in which to look for either. `speakers` are roles or codes, and `ages` is a range of months such as "14-18". `sheet` is a
     coding sheet to write; corrections that are already in it are kept and counted. `audit` marks
     that many rows of it for a person to check. `events` keeps each event, in order.
     `progress` is called with the number of files done and their total. Other keywords are the
     coder's choices.
     """
-    files, selection = _as_paths(paths), Selection.parse(speakers, ages)
-    chosen = find_coder(coder).choose(**choices)
+    files = _as_paths(paths)
+    whose = {"children": children, "child_table": child_table, "path_pattern": path_pattern}
+    selection = Selection.parse(speakers, ages, **{k: v for k, v in whose.items() if v is not None})
+    asked = find_coder(coder, phenomenon=phenomenon, patterns=patterns, code=code).choose(**choices)
     if audit < 0 or (audit and sheet is None):
         raise InputError("--audit takes a number of rows, and needs --sheet to mark them in")
     target = None if sheet is None else Path(sheet)
-    sheets, transcripts = _sort_out(files, chosen)
+    sheets, transcripts = _sort_out(files, asked)
     given = {name for name, value in choices.items() if value is not None}
-    from_sheets, chosen = tally_sheets(sheets, selection, chosen, given)
+    from_sheets, chosen = tally_sheets(sheets, selection, asked, given)
+    if chosen.name != asked.name and (coder or patterns or transcripts):
+        raise InputError(f"{sheets[0].path}: was coded by {chosen.name}, not by {asked.name}")
     old_sheet = sheet_to_write(target, chosen) if target else None
     complete = all(each.utterances for each in from_sheets.values())
     if target and not complete:
         raise InputError(f"{target}: is written only from transcripts, or from childsim's sheets")
-    job = Job(selection, (chosen,), usable_mode(tagger), bool(target), events)
+    job = Job(
+        selection, (chosen,), usable_mode(tagger), bool(target), events and not (sheets or target)
+    )
 
     def tally_all(job: Job) -> Tally:
         (tally,) = _code(transcripts, job, workers, progress, but=target)
@@ -82,43 +98,35 @@ def count_corpus(
         complete_rows(with_rows, chosen)
         return with_rows.rows
 
-    return CorpusCount(files, chosen, tally, get_rows)
+    def recode(coders: Sequence[Coder], events: bool) -> list[Tally]:
+        if sheets or target:
+            if list(coders) == [chosen]:
+                return [_with_events(tally, chosen, get_rows())]
+            raise InputError(
+                f"{target or sheets[0].path}: a sheet has one coding; name transcripts"
+            )
+        other = job._replace(coders=tuple(coders), keep_events=events)
+        tallies = _code(transcripts, other, workers, progress)
+        for each in tallies:
+            _finish(each, selection, files)
+            each.has_events = events
+        return tallies
+
+    tally.has_events = job.keep_events
+    count = CorpusCount(files, chosen, tally, get_rows, recode)
+    return count.with_events() if events else count
 
 
-def count_under_choices(
-    paths: Paths,
-    *,
-    coder: Coder | None = None,
-    speakers: Iterable[str] | None = None,
-    ages: str | None = None,
-    tagger: str = "auto",
-    workers: int | None = None,
-    progress: Progress | None = None,
-    **choices: Any,
-) -> dict[str, Distribution]:
-    """The counts under the given choices ("default"), then with one choice changed at a time."""
-    files, selection = _as_paths(paths), Selection.parse(speakers, ages)
-    default = find_coder(coder).choose(**choices)
-    sheets, transcripts = _sort_out(files, default)
-    if sheets:
-        raise InputError(f"{sheets[0].path}: a sheet can't be recoded; name its transcripts")
-    variants = {"default": default} | {
-        f"{name}={value}": default.choose(**{name: value})
-        for name, values in default.alternatives.items()
-        for value in values
-        if value != default.choices[name]
-    }
-    job = Job(selection, tuple(variants.values()), usable_mode(tagger), keep_rows=False)
-    distributions: dict[str, Distribution] = {}
-    for label, tally in zip(variants, _code(transcripts, job, workers, progress), strict=True):
-        _finish(tally, selection, files)
-        count = CorpusCount(files, variants[label], tally, list)
-        # That another choice leaves no events is a finding, not a fault.
-        if not distributions:
-            distributions[label] = count.distribution
-        elif not count.no_estimate:
-            distributions[label] = count.unchecked_distribution()
-    return distributions
+def _with_events(tally: Tally, coder: Coder, rows: list[Row]) -> Tally:
+    """From a sheet's rows, so that they have a person's corrections."""
+    rows = sorted(rows, key=lambda row: [whole_number(row.cells[name]) or 0 for name in _PLACE])
+    types = [each.final for each in coded_rows([row.cells for row in rows], coder)]
+    events = [
+        RecordedEvent(row.group, whole_number(row.cells["line"]) or 0, kind, row.cells["utterance"])
+        for row, kind in zip(rows, types, strict=True)
+        if row.group and kind != UNINFORMATIVE
+    ]
+    return replace(tally, events=events, has_events=True)
 
 
 def _as_paths(paths: Paths) -> list[Path]:
@@ -126,12 +134,6 @@ def _as_paths(paths: Paths) -> list[Path]:
     if not listed or "" in listed:
         raise InputError("name at least one transcript, folder, zip or coding sheet")
     return list(dict.fromkeys(map(Path, listed)))
-
-
-def find_coder(given: Coder | None) -> Coder:
-    from childsim.phenomena.anaphoric_one.coder.pronoun_coder import PronounCoder
-
-    return given or PronounCoder()
 
 
 def _sort_out(files: list[Path], coder: Coder) -> tuple[list[Sheet], list[Path]]:

@@ -30,9 +30,10 @@ from childsim.tables import (
 
 FORMAT = 2
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
+NO_HEADER = "found no header row with the columns type, count"
 NUMBERS = ("count", "standard_error", "low", "high")
 # What the `about` cell of the row `utterances` holds, as JSON.
-_ABOUT = (
+ABOUT = (
     *("coder", "choices", "ages", "recordings", "children", "generalises_to", "rows", "reviewed"),
     *("labels", "notes"),
 )
@@ -46,6 +47,8 @@ def read_counts(path: Path, name_type: Callable[[str], str]) -> list[Distributio
     """One distribution for each group in the file. None where it holds some other table."""
     data = read_bytes(path, MAX_TABLE_MB)
     rows = find_table(path, ("type", "count"), data)
+    if rows is None and path.suffix.lower() == ".txt" and b"*" not in data:  # nor is it CHAT
+        raise InputError(f"{path}: {NO_HEADER}")
     if rows is None:
         return None
     placed = [(f"{path}, line {line}", row) for line, row in rows]
@@ -89,7 +92,7 @@ def from_rows(
     labels: Row | None = None,
     counted: bool = False,
 ) -> Distribution:
-    """`marks` are the possible decimal marks. Unless `counted` by childsim, slips are looked for."""
+    """`marks` are the possible decimal marks. Unless childsim `counted`, slips are looked for."""
     found: dict[str, Any] = {"counts": {}, "standard_errors": {}, "intervals": {}, "statistics": {}}
     found["labels"], seen = labels or {}, set()
     for place, row in rows:
@@ -152,7 +155,7 @@ def _sample(row: Row) -> dict[str, Any]:
         raise InputError("its 'about' cell was changed; undo that, or empty it") from None
     if newer:
         raise InputError("this counts file is from a newer childsim; upgrade to read it")
-    return {"utterances": utterances} | {name: getattr(read, name) for name in _ABOUT}
+    return {"utterances": utterances} | {name: getattr(read, name) for name in ABOUT}
 
 
 def _doubts(counts: dict[str, float], utterances: float | None, source: object) -> Iterator[str]:
@@ -208,7 +211,7 @@ def write_counts(path: Path, samples: Sequence[Distribution], overwrite: bool) -
     rows = [[*samples[0].labels, "type", *NUMBERS, "about"]]
     for sample in samples:
         labels = ["" if each is None else each for each in sample.labels.values()]
-        about = {"format": FORMAT} | {name: getattr(sample, name) for name in _ABOUT}
+        about = {"format": FORMAT} | {name: getattr(sample, name) for name in ABOUT}
         own: list[list[Any]] = [
             [kind, count, sample.standard_errors[kind], *sample.intervals[kind], ""]
             for kind, count in sample.counts.items()

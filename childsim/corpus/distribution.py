@@ -1,12 +1,15 @@
 """How often each type of event occurs in some caregivers' speech, and how sure that is."""
 
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, field, replace
 from functools import cache
 from typing import Any
 
 import numpy as np
 
+from childsim.corpus.coder import UNCODED
 from childsim.corpus.intervals import TAIL, gamma_interval, gamma_quantile
+from childsim.corpus.recordings import HeardRecording
 from childsim.errors import InputError
 from childsim.tables import MAX_NUMBER
 
@@ -36,6 +39,7 @@ class Distribution:
     generalises_to: str = ""  # "children", "recordings", or only this "recording"
     rows: int = 0  # the words that the coder looked at
     reviewed: int = 0  # how many of them a person checked
+    heard: tuple[HeardRecording, ...] = field(default=(), repr=False)  # where order was asked for
 
     def __post_init__(self) -> None:
         """A manifest or a scenario can give any numbers here, and NaN would be simulated."""
@@ -52,6 +56,23 @@ class Distribution:
                     f"{self.name}: the count of {kind} is outside its interval, {low:g} to "
                     f"{high:g}; change the interval too, or leave it out"
                 )
+
+    def stored(self, *, with_text: bool = False) -> dict[str, Any]:
+        """As JSON. The transcripts' own words are left out unless asked for."""
+        heard = [vars(each) | ({} if with_text else {"texts": ()}) for each in self.heard]
+        return asdict(replace(self, heard=())) | {"heard": heard}
+
+    def with_types_named(self, name_type: Callable[[str], str]) -> "Distribution":
+        """From a coder's spelling of the types to a phenomenon's."""
+        names = {kind: name_type(kind) for kind in self.counts} | {UNCODED: UNCODED}
+        if len(set(names.values())) < len(names):
+            raise InputError("two of its types have the same name")
+        renamed: dict[str, Any] = {
+            part: {names[kind]: value for kind, value in getattr(self, part).items()}
+            for part in ("counts", "standard_errors", "intervals")
+        }
+        heard = (replace(r, types=tuple(names[kind] for kind in r.types)) for r in self.heard)
+        return replace(self, heard=tuple(heard), **renamed)
 
     def plausible(self, kind: str, levels: np.ndarray) -> np.ndarray:
         """Quantiles of what the count would be, on average, in this many utterances of such talk.

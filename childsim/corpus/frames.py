@@ -1,6 +1,8 @@
 """Counts in a data frame: one made by hand, or one of those that count_corpus gives."""
 
 from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from childsim.corpus.counts_file import NUMBERS, from_rows, in_groups
@@ -9,6 +11,15 @@ from childsim.errors import InputError
 from childsim.tables import plain_name, unambiguous
 
 _OF_THE_SAMPLE = ("utterances", "uncoded", "unshared", "recordings", "children", "generalises_to")
+
+
+def count_sheet(frame: Any) -> Any:
+    """Counts a coding sheet that was corrected as a frame."""
+    from childsim.corpus.counting import count_corpus
+
+    with TemporaryDirectory() as folder:
+        frame.to_csv(path := Path(folder, "sheet.csv"), index=False)
+        return count_corpus(path, events=True)
 
 
 def from_frame(frame: Any, name_type: Callable[[str], str]) -> list[Distribution]:
@@ -20,7 +31,7 @@ def from_frame(frame: Any, name_type: Callable[[str], str]) -> list[Distribution
     if not {"type", "count"} <= set(frame.columns):
         raise InputError("a frame needs the columns type and count, or those of count.counts")
     if estimated and ("utterances" not in frame or frame["utterances"].isna().any()):
-        raise InputError("a frame of estimates needs its column utterances, to say what they are of")
+        raise InputError("a frame of estimates needs its column utterances")
     records = frame.astype(object).where(frame.notna(), "").to_dict("records")
     if not records:
         raise InputError("the frame has no rows")

@@ -1,23 +1,24 @@
 """Events in the order in which a child heard them."""
 
 from collections import defaultdict
+from dataclasses import dataclass, field
 from math import inf
-from typing import NamedTuple
 
 from childsim.corpus.tally import Group, RecordedEvent, Recording, Tally
 
 
-class HeardRecording(NamedTuple):
+@dataclass(frozen=True)
+class HeardRecording:
     file: str
-    part: str  # tells apart the recordings of one file
-    corpus: str
     child: str
     age: float | None  # in months
     utterances: int  # those counted, with or without an event
-    events: list[RecordedEvent]  # as spoken, with the uncoded ones
+    types: tuple[str, ...]  # of each event, as spoken; some may be UNCODED
+    lines: tuple[int, ...]
+    texts: tuple[str, ...] = field(default=(), compare=False, repr=False)  # stored only if asked
 
 
-def in_order(tally: Tally) -> list[HeardRecording]:
+def in_order(tally: Tally) -> tuple[HeardRecording, ...]:
     """By the child's age, then in the order of the files. Those with no age come last."""
     groups: dict[Recording, list[Group]] = defaultdict(list)
     events: dict[Recording, list[RecordedEvent]] = defaultdict(list)
@@ -27,13 +28,14 @@ def in_order(tally: Tally) -> list[HeardRecording]:
         events[event.group.recording].append(event)
     recordings = [
         HeardRecording(
-            *recording,
-            own[0].corpus,
+            own[0].file,
             own[0].child,
             min((each.age_months for each in own if each.age_months is not None), default=None),
             sum(tally.utterances[each] for each in own),
-            events[recording],
+            tuple(event.type for event in events[recording]),
+            tuple(event.line for event in events[recording]),
+            tuple(event.text for event in events[recording]),
         )
         for recording, own in groups.items()
     ]
-    return sorted(recordings, key=lambda each: inf if each.age is None else each.age)
+    return tuple(sorted(recordings, key=lambda each: inf if each.age is None else each.age))

@@ -33,8 +33,10 @@ class CorpusCount:
     coder: Coder
     tally: Tally
     get_rows: Callable[[], list[Row]]  # codes again if need be, so that plain counting stays small
+    recode: Callable[[Sequence[Coder], bool], list[Tally]]  # with these coders, and with events?
     labels: Labels = field(default_factory=dict)  # of one group of a breakdown
     whole: "CorpusCount | None" = None  # that the group is part of
+    keys: Sequence[str] = ()  # that the whole was broken down by
 
     def __repr__(self) -> str:
         return "\n".join([f"CorpusCount of {self.source}", str(self.counts), *self.notes])
@@ -93,15 +95,40 @@ class CorpusCount:
 
     def groups(self, keys: Iterable[str] | str) -> "list[CorpusCount]":
         """The same groups as in `by`, each as a count of its own."""
-        parts = split(self.tally, keys)
-        return [replace(self, tally=part, labels=labels, whole=self) for labels, part in parts]
+        keys = [*self.keys, *([keys] if isinstance(keys, str) else keys)]
+        return [
+            replace(self, tally=part, labels=labels, whole=self.whole or self, keys=keys)
+            for labels, part in split(self.tally, keys)
+        ]
 
     @property
-    def heard(self) -> list[HeardRecording]:
-        """Each recording with its events, in order. Needs `count_corpus(..., events=True)`."""
-        if not self.tally.events and any(each.final != UNINFORMATIVE for each in self._words):
-            raise InputError("the events were not kept; count again with events=True")
-        return in_order(self.tally)
+    def heard(self) -> tuple[HeardRecording, ...]:
+        """Each recording with its events, in the order heard."""
+        return in_order(self.with_events().tally)
+
+    def with_events(self) -> "CorpusCount":
+        if self.tally.has_events:
+            return self
+        if self.whole:
+            groups = self.whole.with_events().groups(self.keys)
+            return next(group for group in groups if group.labels == self.labels)
+        return self._with_events
+
+    def under_other_choices(self) -> "dict[str, CorpusCount]":
+        """The counts with one of the coder's choices changed at a time."""
+        coders = {
+            f"{name}={value}": self.coder.choose(**{name: value})
+            for name, values in self.coder.alternatives.items()
+            for value in values
+            if value != self.coder.choices[name]
+        }
+        if not coders:
+            raise InputError(f"the coder {self.coder.name} has no other choices to try")
+        tallies = self.recode(list(coders.values()), self.tally.has_events)
+        return {
+            label: replace(self, coder=coder, tally=tally)
+            for (label, coder), tally in zip(coders.items(), tallies, strict=True)
+        }
 
     @property
     def transcripts(self) -> "pd.DataFrame":
@@ -167,6 +194,7 @@ class CorpusCount:
             ages=(min(ages), max(ages)) if ages else None,
             rows=self._words.total(),
             reviewed=sum(count for coded, count in self._words.items() if coded.corrected),
+            heard=in_order(self.tally) if self.tally.has_events else (),
             **self._sample(),
         )
 
@@ -206,6 +234,10 @@ class CorpusCount:
             "problems": [problem._asdict() for problem in self.tally.problems],
             "notes": list(self.notes),
         }
+
+    @cached_property
+    def _with_events(self) -> "CorpusCount":
+        return replace(self, tally=self.recode([self.coder], True)[0])
 
     @cached_property
     def _words(self) -> Counter[Coded]:

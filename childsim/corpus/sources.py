@@ -1,14 +1,14 @@
-"""From whatever a user names as a corpus to its distribution."""
+"""From whatever a user names as a corpus to its distributions."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from pydantic import Field, model_validator
+from pydantic import Field, InstanceOf, model_validator
 
-from childsim.corpus import counts_file
+from childsim.corpus import counts_file, frames
 from childsim.corpus.distribution import Distribution, upgraded
 from childsim.errors import InputError, unknown
 from childsim.files import located, version_of
@@ -16,12 +16,22 @@ from childsim.learning.phenomenon import Phenomenon
 from childsim.schema import Listed, Strict, Text
 from childsim.tables import unambiguous
 
+if TYPE_CHECKING:
+    from childsim.corpus.result import CorpusCount
+
 
 class Coding(Strict):
     """Which speech in transcripts is counted, and how."""
 
     speakers: Listed[str] | None = None
     ages: Text | None = None
+    children: Listed[str] | None = None
+    child_table: Text | None = None
+    path_pattern: str | None = None
+    tagger: str | None = None
+    coder: str | None = None
+    patterns: dict[str, str] | None = None
+    choices: dict[str, str | int | float] | None = None
     scheme: str | None = None
     window: int | None = Field(None, ge=0, le=1000)
     modifiers: str | None = None
@@ -31,11 +41,22 @@ class Coding(Strict):
         return {name: value for name, value in given.items() if value is not None}
 
 
+class InMemory:
+    """What count_corpus returned, kept so that it can be split into groups. It is never stored."""
+
+    def __init__(self, count: "CorpusCount | None" = None) -> None:
+        self.count = count
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return InMemory, ()
+
+
 class Source(Coding):
-    """A built-in corpus or a path (`source`), or counts given in place."""
+    """A built-in corpus or a path (`source`), or counts given in place, for one or more groups."""
 
     source: Text | None = None
     counts: dict[str, float] | None = None
+    groups: "list[Source] | None" = None
     utterances: float | None = None
     name: str | None = None
     standard_errors: dict[str, float] = {}
@@ -43,34 +64,33 @@ class Source(Coding):
     statistics: dict[str, float] = {}
     about: dict[str, Any] = {}  # the rest of a Distribution
     notes: tuple[str, ...] = ()
+    in_memory: InstanceOf[InMemory] | None = Field(None, exclude=True, repr=False)
 
     @classmethod
     def from_shorthand(cls, given: Any) -> Any:
-        if hasattr(given, "distribution"):  # what count_corpus returns
-            return cls.from_shorthand(given.distribution)
         if hasattr(given, "columns"):  # a data frame
-            if not {"type", "count"} <= set(given.columns):
-                raise InputError(
-                    "a frame needs the columns type and count; pass count_corpus's result whole"
-                )
-            if given["type"].duplicated().any():
-                raise InputError("the frame gives a type twice")
-            return {"counts": dict(zip(given["type"], given["count"], strict=True))}
+            if "coded_as" in given.columns:
+                return cls.from_shorthand(frames.count_sheet(given))
+            groups = frames.from_frame(given, str)
+            return {"groups": groups} if groups[1:] else cls.from_shorthand(groups[0])
+        if hasattr(type(given), "distribution"):  # what count_corpus returns
+            return cls.from_shorthand(given.distribution) | {"in_memory": InMemory(given)}
         if isinstance(given, Distribution):
             own = {key: value for key, value in vars(given).items() if key in cls.model_fields}
-            about = {key: value for key, value in vars(given).items() if key not in own}
+            about = {key: getattr(given, key) for key in counts_file.ABOUT if key != "notes"}
+            own = {key: value for key, value in own.items() if key not in about}
             return own | {"source": None, "about": about}
         if (
             isinstance(given, dict)
             and given
-            and not {"source", "counts"} & {str(k).lower() for k in given}
+            and not {"source", "counts", "groups"} & {str(k).lower() for k in given}
         ):
             return {"counts": given}
         return {"source": given} if isinstance(given, str | Path) else upgraded(given)
 
     @model_validator(mode="after")
     def _one_or_the_other(self) -> "Source":
-        if (self.source is None) == (self.counts is None):
+        if [self.source, self.counts, self.groups].count(None) != 2:
             raise ValueError("give a corpus either a source or counts")
         return self
 
@@ -80,50 +100,92 @@ def load(
     phenomenon: Phenomenon,
     defaults: dict[str, Any],
     *,
+    code: Any = None,
+    by: Sequence[str] = (),
+    events: bool = False,
     every_coding: bool = False,
     workers: int | None = None,
     progress: Callable[[float], None] | None = None,
 ) -> list[Distribution]:
-    """One distribution, or with `every_coding`, one for each reasonable way to code transcripts."""
+    """One distribution for each group. A file or frame of groups' counts gives them unasked.
+
+    With `every_coding`, they come again for each other reasonable way to code the transcripts.
+    With `events`, each has its recordings in `heard`.
+    """
     coding = defaults | source.coding()
-    groups = _counts(source, phenomenon)
-    if groups and (coding or every_coding):
-        option = next(iter(coding), "coding_choices")
-        raise InputError(
-            f"{groups[0].name}: {option} applies to transcripts, but this is only counts"
+    count = source.in_memory and source.in_memory.count
+    if groups := _counts(source, phenomenon):
+        if coding or (not count and (every_coding or events)):
+            option = next(iter(coding), "coding_choices" if every_coding else "the order heard")
+            raise InputError(
+                f"{groups[0].name}: {option} applies to transcripts, but this is only counts"
+            )
+        if not count:
+            _refuse_other_groups(groups, by)
+            return _named(groups, source.name)
+    if not count:
+        from childsim.corpus.counting import count_corpus  # slow to import
+
+        choices = coding.pop("choices", {})
+        count = count_corpus(
+            str(source.source),
+            phenomenon=phenomenon,
+            code=code,
+            events=events,
+            workers=workers,
+            progress=progress and (lambda done, files: progress(done / files)),
+            **choices | coding,
         )
-    if groups:
-        return groups if groups[1:] else [replace(groups[0], name=source.name or groups[0].name)]
-    if not phenomenon.coder:
-        raise InputError(f"{source.source}: found no header row with the columns type, count")
+    count = count.with_events() if events else count
+    found = _named(count.distributions(by), source.name)
+    for label, other in count.under_other_choices().items() if every_coding else ():
+        # That another choice leaves no events is a finding, not a fault.
+        parts = other.groups(by) if by else [other]
+        usable = [part.unchecked_distribution() for part in parts if not part.no_estimate]
+        found += [
+            replace(each, name=f"{each.name}, {label}") for each in _named(usable, source.name)
+        ]
+    try:
+        return [each.with_types_named(phenomenon.type_named) for each in found]
+    except InputError as error:
+        raise InputError(
+            f"the coder {count.coder.name} doesn't fit {phenomenon.name}: {error}. "
+            "Name or declare a phenomenon with the coder's types"
+        ) from None
 
-    from childsim.corpus import counting  # slow to import, and only transcripts need it
 
-    path = str(source.source)
-    coding |= {"workers": workers, "coder": phenomenon.coder()}
-    if progress:
-        coding["progress"] = lambda done, files: progress(done / files)
-    if not every_coding:
-        found = counting.count_corpus(path, **coding).distribution
-        return [replace(found, name=source.name or found.name)]
-    choices = counting.count_under_choices(path, **coding).items()
-    return [replace(each, name=f"{source.name or each.name}, {label}") for label, each in choices]
+def _named(groups: list[Distribution], name: str | None) -> list[Distribution]:
+    """Groups go by their labels, after any name that the user gave their corpus."""
+    return [
+        replace(each, name=f"{name}, {each.name}" if each.labels and groups[1:] else name)
+        if name
+        else each
+        for each in groups
+    ]
+
+
+def _refuse_other_groups(groups: list[Distribution], by: Sequence[str]) -> None:
+    from childsim.corpus.breakdown import label_columns
+
+    has = set(groups[0].labels)
+    if by and not (has and {*has, "corpus"} == {*label_columns(by, has), "corpus"}):
+        held = f"by {', '.join(groups[0].labels)}" if has else "totals"
+        raise InputError(
+            f"{groups[0].source}: these counts are {held}, "
+            f"not by {', '.join(by)}; name the transcripts, or count them with that --by"
+        )
 
 
 def _counts(source: Source, phenomenon: Phenomenon) -> list[Distribution] | None:
+    """None for transcripts or a coding sheet."""
+    if source.groups:
+        return [
+            each
+            for group in source.groups
+            for each in _named(_counts(group, phenomenon) or [], group.name)
+        ]
     if source.counts is not None:
-        rows = [("counts", {"type": kind, "count": str(n)}) for kind, n in source.counts.items()]
-        if source.utterances is not None:
-            about = json.dumps({"format": counts_file.FORMAT} | source.about)
-            size = {"type": "utterances", "count": unambiguous(source.utterances), "about": about}
-            rows.append(("counts", size))
-        found = counts_file.from_rows("own counts", rows, phenomenon.type_named, "counts")
-        details: dict[str, Any] = {
-            key: {phenomenon.type_named(kind): each for kind, each in getattr(source, key).items()}
-            for key in ("standard_errors", "intervals")
-        }
-        details |= {"statistics": found.statistics | source.statistics}
-        return [replace(found, notes=(*source.notes, *found.notes), **details)]
+        return [_given_in_place(source, source.counts, phenomenon.type_named)]
     text = str(source.source)
     path = Path(text)
     if built_in := phenomenon.corpora.get(name := text.strip().lower()):
@@ -132,7 +194,7 @@ def _counts(source: Source, phenomenon: Phenomenon) -> list[Distribution] | None
         else:
             groups = _counts(Source(counts=built_in.counts), phenomenon)
         if not groups:
-            raise InputError(f"{built_in.counts}: found no header row with the columns type, count")
+            raise InputError(f"{built_in.counts}: {counts_file.NO_HEADER}")
         return [replace(groups[0], name=name, source=built_in.meaning, notes=built_in.notes)]
     if not located(path).exists():
         if len(path.parts) > 1 or path.suffix:
@@ -141,3 +203,24 @@ def _counts(source: Source, phenomenon: Phenomenon) -> list[Distribution] | None
     if version_of(path) and path.suffix.lower() in counts_file.SUFFIXES:
         return counts_file.read_counts(path, phenomenon.type_named)
     return None
+
+
+def _given_in_place(
+    source: Source, counts: dict[str, float], name_type: Callable[[str], str]
+) -> Distribution:
+    rows = [("counts", {"type": kind, "count": str(n)}) for kind, n in counts.items()]
+    if source.utterances is not None:
+        about = json.dumps({"format": counts_file.FORMAT} | source.about)
+        size = {"type": "utterances", "count": unambiguous(source.utterances), "about": about}
+        rows.append(("counts", size))
+    found = counts_file.from_rows(
+        "own counts", rows, name_type, "counts", counted=bool(source.intervals)
+    )
+    return replace(
+        found,
+        standard_errors={name_type(kind): each for kind, each in source.standard_errors.items()},
+        intervals={name_type(kind): each for kind, each in source.intervals.items()},
+        statistics=found.statistics | source.statistics,
+        notes=tuple(dict.fromkeys((*source.notes, *found.notes))),
+        labels=source.about.get("labels", {}),
+    )

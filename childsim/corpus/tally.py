@@ -87,6 +87,7 @@ class Tally:
     notes: list[str] = field(default_factory=list)
     rows: list[Row] = field(default_factory=list)  # only where a sheet is wanted
     events: list[RecordedEvent] = field(default_factory=list)  # only where their order is wanted
+    has_events: bool = False
 
     def add(self, other: "Tally") -> None:
         self.utterances.update(other.utterances)

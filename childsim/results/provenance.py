@@ -2,7 +2,6 @@
 
 import platform
 from collections.abc import Sequence
-from dataclasses import asdict
 from importlib.metadata import version
 from typing import Any
 
@@ -28,7 +27,7 @@ def manifest(planner: Planner, plans: Sequence[Plan]) -> dict[str, Any]:
         "phenomenon": described(planner.phenomenon),
         "period": list(plans[0].environment.period),
         "scenario": stored_scenario(planner),
-        "counts": {key: list(map(asdict, found)) for key, found in planner.counts.items()},
+        "counts": {key: [each.stored() for each in found] for key, found in planner.counts.items()},
         "populations": [_population(plan) for plan in plans],
         "own_rules": own_rules(planner),
         "notes": [*notes(plans), *cautions(planner, plans)],

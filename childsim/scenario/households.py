@@ -119,10 +119,12 @@ class Corpora:
             built_in = str(source.source).strip().lower() in self.phenomenon.corpora
             if isinstance(self.counts, StoredCounts) and not built_in:
                 self.counts.refuse_unless_named(source.source)
+                self.counts.refuse_unless_named(source.child_table or coding.get("child_table"))
             self.counts[key] = sources.load(
                 source,
                 self.phenomenon,
                 coding,
+                code=self.scenario.code,
                 every_coding=self.scenario.coding_choices,
                 workers=self.scenario.workers,
                 progress=self.progress,

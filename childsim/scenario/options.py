@@ -28,6 +28,13 @@ class Options(TypedDict, total=False):
     generations: int | Mapping[str, Any] | None
     speakers: str | Sequence[str] | None
     ages: str | None
+    children: str | Sequence[str] | None
+    child_table: str | Path | None
+    path_pattern: str | None
+    tagger: Literal["auto", "all", "off"] | None
+    coder: str | Callable[..., Any] | Any | None
+    patterns: Mapping[str, str] | None
+    choices: Mapping[str, Any] | None
     scheme: str | None
     window: int | None
     modifiers: str | None

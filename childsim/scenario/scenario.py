@@ -9,6 +9,7 @@ from typing import Any, Literal
 from pydantic import Field, InstanceOf, ValidationError, field_validator, model_validator
 
 from childsim import phenomena
+from childsim.corpus.coder import Coder
 from childsim.corpus.sources import Coding, Source
 from childsim.engine.lineage import Generations
 from childsim.errors import InputError
@@ -150,6 +151,11 @@ class Scenario(Coding, WithSettings):
         if isinstance(own := given.get("phenomenon"), Phenomenon):
             given = given | {"phenomenon": own.name}
             given["code"] = given.get("code", OwnCode()) | OwnCode(([own],))
+        if isinstance(own := given.get("coder"), Coder):
+            given = given | {"coder": own.name}
+            given["code"] = given.get("code", OwnCode()) | OwnCode(([own],))
+        elif callable(own):
+            raise InputError("put @childsim.coder(types=[...]) above the coder's function")
         for key in (key for key in given if plain_name(str(key)) not in _KEYS):
             if plain_name(str(key)) in _usual_settings():
                 raise InputError(f"{key} is a setting, so it goes in settings")
@@ -237,6 +243,8 @@ def _beside(folder: Path, value: Any, built_in: Container[str]) -> Any:
         return [_beside(folder, each, built_in) for each in value]
     if not isinstance(value, dict):
         return value
+    if isinstance(table := value.get("child_table"), str) and not table.startswith("~"):
+        value = value | {"child_table": str(folder / table)}
     source = value.get("source")
     if isinstance(source, str) and source.strip().lower() not in built_in:
         return value | {"source": source if source.startswith("~") else str(folder / source)}

@@ -31,8 +31,8 @@ class StoredCounts(dict[str, list[Distribution]]):
 
 
 def _sources(value: Any) -> Iterator[str]:
-    if isinstance(value, dict) and isinstance(value.get("source"), str):
-        yield value["source"]
-    elif isinstance(value, dict | list):
+    if isinstance(value, dict):
+        yield from (value[k] for k in ("source", "child_table") if isinstance(value.get(k), str))
+    if isinstance(value, dict | list):
         for each in value.values() if isinstance(value, dict) else value:
             yield from _sources(each)

@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 
 from childsim.cli.corpus import app
 from childsim.corpus import inputs
-from childsim.corpus.counting import count_corpus, count_under_choices
+from childsim.corpus.counting import count_corpus
 from childsim.corpus.english import tagger
 from childsim.errors import InputError
 
@@ -143,11 +143,11 @@ def test_a_transcript_given_twice_is_pointed_out():
 
 
 def test_each_choice_gives_what_it_gives_alone(example):
-    found = count_under_choices(example, speakers=["Mother"])
-    assert found["default"] == count_corpus(example, speakers=["Mother"]).distribution
+    usual = count_corpus(example, speakers=["Mother"])
+    found = usual.under_other_choices()
     for name, value in [("scheme", "lwf"), ("window", 1), ("modifiers", "adjectives")]:
         alone = count_corpus(example, speakers=["Mother"], **{name: value}).distribution
-        assert found[f"{name}={value}"] == alone != found["default"]
+        assert found[f"{name}={value}"].distribution == alone != usual.distribution
 
 
 def test_workers_need_no_main_guard_and_change_nothing(example, tmp_path):

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from childsim.corpus.coder import Coder
-from childsim.corpus.counting import find_coder
+from childsim.corpus.coder_lookup import find_coder
 from childsim.corpus.sheets.precision import USUAL_PRECISION, check_precision
 from childsim.corpus.sheets.review import Review
 from childsim.errors import InputError
