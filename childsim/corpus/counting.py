@@ -51,16 +51,15 @@ def count_corpus(
 ) -> CorpusCount:
     """Codes transcripts (files, folders, zips, childes-db tables), or counts coding sheets.
 
-    The coder is the phenomenon's, unless `coder` or `patterns` are given. `code` names Python files
-    in which to look for either. `speakers` are roles or codes, and `ages` is a range of months such as "14-18". `sheet` is a
-    coding sheet to write; corrections that are already in it are kept and counted. `audit` marks
-    that many rows of it for a person to check. `events` keeps each event, in order.
+    The coder is the phenomenon's, unless `coder` or `patterns` are given; `code` names Python files
+    to look in. `speakers` are roles or codes, and `ages` is a range of months such as "14-18".
+    `sheet` is a coding sheet to write; corrections that are already in it are kept and counted.
+    `audit` marks that many rows of it for a person to check. `events` keeps each event, in order.
     `progress` is called with the number of files done and their total. Other keywords are the
-    coder's choices.
+    coder's choices. docs/corpora.md has the rest.
     """
     files = _as_paths(paths)
-    whose = {"children": children, "child_table": child_table, "path_pattern": path_pattern}
-    selection = Selection.parse(speakers, ages, **{k: v for k, v in whose.items() if v is not None})
+    selection = Selection.parse(speakers, ages, children, child_table, path_pattern)
     asked = find_coder(coder, phenomenon=phenomenon, patterns=patterns, code=code).choose(**choices)
     if audit < 0 or (audit and sheet is None):
         raise InputError("--audit takes a number of rows, and needs --sheet to mark them in")
