@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from copy import copy
+from numbers import Integral
 from typing import Any, NamedTuple, Self
 
 from childsim.corpus.utterance import Utterance
@@ -113,6 +114,11 @@ class Coder(Findable):
         for name in given.keys() - self.choices.keys():
             has = f"its choices are {', '.join(self.choices)}" if self.choices else "it has none"
             raise InputError(f"the coder {self.name} has no choice called {name}; {has}")
+        for name, value in given.items():
+            if type(self.choices[name]) is int and not isinstance(value, Integral):
+                if not str(value).removeprefix("-").isdecimal():
+                    raise InputError(f"{name} {value}: give a whole number")
+                given[name] = int(value)
         chosen = copy(self)
         chosen.choices = {**self.choices, **{k: self.checked(k, v) for k, v in given.items()}}
         return chosen

@@ -10,8 +10,8 @@ from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
-from childsim.corpus.coder import UNCODED, UNINFORMATIVE, Coder
-from childsim.corpus.english.tagger import add_tags, lacks_tags
+from childsim.corpus.coder import UNCODED, UNINFORMATIVE, CodedTranscript, Coder
+from childsim.corpus.english.tagger import add_tags, add_trees, lacks_tags
 from childsim.corpus.inputs import Source, unread
 from childsim.corpus.readers import CONLLU, Problem, Transcript, read_transcripts
 from childsim.corpus.readers.childes_db import COLUMNS
@@ -145,7 +145,10 @@ def _survey(transcript: Transcript, job: Job) -> tuple[Tally, list[Group | None]
     """What doesn't depend on coding choices, and each utterance's group if it is counted."""
     file, utterances = transcript.file, transcript.utterances
     job.selection.describe(transcript)
-    tally = Tally(problems=transcript.problems, notes=transcript.notes)
+    tally = Tally(children={transcript.child})
+    if not job.selection.has_child(transcript.child):
+        return tally, []
+    tally.problems, tally.notes = transcript.problems, transcript.notes
     tally.totals["faults"] = len(transcript.problems)
     if why := keep_language(transcript, job.coders[0].language):
         transcript.report(None, why)
@@ -158,12 +161,12 @@ def _survey(transcript: Transcript, job: Job) -> tuple[Tally, list[Group | None]
         voices[index] = None
     selected = {}
     for voice, count in Counter(filter(None, voices)).items():
-        corpus, child, *about = transcript.child
-        group = Group(file, child, *voice, transcript.part, corpus, *about)
+        speaker, role, age = voice
+        group = Group(file, "", speaker, role, age, transcript.part).of(transcript.child)
         tally.heard[group] = count
         if job.selection.has_speaker(
-            group.speaker, group.role, transcript.maybe_children
-        ) and job.selection.has_age(voice[2]):
+            speaker, role, transcript.maybe_children
+        ) and job.selection.has_age(age):
             selected[voice] = group
             tally.utterances[group] = count
     groups = list(map(selected.get, voices))
@@ -187,12 +190,27 @@ def _survey(transcript: Transcript, job: Job) -> tuple[Tally, list[Group | None]
     return tally, groups
 
 
+def _code_parsed(
+    tally: Tally, transcript: Transcript, counted: list[bool], coder: Coder, job: Job
+) -> CodedTranscript:
+    """Parsing is slow, so it waits until the coder is seen to need it."""
+    if coder.needs != "tree":
+        coded = coder.code(transcript.utterances, counted)
+        uncoded = sum(word.position is None for word in coded.words)
+        wanted = job.tagger == "all" or "tree" in coded.lacked or 2 * uncoded > sum(counted)
+        if not (wanted and coded.lacked - {"context"}):
+            return coded
+    parsed = add_trees(transcript, job.tagger)
+    tally.totals["parsed"] += sum(counted[index] for index in parsed)
+    return coder.code(transcript.utterances, counted) if parsed or coder.needs == "tree" else coded
+
+
 def _code_words(
     tally: Tally, transcript: Transcript, groups: list[Group | None], coder: Coder, job: Job
 ) -> None:
     utterances = transcript.utterances
     try:
-        words, totals, lacked = coder.code(utterances, list(map(bool, groups)))
+        words, totals, _ = _code_parsed(tally, transcript, list(map(bool, groups)), coder, job)
     except InputError as error:
         raise InputError(f"{transcript.file}, {error}") from None
     tally.totals.update(totals)

@@ -94,7 +94,8 @@ def count_corpus(
         if target or not transcripts:
             return tally.rows
         with_rows = tally_all(job._replace(keep_rows=True))
-        complete_rows(with_rows, chosen)
+        if with_rows.rows:
+            complete_rows(with_rows, chosen)
         return with_rows.rows
 
     def recode(coders: Sequence[Coder], events: bool) -> list[Tally]:
@@ -160,5 +161,6 @@ def _code(
 
 
 def _finish(tally: Tally, selection: Selection, files: list[Path]) -> None:
+    selection.refuse_absent_children(tally.children)
     refuse_empty(tally, selection, ", ".join(map(str, files[:3])))
     tally.add(Tally(notes=list(selection_notes(tally, selection))))

@@ -46,6 +46,9 @@ def selection_notes(tally: Tally, selection: Selection) -> Iterator[str]:
         yield f"No speaker has the role or code {', '.join(absent)}."
     if selection.speakers:
         yield f"Only these speakers were counted: {', '.join(sorted(selection.speakers & names))}."
+    if selection.children:
+        wanted = ", ".join(f"{column} {value}" for column, value in selection.children)
+        yield f"Only some children were counted: {wanted}."
     if selection.ages:
         yield "Only ages from {} to {} completed months were counted.".format(*selection.ages)
         ageless = sum(
@@ -143,6 +146,7 @@ def _input(tally: Tally) -> Iterator[str]:
         "gaps": "Utterances that follow missing speech: {:,}.",
         "untagged": f"Utterances without tags: {{:,}}. To tag them, {install}add --tagger all.",
         "tagged": "Utterances that had no tags and were tagged by spaCy: {:,}.",
+        "parsed": "Utterances that had no tree and were parsed by spaCy: {:,}.",
         "unread": "Files that could not be read, and are left out: {:,}.",
         "foreign": "Transcripts that are in another language, and are left out: {:,}.",
         "sheets_passed_over": (

@@ -5,6 +5,7 @@ own place among them, what is known of it: VERB, "text=ran", "lemma=run", "Tense
 """
 
 import re
+import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from difflib import get_close_matches
 from functools import cache
@@ -95,8 +96,9 @@ def _compile(patterns: tuple[tuple[str, str], ...]) -> _Compiled:
     tests, needs = {}, set()
     for kind, pattern in patterns:
         try:
-            tests[kind] = tgrep.tgrep_compile(pattern)
-            needs |= {need for token in tgrep.tgrep_tokenize(pattern) for need in _needs(token)}
+            with warnings.catch_warnings(action="ignore"):  # pyparsing's, about NLTK's old names
+                tests[kind], tokens = tgrep.tgrep_compile(pattern), tgrep.tgrep_tokenize(pattern)
+            needs |= {need for token in tokens for need in _needs(token)}
         except ParseBaseException as error:
             raise InputError(
                 f"the pattern for {kind} can't be read from {pattern[error.loc :][:30]!r} on; "

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from hashlib import blake2b
 from typing import NamedTuple
 
-from childsim.corpus.readers.transcript import UNKNOWN, Problem
+from childsim.corpus.readers.transcript import UNKNOWN, Child, Problem
 
 Recording = tuple[str, str]  # a file, and the part of it
 
@@ -28,6 +28,14 @@ class Group(NamedTuple):
     @property
     def recording(self) -> Recording:
         return self.file, self.part
+
+    @property
+    def whose(self) -> Child:
+        return Child(self.corpus, self.child, self.sex, self.group, self.social_class, self.columns)
+
+    def of(self, child: Child) -> "Group":
+        facts = child._asdict()
+        return self._replace(child=facts.pop("name"), **facts)
 
 
 class Coded(NamedTuple):
@@ -82,6 +90,7 @@ class Tally:
     heard: Counter[Group] = field(default_factory=Counter)  # utterances, counted or not
     totals: Counter[str] = field(default_factory=Counter)  # of gaps, faults, ..., and the coder's
     coder_totals: dict[Recording, dict[str, int]] = field(default_factory=dict)
+    children: set[Child] = field(default_factory=set)  # selected or not
     transcripts: list[Read] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -94,6 +103,7 @@ class Tally:
         self.words.update(other.words)
         self.heard.update(other.heard)
         self.totals.update(other.totals)
+        self.children |= other.children
         self.transcripts += other.transcripts
         self.problems += other.problems
         self.notes += [note for note in other.notes if note not in self.notes]

@@ -6,7 +6,7 @@ from pathlib import Path
 from childsim.corpus.coder import Coder
 from childsim.corpus.notes import refuse_empty
 from childsim.corpus.readers.people import age_in
-from childsim.corpus.readers.transcript import UNKNOWN
+from childsim.corpus.readers.transcript import UNKNOWN, Transcript
 from childsim.corpus.selection import Selection
 from childsim.corpus.sheets.bookkeeping import CHANGED, FORMAT, RESTORE, checksum
 from childsim.corpus.sheets.columns import is_yes, whole_number
@@ -96,15 +96,33 @@ def _visible_group(path: Path, row: SheetRow) -> Group:
         raise InputError(f"{path}, line {row.line}: age_months {error}") from None
 
 
+def _describe(tally: Tally, selection: Selection) -> None:
+    """Adds what the user's table or pattern says about the children."""
+    described = {}
+    for group in dict.fromkeys([*tally.utterances, *(group for group, _ in tally.words)]):
+        selection.describe(transcript := Transcript(group.file, group.whose))
+        described[group] = group.of(transcript.child)
+        tally.problems += transcript.problems
+    tally.problems = list(dict.fromkeys(tally.problems))
+    tally.utterances = Counter({described[group]: n for group, n in tally.utterances.items()})
+    tally.words = Counter({(described[g], coded): n for (g, coded), n in tally.words.items()})
+    for row in tally.rows:
+        row.group = row.group and described[row.group]
+
+
 def _narrowed(path: Path, tally: Tally, selection: Selection) -> Tally:
+    _describe(tally, selection)
     tally.heard = tally.utterances.copy() or Counter(row.group for row in tally.rows if row.group)
+    tally.children = {group.whose for group in tally.heard}
     kept = {
         group
         for group in tally.heard
         if (not selection.speakers or selection.has_speaker(group.speaker, group.role))
         and selection.has_age(group.age_months)
+        and selection.has_child(group.whose)
     }
     if not kept:
+        selection.refuse_absent_children(tally.children)
         refuse_empty(Tally(heard=tally.heard), selection, str(path))
     if len(kept) < len(tally.heard):
         tally.utterances = Counter({g: n for g, n in tally.utterances.items() if g in kept})
