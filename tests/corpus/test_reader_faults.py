@@ -1,11 +1,14 @@
 """Invented files that were once misread, with the right values (model-labelled)."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
 
 import childsim
+from childsim.corpus.readers import read_transcripts
+from childsim.corpus.readers.main_tier import finally_said, spelling
 
 FOLDER = Path(__file__).parent / "fixtures" / "reader-faults"
 CASES = json.loads((FOLDER / "expected.json").read_text())
@@ -43,3 +46,152 @@ def test_folders_are_no_children_until_the_user_says_so():
 
     assert utterances() == {("Toy", "Unknown"): 8}
     assert utterances(path_pattern="{child}.cha") == {("Toy", "ada"): 5, ("Toy", "bo"): 3}
+
+
+def said(name, text):
+    transcripts = read_transcripts(name, text.encode())
+    return [
+        (each.link, " ".join(token.text for token in each.tokens))
+        for transcript in transcripts
+        for each in transcript.utterances
+    ]
+
+
+def in_each_format(lines):
+    """Speech by the mother, whose words are in CHAT's spelling."""
+    kinds = {"0": "<e><action/></e>", "&=laughs": "<e><happening>laughs</happening></e>"}
+    header = '<Participants><participant id="MOT" role="Mother"/></Participants>'
+    elements = [kinds.get(line, f"<w>{line}</w>") for line in lines]
+    yield "t.cha", "".join(f"*MOT:\t{line} .\n" for line in lines)
+    yield (
+        "t.xml",
+        f"<CHAT>{header}" + "".join(f'<u who="MOT">{w}</u>' for w in elements) + "</CHAT>",
+    )
+    yield "t.conllu", "".join(f"1\t{line}\t_\tX\t_\t_\n2\t.\t_\tPUNCT\t_\t_\n\n" for line in lines)
+    rows = (f"1,{n},{'' if line in kinds else line},Mother\n" for n, line in enumerate(lines, 1))
+    yield "t.csv", "transcript_id,utterance_order,gloss,speaker_role\n" + "".join(rows)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"), list(in_each_format(["0", "hi", "&=laughs", "yes", "www", "0", "no"]))
+)
+def test_lines_without_speech_vanish_in_every_format(name, text):
+    assert said(name, text) == [("starts", "hi"), ("continues", "yes"), ("gap", "no")]
+
+
+@pytest.mark.parametrize(("name", "text"), list(in_each_format(["hi", "a" * 10_001, "no"])))
+def test_every_format_limits_an_utterance(name, text):
+    assert said(name, text) == [("starts", "hi"), ("gap", "no")]
+
+
+@pytest.mark.parametrize(
+    ("main", "expected"),
+    [
+        ("xxx .", [""]),
+        ("&-um .", [""]),
+        ("0 [=! cries] (1.5) &=sighs +...", []),
+        ("www.", []),
+        ('it@q he@s:spa one@si it@x it ["] it@s:eng .', ["it@q he@s one@si it@x it@q it"]),
+        ("<a <b> [/] b> [//] c (.) [/] d [: e f] [* s] g [:: h] i [e] .", ["e f g"]),
+    ],
+)
+def test_what_a_line_of_chat_says(main, expected):
+    assert [words for _, words in said("t.cha", f"*MOT:\t{main}")] == expected
+
+
+def test_retracings_resolve_as_pylangacq_resolves_them(shared):
+    import pylangacq
+
+    paths = sorted((shared / "talkbank-testchat" / "good").glob("*.cha"))
+    mains = [u.text for p in paths for u in read_transcripts("t.cha", p.read_bytes())[0].utterances]
+    mains = [main for main in mains if re.search(r"\[[/:]", main) and main.isascii()]
+    text = "".join(f"*X:\t{main}\n" for main in mains)
+    theirs = pylangacq.CHAT.from_strs([text], strict=False).utterances()
+    assert len(mains) > 20
+    for main, utterance in zip(mains, theirs, strict=True):
+        expected = [spelling(token.word) for token in utterance.tokens]
+        assert list(filter(None, map(spelling, finally_said(main)))) == list(filter(None, expected))
+
+
+@pytest.mark.parametrize("newline", ["\n\n", "\r\r\n", "\r", "\r\n \t\r\n", "\r\n"])
+@pytest.mark.parametrize("joint", ["", "\n", "\ufeff", "\n\ufeff@UTF8\n"])
+@pytest.mark.parametrize("name", ["talk.cha", "talk.conllu"])
+def test_blank_lines_and_joining_lose_nothing(name, joint, newline):
+    def content(text):
+        transcripts = read_transcripts(name, text.encode())
+        assert not any(each.problems for each in transcripts)
+        return [(t.child, u.role, u.age, u.tokens) for t in transcripts for u in t.utterances]
+
+    first = (FOLDER.parent / name).read_text().replace("@UTF8\n", "").rstrip()
+    second = (
+        first.replace("Kim", "Lee").replace("Mother", "Aunt").replace("sent_id = ", "sent_id = 9")
+    )
+    joint = joint if name == "talk.cha" else "\n" + joint.replace("@UTF8", "")
+    joined = (first + joint + second).replace("\n", newline)
+    assert content(joined) == content(first) + content(second)
+
+
+@pytest.mark.parametrize(
+    ("age", "months"),
+    [("1;6", 18), ("1; 6. 15", 18.5), ("1;06.31", 18.99), ("2;", 24), ("2", 24), ("1.5", None)],
+)
+def test_an_age_is_read_or_reported(chat, age, months):
+    (transcript,) = read_transcripts("t.cha", chat("*MOT:\thi .", age=age).read_bytes())
+    assert (transcript.age_months, len(transcript.problems)) == (months, months is None)
+
+
+@pytest.mark.parametrize(
+    ("role", "age", "counts"),
+    [
+        ("Visitor", "15;", False),
+        ("Visitor", "30;", True),
+        ("Mother", "17;", True),
+        ("Mother", "1;04.00", True),  # the child's age, repeated
+        ("Mother", "4;", False),
+        ("Participant", "", True),
+    ],
+)
+def test_a_speakers_own_age_decides(chat, role, age, counts):
+    path = chat(f"@ID:\teng|test|AAA|{age}||||{role}|||", "*AAA:\thi .")
+    assert list(childsim.read_transcripts(path).utterances["caregiver"]) == [counts]
+
+
+@pytest.mark.parametrize(
+    ("ages", "first"),
+    [([16, 228, 240, 250], 16), ([20, 400, 500], 0.66), ([487], 16), ([18.997], 18.99)],
+)
+def test_a_tables_ages_are_in_the_likelier_unit(ages, first):
+    rows = [f"{n},1,hi,Mother,{age:.4f}\n" for n, age in enumerate(ages)]
+    text = "transcript_id,utterance_order,gloss,speaker_role,target_child_age\n" + "".join(rows)
+    assert read_transcripts("t.csv", text.encode())[0].age_months == first
+
+
+@pytest.mark.parametrize(
+    ("gloss", "stem", "tags", "expected"),
+    [
+        ("it it's a one a cup", "it a cup", "pro det n", "it/PRON 's/AUX a/DET cup/NOUN"),
+        ("he she went", "she go", "pro v", "she/PRON went/VERB"),
+        (
+            "give it give him those",
+            "give he that",
+            "verb pron pron",
+            "give/VERB him/PRON those/PRON",
+        ),
+        (
+            "get em dat un",
+            "get they that one",
+            "verb pron det noun",
+            "get/VERB them/PRON that/DET one/NOUN",
+        ),
+        ("lemme see", "let I see", "verb pron verb", "let/VERB me/PRON see/VERB"),
+        ("big ice+cream here", "big here", "adj adv", "big/ADJ ice+cream/NOUN here/ADV"),
+        ("say it Tavi", "say it Tavi", "v meta noun", "say/VERB it@q/X tavi/PROPN"),
+        ("look he comido", "look xxx xxx", "verb L2 L2", "look/VERB he@s/X comido@s/X"),
+        ("the doggie doggies", "the dog", "det n", "the/DET doggies/NOUN"),
+    ],
+)
+def test_a_gloss_meets_its_stems(gloss, stem, tags, expected):
+    header = "transcript_id,utterance_order,gloss,stem,part_of_speech,speaker_role\n"
+    (transcript,) = read_transcripts("t.csv", f"{header}1,1,{gloss},{stem},{tags},Mother".encode())
+    (utterance,) = transcript.utterances
+    assert " ".join(f"{word.text}/{word.tag}" for word in utterance.words) == expected

@@ -11,6 +11,7 @@ from conllu.parser import parse_comment_line
 
 from childsim.corpus.readers.conll_words import Habits, habits_of, tokens_in, words_in
 from childsim.corpus.readers.english_forms import english_share
+from childsim.corpus.readers.main_tier import is_speech
 from childsim.corpus.readers.people import Person, age_in, child_of, maybe_children, rounded
 from childsim.corpus.readers.transcript import (
     MAX_UTTERANCE_CHARACTERS,
@@ -137,6 +138,7 @@ def _utterance(
     habits: Habits,
 ) -> Utterance:
     try:
+        rows = rows if any(map(is_speech, said)) else []  # CHAT's 0 and www survive conversion
         tokens, read_words = tokens_in(rows, habits), partial(words_in, rows, habits)
     except (ParseException, ValueError):  # int() refuses thousands of digits
         transcript.report(line, "a word's line is not CoNLL-U; the sentence's tags left out")
