@@ -23,7 +23,13 @@ COLUMNS: dict[str, Callable[[Group], Any]] = {
     "age": lambda group: None if group.age_months is None else int(group.age_months),
     "file": attrgetter("file"),
 }
-_OTHER_NAMES = {"social_class": "class", "ses": "class", "role": "speaker", "age_band": "age:6"}
+_OTHER_NAMES = {
+    "social_class": "class",
+    "ses": "class",
+    "gender": "sex",
+    "role": "speaker",
+    "age_band": "age:6",
+}
 _BAND = re.compile(r"age(?:_band)?:([1-9]\d{0,2})")
 
 

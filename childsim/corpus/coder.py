@@ -57,6 +57,7 @@ class Coder(Findable):
     rule: str = ""  # in a sentence, for a person who reviews the rows
     meanings: Mapping[str, str] = {}  # of the types, with any that only a person can give
     link_column: str = ""  # the one of them that shows the link
+    atypical_reasons: tuple[str, ...] = ()  # for UNCODED, where such words are unlike the coded
     choices: Mapping[str, Any] = {}  # decisions on which reasonable people differ, as now made
     alternatives: Mapping[str, tuple[Any, ...]] = {}  # the values that --coding-choices tries
 

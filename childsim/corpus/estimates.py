@@ -29,7 +29,8 @@ class Estimate:
     variance: float = 0.0  # if events were independent
     audit_variance: float = 0.0  # from the coder's errors
     weight: float = 1.0  # the most that one more event could add to the count
-    unshared: int = 0  # uncoded words that may be of this type, and are not in the count
+    guessed: float = 0.0  # the part of the count that is a share of words unlike the coded ones
+    unshared: float = 0.0  # uncoded words that may well be of this type, and are not in the count
     known: bool = True  # False where too little was coded for an estimate
     spreads: list[Spread] = field(default_factory=list)
 
@@ -45,7 +46,8 @@ class Estimate:
             *(clustered_interval(self.count, each, self.audit_variance) for each in self.spreads),
             strict=True,
         )
-        return min(lows), max(highs) + self.unshared
+        sure = 1 - self.guessed / self.count if self.guessed else 1
+        return min(lows) * sure, max(highs) + self.unshared
 
 
 def estimate(
@@ -67,13 +69,15 @@ def estimate(
         else:
             candidates.update(dict.fromkeys(usual, sum(alike.values())))
             uncoded.update(dict.fromkeys(usual, _uncoded(alike)))
-        _share_out(estimates, counts, variance, usual)
+        unlike = {c: n for c, n in alike.items() if c.why_uncoded in coder.atypical_reasons}
+        _share_out(estimates, counts, variance, usual, _uncoded(unlike))
     spoken, lost = tally.utterances.total(), _uncoded(_strata(words).get(WHOLE_UTTERANCE, {}))
     weight = spoken / (spoken - lost) if spoken > lost else 1.0
     too_little = uncoded_share(words, spoken) > MOST_UNCODED
     for name, each in estimates.items():
         each.known = not too_little and uncoded[name] <= MOST_UNCODED * candidates[name]
         each.count *= weight
+        each.guessed *= weight
         each.weight *= weight
         each.variance *= weight**2
         each.audit_variance *= weight**2
@@ -118,8 +122,12 @@ def _share_out(
     counts: dict[str, float],
     audit_variance: dict[str, float],
     usual: Sequence[str],
+    atypical: int,
 ) -> None:
-    """Adds one stratum, whose uncoded words are taken to be like its coded ones."""
+    """Adds one stratum, whose uncoded words are taken to be like its coded ones.
+
+    Where they are `atypical`, the interval reaches from none of them to all being of a type.
+    """
     total = round(sum(counts.values()))
     known = total - counts.get(UNCODED, 0)
     for name, result in estimates.items():
@@ -129,6 +137,8 @@ def _share_out(
         count, weight = counts.get(name, 0.0), total / known
         share = count / known
         result.count += count * weight
+        result.guessed += atypical * share
+        result.unshared += atypical * (1 - share) * (name in usual)
         # A Poisson total times a binomial share; with nothing uncoded, this is the count.
         result.variance += total * share**2 + total * weight * share * (1 - share)
         result.audit_variance += audit_variance.get(name, 0.0) * weight**2

@@ -96,7 +96,13 @@ def coding_notes(
         yield f"So little could be coded that there is no estimate of {listed}."
         return
     lost = unshared(words)
-    if why_uncoded(words).total() > lost:
+    reasons = why_uncoded(words)
+    if atypical := sum(reasons[why] for why in coder.atypical_reasons):
+        yield (
+            f"{atypical:,} uncoded {coder.word_column}s may be unlike the coded ones, so the "
+            "intervals reach from none of them being of a type to all that could be."
+        )
+    if reasons.total() > max(lost, atypical):
         yield (
             "What is uncoded is shared out like the coded speech of its kind. If it differs "
             "from that, the estimates are off by more than their intervals show."

@@ -17,6 +17,7 @@ from .simulated_corpora import DESIGNS, coverage, simulate, wanted
 
 class TwoStrata(Coder):
     name, types = "two", ("rare", "common", "third")
+    atypical_reasons = ("a gap",)
 
     def types_in(self, stratum):
         return {"a": self.types[:2], "b": self.types[2:]}.get(stratum, ())
@@ -44,6 +45,14 @@ def test_uncoded_words_are_shared_out_within_their_stratum():
     assert [each.count for each in found.values()] == [2, 6, 1.5]
     assert found["rare"].coded == 1
     assert found["rare"].standard_error > 2**0.5
+
+
+@pytest.mark.parametrize(("truth", "covered"), [(20, True), (120, True), (150, False), (8, False)])
+def test_words_that_are_unlike_the_coded_ones_may_be_of_any_type(truth, covered):
+    words = {("b", "third"): 20, ("b", UNINFORMATIVE): 80, ("b", UNCODED, "a gap"): 100}
+    found = estimates(words)["third"]
+    low, high = found.interval()
+    assert (found.count, low <= truth <= high) == (40, covered)
 
 
 def test_uncoded_utterances_are_taken_to_be_like_the_others():

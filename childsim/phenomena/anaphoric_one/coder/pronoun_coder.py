@@ -20,6 +20,7 @@ class PronounCoder(Coder):
     word_column = "pronoun"
     columns = ("form", "negated", "own_modifier", "antecedent", "modifier")
     link_column = "antecedent"
+    atypical_reasons = ("the speech before it is not in the file",)
     meanings = TYPES
     choices = asdict(Choices())
     alternatives = {  # noqa: RUF012
