@@ -83,6 +83,9 @@ class Coder(Findable):
         """Whether a person's type for this row still applies, given the choices it was made for."""
         return True
 
+    def check_row(self, cells: dict[str, str]) -> None:
+        """For a row made by hand: makes the cells that `stratum` reads regular, or refuses them."""
+
     def type_named(self, text: str) -> str:
         """The type that a person means by `text`."""
         names = {plain_name(name): name for name in (*self.types, UNINFORMATIVE)}

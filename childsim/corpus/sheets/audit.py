@@ -1,6 +1,6 @@
 """Corrects counts for the coder's errors, from the rows that a person has checked.
 
-The audit is a stratified random sample (Cochran 1977, ch. 5), drawn from the pools of plan.py. The
+The audit is a stratified random sample, drawn from the pools of plan.py. The
 unchecked rows of a pool get the types that its audited rows got, in the same shares. That is
 unbiased for any number of rows, once each pool has one.
 """
@@ -8,6 +8,8 @@ unbiased for any number of rows, once each pool has one.
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
+from math import sqrt
+from typing import NamedTuple
 
 from childsim.corpus.coder import UNINFORMATIVE
 from childsim.corpus.tally import Coded
@@ -16,8 +18,17 @@ from childsim.corpus.tally import Coded
 # be below the floor: a few rows without an error prove little.
 _PRIOR_ROWS = 2
 _LEAST_DOUBT = 0.02
+_Z = 1.96
 
 PoolKey = tuple[int, str, str]  # the number of the pool, its stratum and the coder's type
+
+
+class Uncertainty(NamedTuple):
+    """What one pool adds to that of a count."""
+
+    variance: float
+    below: float  # the reach of its own interval
+    above: float
 
 
 @dataclass
@@ -42,15 +53,33 @@ class Pool:
         }
         return {name: count / sum(left.values()) for name, count in left.items()}
 
-    def spreads(self, possible: Collection[str]) -> dict[str, float]:
-        """For each type, the variance of whether one row has it."""
-        expected = expected_shares(self.type, self.doubt, possible)
-        rates = {
-            name: (self.audited[name] + _PRIOR_ROWS * expected.get(name, 0.0))
-            / (self.audited.total() + _PRIOR_ROWS)
-            for name in sorted({*expected, *self.audited})
-        }
-        return {name: rate * (1 - rate) for name, rate in rates.items()}
+    def uncertainty(self, name: str, prior: float, unchecked: int, drawn: int) -> Uncertainty:
+        """In how many of `unchecked` rows have a type, if `drawn` rows show what the audited do."""
+        from scipy.special import betaincinv
+
+        audited = self.audited.total()
+        rate = (self.audited[name] + _PRIOR_ROWS * prior) / (audited + _PRIOR_ROWS)
+        variance = rate * (1 - rate) * unchecked * (1 + unchecked / max(drawn, 1))
+        share = self.audited[name] / audited if audited else float(name == self.type)
+        low, high = betaincinv(share * drawn + 0.5, (1 - share) * drawn + 0.5, [0.025, 0.975])
+        rows = sqrt(unchecked * (unchecked + drawn))
+        return Uncertainty(variance, rows * max(share - low, 0), rows * max(high - share, 0))
+
+    def priors(self, possible: Collection[str]) -> dict[str, float]:
+        """For each type that its rows may have, the share that the coder's doubt suggests."""
+        return dict.fromkeys(self.audited, 0.0) | expected_shares(self.type, self.doubt, possible)
+
+
+def margins(pools: Collection[Uncertainty]) -> tuple[float, float]:
+    """How far a count's 95% interval reaches below it and above it.
+
+    The usual interval is too narrow where a large pool has shown few errors, so it is never taken
+    to be narrower than that of any one pool, by Jeffreys's method.
+    """
+    usual = _Z * sqrt(sum(each.variance for each in pools))
+    return max([usual, *(each.below for each in pools)]), max(
+        [usual, *(each.above for each in pools)]
+    )
 
 
 def expected_shares(coded: str, doubt: float, possible: Collection[str]) -> dict[str, float]:
@@ -58,11 +87,6 @@ def expected_shares(coded: str, doubt: float, possible: Collection[str]) -> dict
     others = sorted({*possible, UNINFORMATIVE} - {coded})
     doubt = min(max(doubt, _LEAST_DOUBT), 1 - 1 / (len(others) + 1))
     return {coded: 1 - doubt} | dict.fromkeys(others, doubt / max(len(others), 1))
-
-
-def variance_of(unchecked: float, audited: float) -> float:
-    """Of a pool's count, in units of one row's: from the rows themselves, and from their share."""
-    return unchecked * (1 + unchecked / max(audited, 1))
 
 
 def pools_of(rows: Mapping[Coded, int]) -> dict[PoolKey, Pool]:
@@ -91,7 +115,7 @@ def adjusted(
     coder's errors are unknown and add nothing.
     """
     counts: dict[str, float] = defaultdict(float)
-    variance: dict[str, float] = defaultdict(float)
+    uncertain = defaultdict(list)
     whole = pools_of(everything) if any(coded.audited for coded in everything) else {}
     for key, part in pools_of(rows).items():
         for name, count in (part.audited + part.chosen).items():
@@ -101,6 +125,9 @@ def adjusted(
         pool = whole.get(key, part)
         for name, share in pool.shares().items():
             counts[name] += share * part.unchecked
-        for name, spread in pool.spreads(possible).items() if whole else ():
-            variance[name] += spread * variance_of(part.unchecked, pool.audited.total())
-    return counts, variance
+        for name, prior in pool.priors(possible).items() if whole else ():
+            uncertain[name].append(
+                pool.uncertainty(name, prior, part.unchecked, pool.audited.total())
+            )
+    variance = {name: (max(margins(each)) / _Z) ** 2 for name, each in uncertain.items()}
+    return counts, defaultdict(float, variance)

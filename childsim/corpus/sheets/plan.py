@@ -82,12 +82,12 @@ def _entries(rows: Sequence[Cells], coder: Coder) -> list[_Entry]:
     for look, count in sorted(Counter(looks).items()):
         for name, share in shares[look].items():
             expected[name] += share * count
+    for name in (UNINFORMATIVE, UNCODED):
+        expected.pop(name, None)
     spreads = {
-        look: sum(
-            share * (1 - share) / expected[name] ** 2
-            for name, share in each.items()
-            if name not in (UNINFORMATIVE, UNCODED)
-        )
+        look: sum(p * (1 - p) / expected[name] ** 2 for name, p in each.items() if name in expected)
+        # The rules give such a row no type, but the coder may be wrong about what row it is.
+        or look[2] / max(expected.values(), default=1) ** 2
         for look, each in shares.items()
     }
     return [_Entry(cells, look[2], spreads[look]) for cells, look in zip(rows, looks, strict=True)]

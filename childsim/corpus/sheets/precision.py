@@ -3,17 +3,15 @@
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from math import sqrt
 from typing import NamedTuple
 
 from childsim.corpus.coder import UNCODED, UNINFORMATIVE, Coder
 from childsim.corpus.estimates import estimate
-from childsim.corpus.sheets.audit import PoolKey, pools_of, variance_of
+from childsim.corpus.sheets.audit import Pool, PoolKey, margins, pools_of
 from childsim.corpus.tally import Coded, Group, Tally
 from childsim.errors import InputError
 
 USUAL_PRECISION = 20  # per cent
-_Z = 1.96
 _ANYONE = Group("", "", "", "", None)
 
 
@@ -44,41 +42,38 @@ class Precision:
         """`precision` is the half-width wanted of each interval, in per cent of its count."""
         check_precision(precision)
         pools = pools_of(rows)
-        spreads = {key: pool.spreads(self._coder.types_in(key[1])) for key, pool in pools.items()}
-        seen: Counter[str] = Counter()
-        expected: dict[str, float] = defaultdict(float)
-        for pool in pools.values():
-            seen += pool.audited + pool.chosen
-            for name, share in pool.shares().items():
-                expected[name] += share * pool.unchecked
+        estimates = self._estimates(rows).items()
+        return [self._count(name, count, pools, precision / 100) for name, count in estimates]
+
+    def _count(
+        self, name: str, shared_out: float, pools: dict[PoolKey, Pool], precision: float
+    ) -> CorrectedCount:
+        seen = sum(pool.audited[name] + pool.chosen[name] for pool in pools.values())
+        count = seen + sum(pool.shares().get(name, 0) * pool.unchecked for pool in pools.values())
         audited = sum(pool.audited.total() for pool in pools.values())
+        priors = {key: pool.priors(self._coder.types_in(key[1])) for key, pool in pools.items()}
+        possible = {key: pool for key, pool in pools.items() if name in priors[key]}
 
-        def margin(name: str, further: int) -> float:
-            variance = 0.0
-            for key, pool in pools.items():
-                if spread := spreads[key].get(name):
-                    drawn = bisect_left(self._places[key], audited + further)
-                    left = min(pool.unchecked, len(self._places[key]) - drawn)
-                    variance += spread * variance_of(left, drawn)
-            return _Z * sqrt(variance)
+        def reach(further: int) -> tuple[float, float]:
+            parts = []
+            for key, pool in possible.items():
+                drawn = bisect_left(self._places[key], audited + further)
+                left = min(pool.unchecked, len(self._places[key]) - drawn)
+                parts.append(pool.uncertainty(name, priors[key][name], left, drawn))
+            return margins(parts)
 
-        counts = []
-        for name, shared_out in self._estimates(rows).items():
-            count, width = seen[name] + expected[name], margin(name, 0)
-            needed = bisect_left(
-                range(self._rows - audited),
-                True,
-                key=lambda n: margin(name, n) <= precision / 100 * count,
-            )
-            unchecked = sum(pool.unchecked for pool in pools.values())
-            low, high = max(count - width, seen[name]), min(count + width, seen[name] + unchecked)
-            scale = shared_out / count if count else 1.0
-            counts.append(
-                CorrectedCount(
-                    name, shared_out, low * scale, high * scale, needed if count else None
-                )
-            )
-        return counts
+        def is_precise(further: int) -> bool:
+            return sum(reach(further)) / 2 <= precision * count
+
+        below, above = reach(0)
+        most = seen + sum(pool.unchecked for pool in possible.values())
+        low, high = max(count - below, seen), min(count + above, most)
+        if not count:
+            return CorrectedCount(name, shared_out, low, high, None)
+        left = sum(pool.unchecked for pool in pools.values())
+        needed = min(bisect_left(range(self._rows - audited), True, key=is_precise), left)
+        scale = shared_out / count
+        return CorrectedCount(name, shared_out, low * scale, high * scale, needed)
 
     def _estimates(self, rows: Mapping[Coded, int]) -> dict[str, float]:
         """As `corpus count` gives them, with the uncoded rows shared out."""

@@ -46,7 +46,8 @@ def _text(value: object) -> str:
 
 def _utterance_keys(transcript: Transcript) -> list[str]:
     """From the words and not the line, so that two people's sheets have the same keys."""
-    name = PurePath(transcript.file).stem + transcript.part
+    stem, child = PurePath(transcript.file).stem, transcript.child.name
+    name = f"{stem} {transcript.part} {child} {transcript.age_months}"
     so_far: Counter[str] = Counter()
     keys = []
     for utterance in transcript.utterances:

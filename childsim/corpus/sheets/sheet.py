@@ -106,6 +106,14 @@ def type_named(text: str, coder: Coder) -> str:
     return _ALIASES.get(plain_name(text)) or coder.type_named(text)
 
 
+def keep_typed(cells: Cells, name: str, typed: str, coder: Coder) -> None:
+    """Moves what a person typed in one of the coder's columns to where recoding keeps it."""
+    if name in ("type", coder.link_column):
+        cells[f"corrected_{name}"] = cells[f"corrected_{name}"] or typed
+    if typed and cells.get(f"corrected_{name}") != typed:
+        add_comment(cells, f"{name}: {typed}")
+
+
 def _split_rows(path: Path, table: Table, coder: Coder) -> tuple[list[SheetRow], list[list[str]]]:
     for name in ("corrected_type", "key", "bookkeeping"):
         if table.header.count(name) > 1:
@@ -159,17 +167,15 @@ def _regularise(cells: Cells, coder: Coder) -> None:
         raise InputError("it needs a type; 'ok' belongs in the column corrected_type")
     if cells["corrected_type"] == RETIRED:
         raise InputError(f"to drop a row from the counts, correct it to '{UNINFORMATIVE}'")
-    coder.stratum(cells)  # which may refuse its cells
+    if not cells["coded_as"]:
+        coder.check_row(cells)
 
 
 def _move_overwritten(cells: Cells, coder: Coder) -> None:
     """What a person wrote over the coder's cells is a correction in the wrong column."""
     as_typed = cells.copy()
     for name, typed in list(_overwritten(cells, coder)):
-        if name == "type" or name == coder.link_column:
-            cells[f"corrected_{name}"] = cells[f"corrected_{name}"] or typed
-        if typed and cells.get(f"corrected_{name}") != typed:
-            add_comment(cells, f"{name}: {typed}")
+        keep_typed(cells, name, typed, coder)
     if cells != as_typed and not cells["corrected_type"]:
         both = defaultdict(str, cells | {name: text for name, text in as_typed.items() if text})
         if coder.stratum(both) != coder.stratum(cells):

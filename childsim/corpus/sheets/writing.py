@@ -19,13 +19,14 @@ from childsim.corpus.sheets.columns import (
     coders_columns,
     columns,
     is_yes,
+    letters,
     whole_number,
 )
 from childsim.corpus.sheets.corrections import audited_rows, choices_text, count_rows
 from childsim.corpus.sheets.editor import MAX_WORKBOOK_ROWS, SheetEditor, empty_sheet, is_workbook
 from childsim.corpus.sheets.pairing import pair_rows
 from childsim.corpus.sheets.plan import in_order, make_plan
-from childsim.corpus.sheets.sheet import BLANK, Sheet, SheetRow, read_sheet
+from childsim.corpus.sheets.sheet import BLANK, Sheet, SheetRow, keep_typed, read_sheet
 from childsim.corpus.tally import Row, Tally
 from childsim.errors import InputError
 from childsim.files import refuse_unless_replaceable, version_of
@@ -52,10 +53,10 @@ def sheet_to_write(path: Path, coder: Coder) -> Sheet:
     return sheet
 
 
-def complete_rows(tally: Tally, coder: Coder, old: Sequence[Cells] = (), audit: int = 0) -> None:
-    """Gives the rows their keys, plan and bookkeeping. The `old` ones were in the sheet before."""
+def complete_rows(tally: Tally, coder: Coder, audit: int = 0) -> None:
+    """Gives the rows their keys, plan and bookkeeping."""
     rows = [row.cells for row in tally.rows]
-    _make_keys_unique(rows, {id(cells) for cells in old})
+    _make_keys_unique(rows, set())
     marked = [cells for cells in rows if is_yes(cells["audit"])]
     planned = [cells for cells in rows if cells["audit_pool"]]
     # Once an audit has begun, its rows stay in the pools that they were drawn from.
@@ -83,16 +84,18 @@ def write_sheet(sheet: Sheet, tally: Tally, coder: Coder, audit: int) -> None:
     homes = {pairs[index]: old[index] for index in pairs}
     for index, home in homes.items():
         _carry_over(home.cells, new[index], sheet.coder, coder)
-    complete_rows(tally, coder, [new[index] for index in homes], audit)
+    keyless = [cells for n, cells in enumerate(new) if not (n in homes and homes[n].cells["key"])]
+    paired = {row.line for row in homes.values()}
+    left = [row for row in sheet.rows if row.line not in paired]
+    retired = [row for row in left if _has_own_work(row, sheet)]
+    _make_keys_unique(keyless, {row.cells["key"] for row in (*homes.values(), *left)})
+    complete_rows(tally, coder, audit)
 
     editor.add_columns(columns(coder))
     placed = []
     for index, cells in enumerate(new):
         placed.append(homes.get(index) or editor.new_row(cells))
         editor.put(placed[-1], cells)
-    taken = {row.line for row in placed}
-    left = [row for row in sheet.rows if row.line not in taken]
-    retired = [row for row in left if has_own_work(row, sheet)]
     for row in retired if can_move else left:
         editor.put(row, _retire(row.cells, sheet.coder))
     if can_move:
@@ -117,6 +120,9 @@ def _carry_over(old: Cells, new: Cells, was: Coder, coder: Coder) -> None:
     new.update({name: text for name, text in old.items() if text and name not in ours})
     if not old["key"] and old["type"] != RETIRED:  # made by hand, so its type is a person's
         new["corrected_type"] = old["corrected_type"] or old["type"]
+        for name in (*coder.columns, "reason"):
+            if letters(old[name]) != letters(new[name]):
+                keep_typed(new, name, old[name], coder)
     for column in ("corrected_type", SECOND_TYPE):
         if new.get(column) == OK and old["type"] not in (new["type"], RETIRED):
             new[column] = old["type"]
@@ -133,7 +139,7 @@ def _retire(cells: Cells, coder: Coder) -> Cells:
     return cells
 
 
-def has_own_work(row: SheetRow, sheet: Sheet) -> bool:
+def _has_own_work(row: SheetRow, sheet: Sheet) -> bool:
     ours = {*coders_columns(sheet.coder), *PLAN, *BOOKKEEPING, "key", "audit", ANSWER_NUMBER}
     header, empty = sheet.table.header, set(columns(sheet.coder))
     names = header + [""] * (len(row.stored) - len(header))
@@ -155,11 +161,9 @@ def _without_copies(rows: list[SheetRow]) -> list[SheetRow]:
     return sorted(first.values(), key=lambda row: row.line)
 
 
-def _make_keys_unique(rows: list[Cells], old: set[int]) -> None:
-    """A row that was in the sheet keeps its key."""
-    taken: set[str] = set()
+def _make_keys_unique(rows: list[Cells], taken: set[str]) -> None:
     copies: Counter[str] = Counter()
-    for cells in sorted(rows, key=lambda cells: id(cells) not in old):
+    for cells in rows:
         stem = cells["key"].partition(".")[0]
         while cells["key"] in taken:
             copies[stem] += 1

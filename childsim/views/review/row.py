@@ -27,7 +27,9 @@ def answers(coder: Coder) -> list[dict[str, str]]:
 
 def version(review: Review, cells: Cells) -> str:
     """Changes when the row is answered elsewhere, or recoded."""
-    return " ".join(cells[name] for name in (ANSWER_NUMBER, review.column, "type"))
+    return " ".join(
+        [cells[ANSWER_NUMBER], cells[review.column], "" if review.blind else cells["type"]]
+    )
 
 
 def shown(review: Review, cells: Cells) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from typing import Any, get_args
 
 from childsim.corpus.coder import Cells, CodedTranscript, CodedWord, Coder
 from childsim.corpus.utterance import Utterance
+from childsim.errors import unknown
 from childsim.phenomena.anaphoric_one.coder.forms import ONE
 from childsim.phenomena.anaphoric_one.coder.records import Choices, Mention, Modifiers, Scheme
 from childsim.phenomena.anaphoric_one.coder.transcript import code_transcript
@@ -70,6 +71,11 @@ class PronounCoder(Coder):
         """The schemes give different types to all but small *one*."""
         scheme = self.choices["scheme"]
         return made_under.get("scheme", scheme) == scheme or cells["form"] == "small"
+
+    def check_row(self, cells: dict[str, str]) -> None:
+        cells.update(pronoun=cells["pronoun"].lower(), form=cells["form"].lower())
+        if cells["form"] not in ("none", "small", "whole"):
+            raise unknown("form", cells["form"], ("none", "small", "whole"))
 
     def type_named(self, text: str) -> str:
         return type_named(text)
