@@ -59,7 +59,7 @@ def faults(page):
     page.wait_for_timeout(500)  # dialogs and labels slide into place
     for width, height in SIZES:
         page.set_viewport_size({"width": width, "height": height})
-        found |= {fault: width for fault in page.evaluate(FAULTS)}
+        found |= dict.fromkeys(page.evaluate(FAULTS), width)
     return found
 
 
