@@ -23,3 +23,12 @@ class Plan:
     # Under coding_choices: the corpus that this is another coding of, and what was changed.
     variant_of: str = ""
     variant: Mapping[str, Any] = field(default_factory=dict)
+
+    def adult(self, measure: str) -> float | None:
+        """An adult's value. None if it is unknown, or the learners in a mix differ in it."""
+        targets, usual = set(), self.environment.phenomenon.describe(measure).adult
+        for theory in self.theories:
+            target = theory.rule.adult.get(measure, usual)
+            targets.add(theory.settings[target] if isinstance(target, str) else target)
+        (target, *others) = targets
+        return target if not others and isinstance(target, int | float) else None

@@ -5,7 +5,6 @@ from typing import Any, Unpack
 
 import pandas as pd
 
-from childsim.engine.plan import Plan
 from childsim.experiments.population import Outcome, Progress, simulate
 from childsim.files import refuse_existing
 from childsim.learning.own_code import OwnCode
@@ -79,20 +78,10 @@ def _measure_rows(outcome: Outcome) -> list[dict[str, Any]]:
         _names(outcome)
         | {"generation": generation, "measure": name}
         | row
-        | {"adult": _adult(outcome.plan, name)}
+        | {"adult": outcome.plan.adult(name)}
         for generation, measures in enumerate(outcome.generations, start=1)
         for name, row in measures.items()
     ]
-
-
-def _adult(plan: Plan, measure: str) -> float | None:
-    """None where no value is known, or where the learners in a mix aim at different ones."""
-    targets = set()
-    for theory in plan.theories:
-        target = theory.rule.adult.get(measure, plan.environment.phenomenon.describe(measure).adult)
-        targets.add(theory.settings[target] if isinstance(target, str) else target)
-    (target, *others) = targets
-    return target if not others and isinstance(target, int | float) else None
 
 
 def _intake_rows(outcome: Outcome) -> list[dict[str, Any]]:

@@ -314,18 +314,16 @@ def test_a_slow_start_shows_and_can_be_cancelled(open_tab, url, tmp_path):
     expect(page.locator(".corpus")).to_contain_text("pearl-mis-2016")
 
 
-def test_a_script_can_show_its_own_phenomenon_and_filter_over_generations(open_tab, monkeypatch):
-    from childsim.learning.filters import FILTERS
-
+def test_a_script_can_show_its_own_phenomenon_and_filter_over_generations(open_tab):
+    @childsim.intake_filter
     def short_only(event):
         return len(event.utterance) < 5
 
-    monkeypatch.setitem(FILTERS, "short-only", short_only)  # so that it is forgotten afterwards
     likelihoods = {"a": {MARKUP: 0.8, "y": 0.2}, MARKUP: {MARKUP: 0.3, "y": 0.7}, "c": {"y": 1}}
     options = {
         "phenomenon": {"likelihoods": likelihoods},
         "corpus": {MARKUP: 30, "y": 10},
-        "learners": ["counting", {"name": MARKUP, "filter": short_only, "rule": "counting"}],
+        "learners": ["counting", {"name": MARKUP, "filter": "short-only", "rule": "counting"}],
         "families": [{"caregivers": [{"name": MARKUP}]}],
         "generations": 3,
         "infants": 30,

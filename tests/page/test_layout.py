@@ -12,7 +12,9 @@ from playwright.sync_api import expect
 from websockets.sync.client import connect
 
 import childsim
+from childsim import phenomena
 from childsim.files import CORPORA
+from childsim.learning.rule import Rule
 
 FAULTS = Path(__file__).with_name("layout.js").read_text()
 # A phone, 1024 by 768 zoomed to 150%, a projector, a laptop and a large screen.
@@ -24,13 +26,36 @@ CROWDED = {
     "settings": NOISE,
     "generations": 3,
 }
-SCENARIOS = {
-    "crowded": CROWDED,
+PATHS = [f"IP-VP{'-CP_that-IP-VP' * (n % 3)}-PP{n}" for n in range(27)]
+
+
+def count(kind, seen):
+    return seen + 1
+
+
+# A user's, with no words or drawings: many long names, and measures that aren't probabilities.
+PLAIN = childsim.Phenomenon(
+    name="paths",
+    types=PATHS[:12],
+    ages=(24, 60),
+    rules=[
+        Rule(
+            "logs",
+            "counts events",
+            count,
+            (),
+            prepare=lambda settings: ((1.0,), ()),
+            measures=lambda state, _: {k: -n - 9 / state[0] for n, k in enumerate(PATHS)},
+        )
+    ],
+)
+SCENARIOS = {name: {"phenomenon": name} for name in phenomena.BUILT_IN} | {
+    "anaphoric-one": CROWDED,
+    "own": {"phenomenon": PLAIN, "corpus": dict.fromkeys(PLAIN.types, 30)},
     "eight-lines": {
         "scenario": CORPORA / "scenarios" / "subset.toml",
         "learners": ["counting", "conservative", "bayes", "variational"],
     },
-    "one": {},
 }
 
 
@@ -80,6 +105,7 @@ def test_each_dialog(page, dialog):
     assert not found
 
 
+@pytest.mark.parametrize("page", ["anaphoric-one"], indirect=True)
 def test_the_check_finds_each_kind_of_fault(page):
     spoilt = ".verdict {font-size: 8px} .kind {margin-top: -3em} .now table {width: 200vw}"
     style = page.add_style_tag(content=spoilt)
@@ -93,6 +119,7 @@ def test_no_two_lines_look_alike(page):
     assert len(set(marks)) == len(marks) > 0
 
 
+@pytest.mark.parametrize("page", ["anaphoric-one"], indirect=True)
 @pytest.mark.skipif(not shutil.which("firefox-esr"), reason="needs firefox-esr on PATH")
 def test_firefox_opens_the_same_link_as_cleanly(page, tmp_path):
     (tmp_path / "user.js").write_text('user_pref("network.dns.disabled", true);')

@@ -129,13 +129,10 @@ def test_a_bad_choice_is_refused(change, message):
         LiveRun(offered.check(replace(offered.first.text, **change)))
 
 
-def test_a_step_that_fails_is_never_shown(monkeypatch):
-    from childsim.learning.own_rule import OWN_RULES
-
+def test_a_step_that_fails_is_never_shown():
     def fragile(kind, p_nbar=0.5, seen=0):
         return p_nbar + 0.01 / (3 - seen), seen + 1
 
-    monkeypatch.setitem(OWN_RULES, "fragile", None)  # so that it is forgotten afterwards
     tab = Tab(menu(learners=[fragile], engine="agents", infants=2))
     first = tab.snapshot
     tab.watch(stride="day")
@@ -234,7 +231,7 @@ def test_the_saved_run_is_the_pages_and_its_command_gives_it(tmp_path, monkeypat
     offered = menu(infants=5)
     learners = (("dir-eo", "property-mentioned"), ("no-type-2", OWN_FILTER))
     setup = offered.check(replace(offered.first.text, learners=learners, settings={"s": "3"}))
-    _, command = save(setup, "page", lambda *_: None).values()
+    _, command = save(setup, "page", lambda share: None).values()
     assert command.startswith("childsim run ")
     CliRunner().invoke(app, [*shlex.split(command)[1:], "--out", "command"])
     saved, run = childsim.load("page"), LiveRun(setup)
@@ -243,7 +240,7 @@ def test_the_saved_run_is_the_pages_and_its_command_gives_it(tmp_path, monkeypat
     shown = [each["p_adult"].mean for each in run.history[-1].spreads]
     assert shown == pytest.approx(list(saved.means.p_adult), abs=1e-12)
     with pytest.raises(childsim.InputError, match="already exists"):
-        save(setup, "page", lambda *_: None)
+        save(setup, "page", lambda share: None)
 
 
 def test_reset_frees_the_models():
@@ -253,3 +250,11 @@ def test_reset_frees_the_models():
     tab.reset()
     gc.collect()
     assert [each() for each in models] == [None, None]
+
+
+def test_a_setting_for_one_learner_is_kept_and_can_be_changed():
+    offered = menu(learners=["dir-eo", "dir-filtered"], settings={"dir-eo.s": 3}, infants=2)
+    assert [plan.theories[0].settings["s"] for plan in offered.first.plans] == [3, 10]
+    (name,) = offered.first.text.settings
+    changed = offered.check(replace(offered.first.text, settings={name: "4"}))
+    assert [plan.theories[0].settings["s"] for plan in changed.plans] == [4, 10]

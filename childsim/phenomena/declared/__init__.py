@@ -1,6 +1,7 @@
 """Phenomena that a scenario declares: hypotheses, and how likely each makes each type of event."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -55,7 +56,7 @@ def declare(declaration: Declaration) -> Phenomenon:
         measures={f"p_{h}": Measure(f"Belief in {h}", f"belief in {h}") for h in priors},
         speak=speak,
         grammar=grammar,
-        page=lazily(f"{__name__}.page:DeclaredExplainer"),
+        page=partial(lazily(f"{__name__}.page:DeclaredExplainer"), likelihoods),
         report=lazily(f"{__name__}.report:DeclaredReporting"),
     )
 

@@ -42,7 +42,7 @@ class DeclaredExplainer(Explainer):
 
 
 def _rule(infant: Infant) -> str:
-    return infant.learning.theory.rule.name
+    return infant.peers.theory.rule.name
 
 
 def _has_stopped(infant: Infant) -> bool:

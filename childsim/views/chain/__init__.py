@@ -4,17 +4,18 @@
 """
 
 import copy
+import random
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from childsim.engine.plan import Plan
-from childsim.learning.measures import Measure, describe
+from childsim.learning.phenomenon import UNINFORMATIVE, Measure
 from childsim.learning.theory import Theory
 from childsim.model.agents import Infant
-from childsim.model.model import MONTHS, Model
-from childsim.views.chain.explainer import Explainer, Picture, WeighedReading
+from childsim.model.model import Model
+from childsim.views.chain.explainer import Picture, WeighedReading, explainer
 
 
 class Heard(NamedTuple):
@@ -46,13 +47,6 @@ class Chain:
     measures: dict[str, Measure]
 
 
-def explainer(phenomenon: Any) -> Explainer:
-    from childsim.phenomena.anaphoric_one.page import OneExplainer
-    from childsim.phenomena.declared.page import DeclaredExplainer
-
-    return DeclaredExplainer(phenomenon.likelihoods) if phenomenon.declared else OneExplainer()
-
-
 class Follower:
     """One infant, in a model of its own. It hears and learns as it does among the others."""
 
@@ -67,45 +61,44 @@ class Follower:
         self.model = Model(plans=[plan], numbers=np.array([number]), **forebears)
         self.infant = self.model.infant(plan.learner, number)
         self.explainer, self.compiled = explainer(plan.environment.phenomenon), compiled
-        self.talk, self.spoken = self.infant.learning.minds.talk, 0
-        self.events = self.talk.total_for(0)
+        self.input, self.spoken = self.infant.peers.input, 0
         self.chain = self._chain(self.infant, None)
-
-    def age_at(self, event: int) -> float:
-        return self.talk.age_at(0, event)
 
     def hear(self, event: int) -> Chain:
         """Goes on to the event with this number, which the scheduler's last step then is."""
         if event > self.spoken:
-            model, infant, age = self.model, self.infant, self.age_at(event)
-            just_before = age - MONTHS / model.total_steps / 100
+            model, infant, age = self.model, self.infant, self.input.age_at(0, event)
+            just_before = age - model.months / model.total_steps / 100
             if self.compiled and event > self.spoken + 1:
                 model.fast_forward(age=just_before)
             model.step_until(just_before)
             model.step_until(age)
-            home = infant.home
-            family = f" ({home.family})" if len(self.talk.environment.households) > 1 else ""
-            heard = self._heard(infant, home.event, age, event, home.speaker.name + family)
+            assert infant.speaker
+            family = f" ({infant.family})" if len(self.input.environment.households) > 1 else ""
+            heard = self._heard(infant, age, event, infant.speaker.name + family)
             self.chain, self.spoken = self._chain(infant, heard), event
         return self.chain
 
     def imagine(self, event: Any) -> Chain:
         """What the infant would make of an event now. A copy hears it, so nothing changes."""
         twin = copy.copy(self.infant)
-        twin.event, twin.kind = event, twin.learning.classify(event)
+        twin.turn = copy.copy(twin.turn)
+        twin.turn.begin(None)
+        twin.turn.said[0], twin.turn.lucks[0] = event, random.random()
+        twin.classify()
         twin.filter()
         twin.update()
-        return self._chain(twin, self._heard(twin, event, twin.age, 0, "you"))
+        return self._chain(twin, self._heard(twin, twin.age, 0, "you"))
 
-    def _heard(self, infant: Infant, said: Any, age: float, number: int, speaker: str) -> Heard:
-        pictures, missed = self.explainer.pictures(said), infant.event is None
+    def _heard(self, infant: Infant, age: float, number: int, speaker: str) -> Heard:
+        pictures, missed = self.explainer.pictures(infant.said), infant.event is None
         seen = None if missed else self.explainer.pictures(infant.event).get("scene")
         mistaken = None if seen == pictures.get("scene") else seen
-        utterance = str(getattr(said, "utterance", said))
+        utterance = str(getattr(infant.said, "utterance", infant.said))
         return Heard(age, number, speaker, utterance, missed, pictures, mistaken)
 
     def _chain(self, infant: Infant, heard: Heard | None) -> Chain:
-        theory, kind, words = infant.learning.theory, infant.kind, self.explainer
+        theory, kind, words = infant.peers.theory, infant.kind, self.explainer
         before, after = infant.measures(infant.before), infant.beliefs
         unmoved = "The rule changes no belief for this event." if before == after else ""
         return Chain(
@@ -121,13 +114,13 @@ class Follower:
             change=words.change(infant) or unmoved if infant.passed else "",
             before=before,
             after=after,
-            measures={name: describe(name) for name in after},
+            measures={name: self.model.phenomenon.describe(name) for name in after},
         )
 
     def _filter_reason(self, theory: Theory, kind: str | None) -> str:
         if kind is None:
             return "nothing reached the filter"
-        if kind not in self.talk.environment.phenomenon.types:
+        if kind == UNINFORMATIVE:
             return "no learner uses an uninformative event"
         return f"its filter passes {'' if kind in theory.passes else 'only '}{theory.filter_words}"
 
@@ -135,4 +128,4 @@ class Follower:
 def first_steps(plan: Plan, n: int, number: int = 0) -> list[Chain]:
     """The first n events of one infant, or all if it hears fewer. It is of generation 1."""
     follower = Follower(plan, number)
-    return [follower.hear(event + 1) for event in range(min(n, follower.events))]
+    return [follower.hear(event + 1) for event in range(min(n, follower.input.total_for(0)))]

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
+    from childsim.learning.phenomenon import Phenomenon
     from childsim.model.agents import Infant
 
 
@@ -30,8 +31,6 @@ class Explainer:
     first_learners: Sequence[str] = ()
     glossary: Mapping[str, str] = {}
     headline = ""  # the measure that is plotted first
-    # Measures with a plot of their own, and the levels to mark on it, from the highest down.
-    landmarks: Mapping[str, Mapping[str, float]] = {}
     # Two axes on which to plot each infant: a label, and each rule's name for that measure.
     plane: Mapping[str, Sequence[str]] = {}
     example = ""  # a sentence for a student to start from
@@ -60,3 +59,7 @@ class Explainer:
     def typed(self, sentence: str, scene: str) -> Any:
         """The event that a student typed. With None, it is sought among the types and examples."""
         return None
+
+
+def explainer(phenomenon: "Phenomenon") -> Explainer:
+    return phenomenon.page() if phenomenon.page else Explainer()

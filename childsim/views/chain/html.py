@@ -5,8 +5,8 @@ from html import escape
 from pathlib import Path
 
 from childsim.engine.plan import Plan
-from childsim.views.chain import Chain, explainer
-from childsim.views.chain.explainer import WeighedReading
+from childsim.views.chain import Chain
+from childsim.views.chain.explainer import WeighedReading, explainer
 from childsim.views.templates import template
 
 MOST_BELIEFS = 8

@@ -60,7 +60,7 @@ def SaveForm(tab: Tab, close: Callable[[], None]) -> None:
         actions(status, problem, ("Close", close), ("Save results", apply))
 
 
-def save(setup: Setup, folder: str, progress: Callable[[int, int], None]) -> dict[str, str]:
+def save(setup: Setup, folder: str, progress: Callable[[float], None]) -> dict[str, str]:
     """Gives the lines to show, by what each is."""
     if not (folder := folder.strip().strip("\"'")):
         raise InputError("Folder: type a name for it")
@@ -68,5 +68,5 @@ def save(setup: Setup, folder: str, progress: Callable[[int, int], None]) -> dic
     lines = commands(run_planned(setup.planner, out=folder, progress=progress), folder)
     return {
         "Saved in": str(located(Path(folder))),
-        "This command gives the same results": lines.get("run", lines["rerun"]),
+        "This command gives the same results": " ".join(lines.get("run", lines["rerun"])[1]),
     }

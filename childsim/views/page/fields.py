@@ -62,10 +62,10 @@ def use_slow_work(doing: str) -> tuple[Callable[..., None], str, str]:
     closed = solara.use_memo(threading.Event, [])
     solara.use_effect(lambda: closed.set, [])
 
-    def progress(done: int, total: int) -> None:
+    def progress(share: float) -> None:
         if closed.is_set():
             raise _Cancelled
-        status.value = f"{doing}… {done / max(total, 1):.0%}"
+        status.value = f"{doing}… {share:.0%}"
 
     def run(work: Callable[..., Any], then: Callable[[Any], None]) -> None:
         try:

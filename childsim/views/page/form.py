@@ -10,7 +10,6 @@ import solara
 from childsim.errors import InputError
 from childsim.learning.settings import Setting, shown
 from childsim.scenario.scenario import Scenario
-from childsim.tables import plain_name
 from childsim.views.page.fields import TextField, actions, select, use_slow_work
 from childsim.views.page.setups import OTHER_CORPUS, OWN_FILTER, Setup, SetupMenu, SetupText
 from childsim.views.page.tab import Tab
@@ -93,21 +92,20 @@ def SetupForm(tab: Tab, close: Callable[[], None]) -> None:
         with solara.Div(classes=["form-settings"]):
             solara.HTML("h2", "Settings")
             solara.Text("Blank keeps the default. uniform(2, 20) makes infants differ.")
-            for each in settings:
-                name = plain_name(each.name)
+            for name, each in settings.items():
                 more = {
                     "placeholder": " " if each.default is None else shown(each.default),
                     "messages": [": ".join(filter(None, (each.meaning, ", ".join(each.choices))))],
                 }
                 typed = now.settings.get(name, "")
-                TextField(each.name, typed, partial(change_setting, name), apply, more).key(
+                TextField(name, typed, partial(change_setting, name), apply, more).key(
                     f"set {name}"
                 )
         actions(status, unusable or problem, ("Cancel", close), ("Start", apply))
 
 
-def _settings(menu: SetupMenu, text: SetupText) -> tuple[list[Setting], str]:
+def _settings(menu: SetupMenu, text: SetupText) -> tuple[dict[str, Setting], str]:
     try:
         return menu.settings(text), ""
     except InputError as error:
-        return [], str(error)
+        return {}, str(error)

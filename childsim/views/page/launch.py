@@ -8,14 +8,16 @@ import subprocess
 import sys
 import threading
 from dataclasses import dataclass
-from typing import Any
+from pathlib import Path
+from typing import Any, Unpack
 
 import cloudpickle
 
+from childsim import phenomena
 from childsim.errors import InputError
-from childsim.learning.filters import BUILT_IN_FILTERS, FILTERS
-from childsim.learning.own_rule import OWN_RULES
-from childsim.scenario.scenario import make_scenario
+from childsim.learning.own_code import key
+from childsim.scenario.options import Options, takes_options
+from childsim.scenario.scenario import Scenario, make_scenario
 
 _READY, _REFUSED = "childsim ready: ", "childsim refused: "
 
@@ -44,22 +46,25 @@ class LivePage:
 _SERVING: list[LivePage] = []  # a page that was collected would close its pipe, and so stop
 
 
+@takes_options
 def view(
-    scenario: Any = None,
+    scenario: Scenario | str | Path | dict[str, Any] | None = None,
     *,
     port: int | None = None,
     browser: bool = True,
     wait: bool | None = None,
-    **options: Any,
+    **options: Unpack[Options],
 ) -> LivePage:
     """Opens the live page. Takes the options of `childsim.run`, your own rules and filters too.
 
     A script waits here until Ctrl+C, and a notebook or a prompt goes on, unless `wait` is given.
     """
     made = make_scenario(scenario, **options)
-    own_filters = {name: each for name, each in FILTERS.items() if name not in BUILT_IN_FILTERS}
+    # The server can't see the caller's variables, so the nearest of each kind and name is sent.
+    nearest = {(type(x), key(x.name)): x for scope in made.code.scopes[::-1] for x in scope}
+    code = [each for (_, name), each in nearest.items() if name not in phenomena.BUILT_IN]
     try:
-        job = cloudpickle.dumps((made, OWN_RULES, own_filters, port, browser))
+        job = cloudpickle.dumps((made, code, port, browser))
     except (TypeError, pickle.PicklingError) as error:
         raise InputError(f"a rule or filter of yours can't be sent to the page: {error}") from None
     process = subprocess.Popen(
@@ -96,11 +101,10 @@ def _serve_parent() -> None:
         os.kill(os.getpid(), signal.SIGTERM)
 
     answers, sys.stdout = sys.stdout, sys.stderr  # a user's rule may print
-    scenario, rules, filters, port, browser = pickle.load(sys.stdin.buffer)
-    OWN_RULES.update(rules)
-    FILTERS.update(filters)
+    scenario, code, port, browser = pickle.load(sys.stdin.buffer)
     threading.Thread(target=stop_with_parent, daemon=True).start()
     try:
+        scenario = make_scenario(scenario, code=code)
         serve(scenario, port, browser, lambda url: print(_READY + url, file=answers, flush=True))
     except (InputError, OSError) as error:
         print(_REFUSED + " ".join(str(error).split()), file=answers, flush=True)

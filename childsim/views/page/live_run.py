@@ -1,15 +1,13 @@
 """One tab's model, moved on by events, days or months, with what the page needs of its past."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
 
-from childsim.engine.beliefs import Beliefs
+from childsim.engine.cohort import beliefs_of, intake
 from childsim.experiments.statistics import Summary
-from childsim.model.model import MONTHS, Model
-from childsim.scenario.scenario import FIRST_AGE, LAST_AGE
+from childsim.model.model import Model
 from childsim.views.chain import Follower
 from childsim.views.page.setups import Setup
 
@@ -37,7 +35,7 @@ class LiveRun:
     def __init__(self, setup: Setup, number: int = 0, lead: int = 0) -> None:
         """Events are counted for the infant with this number, under the plan numbered `lead`."""
         self.setup, self.plans, self.number, self.lead = setup, setup.plans, number, lead
-        self.ages = FIRST_AGE, LAST_AGE
+        self.ages = self.plans[0].environment.period
         self.generations: list[CurvePoint] = []
         self._begin(Model(plans=self.plans))
 
@@ -52,7 +50,7 @@ class LiveRun:
             compiled = self.setup.compiled
             self._followers[plan] = Follower(own, self.number, self.model, compiled=compiled)
         infant = self.model.infant(own.learner, self.number, own.corpus)
-        self._followers[plan].hear(infant.learning.minds.talk.spoken_to(infant.row))
+        self._followers[plan].hear(infant.peers.input.spoken_to(infant.row))
         return self._followers[plan]
 
     def step(self, stride: str) -> None:
@@ -74,7 +72,7 @@ class LiveRun:
         age = last if age > last - ROUNDING else age
         if age <= model.age:
             return
-        stops = [stop for stop in (first + MONTHS * STOPS).tolist() if model.age < stop < age]
+        stops = [stop for stop in (first + model.months * STOPS).tolist() if model.age < stop < age]
         if age <= model.age_after(FEW_STEPS):
             model.step_until(age)
         elif self.setup.compiled:
@@ -96,21 +94,11 @@ class LiveRun:
         if self.model.generation < self.plans[0].lineage.count:
             self._begin(self.model.next_generation())
 
-    def minds(self, plan: int) -> Iterator[Beliefs]:
-        """Several for a mix of learners."""
-        groups = (group for cohort in self.model.cohorts for group in cohort.groups)
-        return (group.minds for group in groups if group.plan == plan)
-
     def tally(self, plan: int) -> dict[str, tuple[float, float]]:
         """By type, the mean events so far that an infant has taken in, and heard."""
-        heard: Counter[str] = Counter()
-        taken: Counter[str] = Counter()
-        missed = 0
-        for minds in self.minds(plan):
-            counts = {kind: int(each.sum()) for kind, each in minds.talk.heard().items()}
-            heard.update(counts)
-            taken.update({kind: n for kind, n in counts.items() if kind in minds.theory.passes})
-            missed += int(np.resize(minds.talk.spoken, minds.size).sum()) - sum(counts.values())
+        groups = beliefs_of(self.model.cohorts, plan)
+        heard, taken = intake(groups)
+        missed = sum(int(np.resize(e.input.spoken, e.size).sum()) for e in groups) - heard.total()
         heard.update({MISSED: missed} if missed else {})
         size = self.plans[plan].infants
         return {kind: (taken[kind] / size, count / size) for kind, count in heard.items()}
@@ -129,8 +117,8 @@ class LiveRun:
 
     def _spreads(self, plan: int) -> dict[str, Spread]:
         summaries: dict[str, Summary] = defaultdict(Summary)
-        for minds in self.minds(plan):
-            for name, values in minds.measures().items():
+        for beliefs in beliefs_of(self.model.cohorts, plan):
+            for name, values in beliefs.measures().items():
                 summaries[name].add(values)
         rows = {name: summary.row() for name, summary in summaries.items()}
         return {name: Spread(row["mean"], row["low"], row["high"]) for name, row in rows.items()}

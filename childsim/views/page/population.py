@@ -7,11 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
+from childsim.engine.cohort import beliefs_of
 from childsim.engine.plan import Plan
-from childsim.learning.measures import describe
-from childsim.views.chain import explainer
+from childsim.views.chain.explainer import explainer
 from childsim.views.page.live_run import MISSED, CurvePoint, LiveRun
 from childsim.views.page.plot import PlotAxis, SvgPlot, mark
+from childsim.views.reporting import reporting
 from childsim.views.templates import template
 
 MOST_DOTS = 1000  # for each learner
@@ -25,10 +26,13 @@ def plan_labels(plans: Sequence[Plan]) -> list[str]:
 
 class PopulationView:
     def __init__(self, run: LiveRun) -> None:
-        self.run, self.explainer = run, explainer(run.plans[0].environment.phenomenon)
-        self.describe = describe
+        self.run, self.explainer = run, explainer(run.model.phenomenon)
+        self.describe, self.reporting = (
+            run.model.phenomenon.describe,
+            reporting(run.model.phenomenon),
+        )
         names = dict.fromkeys(name for each in run.history[0].spreads for name in each)
-        self.own_plots = [name for name in names if name in self.explainer.landmarks]
+        self.own_plots = [name for name in names if self.reporting.reference_lines(name)]
         offered = [name for name in names if name not in self.own_plots] or self.own_plots
         offered = sorted(offered, key=lambda name: name != self.explainer.headline)
         self.measures = {name: self.describe(name).label for name in offered}
@@ -60,17 +64,13 @@ class PopulationView:
         )
 
     def _axis(self, measure: str, values: Iterable[float], label: str = "") -> PlotAxis:
-        """From 0 to 1 for a probability, unless it has landmarks to close in on."""
-        levels = list(self.explainer.landmarks.get(measure, {}).values())
+        """From 0 to 1 for a probability, unless it has reference lines to close in on."""
+        levels = list(self.reporting.reference_lines(measure).values())
         low, high = (0, 1) if measure.startswith("p_") else (inf, -inf)
         if levels:
             margin = (max(levels) - min(levels)) / 5
             low, high = min(levels) - margin, max(levels) + margin
         return PlotAxis(label or self.describe(measure).label, low, high).holding(list(values))
-
-    def _adult(self, plan: int, measure: str) -> float | None:
-        rule = self.run.plans[plan].theories[0].rule
-        return rule.adult.get(measure, self.describe(measure).adult)
 
     def _curves(
         self, points: list[CurvePoint], x: PlotAxis, measure: str, marked: slice = np.s_[-1:]
@@ -85,10 +85,10 @@ class PopulationView:
         plot = SvgPlot(x, self._axis(measure, values))
         for plan, (at, _, low, high) in curves.items():
             plot.band(at, low, high, plan)
-        landmarks = self.explainer.landmarks.get(measure, {})
-        for place, (label, level) in enumerate(landmarks.items()):
-            plot.level(level, f"{label}, {level:g}", below=place > 0)
-        adults = {self._adult(plan, measure): plan for plan in curves if not landmarks}
+        lines = self.reporting.reference_lines(measure)
+        for label, level in lines.items():
+            plot.level(level, f"{label}, {level:g}", below=level < max(lines.values()))
+        adults = {self.run.plans[plan].adult(measure): plan for plan in curves if not lines}
         for adult, plan in adults.items():
             if adult is not None and plot.y.low <= adult <= plot.y.high:
                 whose = f", for {self.run.plans[plan].learner}" if len(adults) > 1 else ""
@@ -107,8 +107,8 @@ class PopulationView:
             axes = {name: [name] for name in own[:2]}
         clouds = []
         for plan in range(len(run.plans) if len(axes) == 2 else 0):
-            for minds in run.minds(plan):
-                beliefs, infants = minds.measures(), minds.talk.infants
+            for group in beliefs_of(run.model.cohorts, plan):
+                beliefs, infants = group.measures(), group.input.infants
                 names = [next((n for n in each if n in beliefs), "") for each in axes.values()]
                 if all(names):
                     clouds.append((plan, names, infants, np.array([beliefs[n] for n in names])))
@@ -128,7 +128,9 @@ class PopulationView:
             plot.dots(*xy[:, infants < MOST_DOTS], plan)
             for pair in xy[:, infants == run.number].T:
                 plot.mark(*pair, plan, ringed=True)
-        adults = {tuple(self._adult(plan, name) for name in names) for plan, names, *_ in clouds}
+        adults = {
+            tuple(run.plans[plan].adult(name) for name in names) for plan, names, *_ in clouds
+        }
         if len(adults) == 1 and None not in (adult := adults.pop()):
             plot.target(*adult, "adult")
         return plot

@@ -1,23 +1,22 @@
 """What the set-up form holds, and the plans that it makes from the page's first scenario."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from childsim.corpus.built_in import BUILT_IN
 from childsim.corpus.sources import Coding
 from childsim.engine.plan import Plan
 from childsim.errors import InputError, unknown
 from childsim.learning.settings import Setting, shown
 from childsim.model.model import Model
 from childsim.results.notes import notes
+from childsim.scenario.households import Progress
 from childsim.scenario.planner import Planner
 from childsim.scenario.scenario import Learner, Scenario, make_scenario
 from childsim.tables import plain_name
-from childsim.views.chain import explainer
+from childsim.views.chain.explainer import explainer
 
 # Options that suit only some corpora. The form can drop any that the page was started with.
 CORPUS_OPTIONS = (*Coding.model_fields, "resample", "coding_choices")
@@ -66,19 +65,17 @@ class SetupMenu:
         planner.plans()  # refuses a bad setting, which the form would only hide
         self.scenario, self.counts, catalogue = scenario, planner.counts, planner.catalogue
         self.given = {learner.name: learner for learner in planner.learners}
-        own_rules = [
-            k for k in catalogue.rules if scenario.phenomenon or k not in catalogue.built_in
-        ]
+        own_rules = catalogue.own if catalogue.learners else catalogue.rules
         self.learners = list(dict.fromkeys([*self.given, *catalogue.learners, *own_rules]))
         self.filters = [OWN_FILTER, *catalogue.filters, *planner.phenomenon.types]
         self.options = scenario.model_dump(include={*CORPUS_OPTIONS}, exclude_defaults=True)
         self.from_files: dict[str, Setup] = {}  # those that the form has read, by what was typed
-        named = scenario.corpus or scenario.phenomenon
-        self.first_corpus = ", ".join(planner.corpora[0]) if named else PAPERS_CORPUS
-        built_in = [] if scenario.phenomenon else list(BUILT_IN)
-        if self.first_corpus in built_in and [e.source for e in scenario.corpus] != [
-            self.first_corpus
-        ]:
+        built_in, self.first_corpus = list(planner.phenomenon.corpora), PAPERS_CORPUS
+        if scenario.corpus or not any(rule.corpus for rule in catalogue.rules.values()):
+            self.first_corpus = ", ".join(each.name for each in planner.corpora[0])
+        if self.first_corpus in built_in and any(
+            each.source != self.first_corpus for each in scenario.corpus
+        ):
             self.first_corpus += " (as given)"
         self.corpora = list(dict.fromkeys([self.first_corpus, *built_in, OTHER_CORPUS]))
         self.first = self.check(
@@ -97,23 +94,26 @@ class SetupMenu:
             )
         )
 
-    def settings(self, text: SetupText) -> list[Setting]:
-        """Those that have an effect on the chosen learners."""
+    def settings(self, text: SetupText) -> dict[str, Setting]:
+        """Those that have an effect on the chosen learners, by the name to type them under."""
         scenario = make_scenario(
             self.scenario.model_copy(update={"generations": None}),
             learners=self._learners(text),
             generations=self._generations(text),
         )
-        return list(Planner(scenario, dict(self.counts)).known_settings().values())
+        planner = Planner(scenario, dict(self.counts))
+        known = {plain_name(name): each for name, each in planner.known_settings().items()}
+        # The page may have been started with some for one learner or rule, such as dir-eo.s.
+        return known | {k: each for k in scenario.settings for each in planner.settings_called(k)}
 
     def with_corpus(self, text: SetupText, corpus: str) -> SetupText:
         """Built-in counts have no transcripts to code, so those options are dropped for them."""
         built_in = corpus not in (self.first_corpus, OTHER_CORPUS) and not self.scenario.families
         return replace(text, corpus=corpus, dropped=tuple(self.options) if built_in else ())
 
-    def check(self, text: SetupText, progress: Callable[[int, int], None] | None = None) -> Setup:
+    def check(self, text: SetupText, progress: Progress | None = None) -> Setup:
         # The form hides, and so drops, the settings of learners that are no longer chosen.
-        known = {plain_name(setting.name) for setting in self.settings(text)}
+        known = self.settings(text)
         typed = {k: value for k, value in text.settings.items() if k in known and value.strip()}
         text = replace(text, settings=typed)
         scenario = self._scenario(text)
@@ -122,7 +122,7 @@ class SetupMenu:
         planner, moved = Planner(scenario, counts, progress), []
         plans = planner.plans()
         if text.corpus == PAPERS_CORPUS:  # side by side, learners must hear the same events
-            usual, shared = plans, plans[0].theories[0].rule.corpus
+            usual, shared = plans, plans[0].theories[0].rule.corpus or self.corpora[1]
             planner = Planner(make_scenario(scenario, corpus=shared), counts)
             plans = planner.plans()
             moved = [

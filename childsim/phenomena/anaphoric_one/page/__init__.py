@@ -2,16 +2,15 @@
 
 import re
 
-from childsim.learning.measures import BASELINE_LOOK, TODDLERS_LOOK
-from childsim.learning.rule import Reading
+from childsim.learning.phenomenon import UNINFORMATIVE
+from childsim.learning.settings import period
 from childsim.model.agents import Infant
-from childsim.phenomena.anaphoric_one.events import Event, Thing
+from childsim.phenomena.anaphoric_one.events import Event, Reading, Thing
 from childsim.phenomena.anaphoric_one.page.changes import CHANGES
 from childsim.phenomena.anaphoric_one.page.scene import picture
 from childsim.phenomena.anaphoric_one.page.sentences import EXAMPLE, SCENES, typed_event
 from childsim.phenomena.anaphoric_one.page.trees import weighed
-from childsim.phenomena.anaphoric_one.rules.pearl_lidz import period
-from childsim.phenomena.anaphoric_one.types import TYPES, UNINFORMATIVE
+from childsim.phenomena.anaphoric_one.types import TYPES
 from childsim.views.chain.explainer import Explainer, Picture, WeighedReading
 
 REASONS = {
@@ -44,7 +43,6 @@ class OneExplainer(Explainer):
         "Adult reading": "belief that ‘one’ is N′, times belief that it includes the property.",
     }
     headline = "p_adult"
-    landmarks = {"p_beh": {"18-month-olds": TODDLERS_LOOK, "baseline": BASELINE_LOOK}}
     plane = {"'one' is N′, or NP": ("p_np", "p_nbar"), "Property matters": ("p_incl", "p_prop")}
     example, scenes = EXAMPLE, tuple(SCENES)
 
@@ -77,17 +75,17 @@ class OneExplainer(Explainer):
         if _has_stopped(infant):
             t = period(infant.settings)
             return f"This learner uses only its first t events (t = {t:,g}), and has had them."
-        explain, readings = CHANGES.get(infant.learning.theory.rule.name), _readings(infant)
+        explain, readings = CHANGES.get(infant.peers.theory.rule.name), _readings(infant)
         return explain(infant.kind, readings, infant.settings) if explain and readings else ""
 
 
 def _readings(infant: Infant) -> list[Reading]:
-    weigh = infant.learning.theory.rule.readings
+    weigh = infant.peers.theory.rule.readings
     if not weigh or _has_stopped(infant):
         return []
     return weigh(infant.kind, infant.before, infant.settings)
 
 
 def _has_stopped(infant: Infant) -> bool:
-    limited = infant.learning.theory.rule.name in ("pearl-lidz", "syntactocentric")
+    limited = infant.peers.theory.rule.name in ("pearl-lidz", "syntactocentric")
     return limited and infant.taken_in - 1 >= period(infant.settings)

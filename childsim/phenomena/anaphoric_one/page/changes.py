@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from childsim.learning.rule import Reading, Settings
-from childsim.phenomena.anaphoric_one.rules.pearl_lidz import period
+from childsim.learning.rule import Settings
+from childsim.learning.settings import period
+from childsim.phenomena.anaphoric_one.events import Reading
 
 
 def counting(kind: str, readings: Sequence[Reading], settings: Settings) -> str:

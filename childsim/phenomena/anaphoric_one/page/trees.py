@@ -5,8 +5,7 @@ from itertools import accumulate
 
 from nltk import Tree
 
-from childsim.learning.rule import Reading
-from childsim.phenomena.anaphoric_one.events import Event
+from childsim.phenomena.anaphoric_one.events import Event, Reading
 from childsim.phenomena.anaphoric_one.page.scene import LETTER
 from childsim.views.chain.explainer import WeighedReading
 
