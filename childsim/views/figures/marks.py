@@ -66,7 +66,8 @@ def dot(axes: Axes, row: Any, y: float, place: int, label: str | None = None) ->
         axes.plot([row["ci_low"], row["ci_high"]], [y, y], **whisker)
     bar: Style = {"linewidth": 5, "alpha": 0.4, "solid_capstyle": "butt"}
     axes.plot([row["low"], row["high"]], [y, y], color=colour(place), **bar)
-    axes.plot(row["mean"], y, label=label and as_label(label), **pen(place) | {"linestyle": "none"})
+    mark: Style = pen(place) | {"linestyle": "none", "label": label and as_label(label)}
+    axes.plot(row["mean"], y, **mark)
 
 
 def scale(

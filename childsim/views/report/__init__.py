@@ -1,6 +1,5 @@
 """`childsim.report`: one HTML file to share, with its figures in a folder beside it."""
 
-import os
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +19,7 @@ def report(
     figures-2/. An `out` such as paper.html names the report, with its figures in paper-figures/.
     `code` names the files that hold a folder's own rules or phenomenon.
     """
-    if isinstance(results, str | os.PathLike):
+    if isinstance(results, str | Path):
         folder, shown, found = Path(results), str(results), load(results, code=code)
     elif isinstance(results, Results | Findings):
         folder, found = results.folder or Path(), results
