@@ -65,7 +65,7 @@ def rerun(
     if out is not None:
         refuse_existing(Path(out))  # or stored cells would pass for new ones
     scenario = make_scenario(make_scenario(old.manifest["scenario"], code=old.code), **options)
-    named = {name for name in ("corpus", "families") if options.get(name)}
+    named = {name for name in ("corpus", "families", "child_table") if options.get(name)}
     counts = StoredCounts(old.manifest, scenario.model_dump(mode="json", include=named))
     new: Results | Findings
     if isinstance(old, Findings):
@@ -95,9 +95,10 @@ def difference(stored: Results | Findings, fresh: Results | Findings, exactly: b
     if places:
         causes = {"own_rules": "your rule has changed", "versions": "the installed versions differ"}
         found = [why for k, why in causes.items() if stored.manifest.get(k) != fresh.manifest[k]]
-        return "; ".join(
-            [f"these numbers differ from the stored ones ({'; '.join(places)})", *found]
-        )
+        if older and isinstance(stored, Findings) and "cells" not in stored.manifest:
+            found.append("its verdicts rested on an older childsim's intervals")
+        found.insert(0, f"these numbers differ from the stored ones ({'; '.join(places)})")
+        return "; ".join(found)
     for name, rows in _tables(stored):
         copy = stored.folder and stored.folder / f"{name}.csv"
         if copy and copy.exists() and (place := differing_in_copy(copy, rows)):

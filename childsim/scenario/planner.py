@@ -132,7 +132,7 @@ class Planner:
         for heard in self.corpora[learner]:
             yield self._plan(learner, heard, given)
         for heard in self.corpora[learner] if self.scenario.coding_choices and measured else []:
-            if not heard.variant:
+            if not heard.variant_of:
                 label = next(e.setting.label for e in own if e.setting.statistic)
                 variant = {name: value for (_, name), value in measured.items()}
                 heard = Heard(f"{heard.name}, own {label}", heard.households, heard.name, variant)

@@ -128,3 +128,10 @@ def test_another_question_is_kept_out_of_a_searchs_folder(tmp_path):
         MAKERS["threshold"](out=tmp_path, success="p_adult>0.7")
     with pytest.raises(InputError, match="already exists"):
         MAKERS["filters"](out=tmp_path)
+
+
+def test_older_coding_choices_rerun_whatever_their_intervals():
+    stored = childsim.load(Path(__file__).parents[1] / "results" / "format-1-coding-choices")
+    again = childsim.rerun(stored, check=False)
+    assert difference(stored, again) == ""
+    assert "ci_low" in difference(stored, again, exactly=True)

@@ -153,7 +153,7 @@ def test_the_interval_covers_the_true_threshold_95_times_in_100():
         def read(value, error=error):
             mean = value + error
             verdict = criterion.verdict({"p": {"ci_low": mean - 0.0196, "ci_high": mean + 0.0196}})
-            return crossings.Reading(verdict, mean > 0.8)
+            return crossings.Judgement(verdict, mean > 0.8)
 
         curve = {value: read(value) for value in np.linspace(0, 1, 8)}
         (bracket,) = crossings.brackets(curve)

@@ -13,12 +13,12 @@ PRECISION = 1e-4  # as a share of the value
 FINEST = 1e-7  # as a share of the bracket, for a crossing at zero
 
 
-class Reading(NamedTuple):
+class Judgement(NamedTuple):
     verdict: str
     met: bool  # by the mean itself
 
 
-Curve = Mapping[float, Reading]
+Curve = Mapping[float, Judgement]
 
 
 def brackets(curve: Curve) -> list[tuple[float, float]]:

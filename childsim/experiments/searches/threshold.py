@@ -111,14 +111,16 @@ class _Probing:
 
     def tables(self, runner: Runner, scan: list[float], notes: list[str]) -> dict[str, Any]:
         """Scans, and then halves the gaps around each crossing, round by round."""
-        curves: list[dict[float, crossings.Reading]] = [{} for _ in range(self.grid.populations)]
+        curves: list[dict[float, crossings.Judgement]] = [{} for _ in range(self.grid.populations)]
         together = max(TRACKED_AT_ONCE // self.grid.planner.scenario.population, 1)
         probes = [(value, number) for value in scan for number in range(len(curves))]
         rounds, found = list[pd.DataFrame](), list[list[tuple[float, float]]]()
         while probes:
             rounds.append(runner.frame(self.run, probes, together))
             for row in rounds[-1].to_dict("records"):
-                curves[row["number"]][row["value"]] = crossings.Reading(row["verdict"], row["met"])
+                curves[row["number"]][row["value"]] = crossings.Judgement(
+                    row["verdict"], row["met"]
+                )
             found = found or list(map(crossings.brackets, curves))
             probes = [
                 (value, number)
