@@ -34,6 +34,7 @@ _HOMES = {
     "review": "views.review.server",
     "review_summary": "views.review.summary",
     "agree": "corpus.sheets.agreement",
+    "check": "checks",
     "Scenario": "scenario.scenario",
     "Learner": "scenario.scenario",
     "Model": "model.model",

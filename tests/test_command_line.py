@@ -32,7 +32,7 @@ def test_several_corpora_and_a_paired_learner(command):
 
 def test_list_explains_every_learner_and_setting(command):
     printed = command("list").stdout
-    settings = [setting.name for rule in RULES.values() for setting in rule.settings]
+    settings = [setting.name for rule in RULES for setting in rule.settings]
     assert [name for name in (*LEARNERS, *settings, "lwf-2003") if f"\n{name}" not in printed] == []
 
 

@@ -82,6 +82,15 @@ def replicate(
         replication.show()
 
 
+@with_scenario
+def check(scenario: Any) -> None:
+    """Try a phenomenon's learners, or your own, for the faults that would give wrong numbers."""
+    import childsim
+
+    for name in childsim.check(scenario):
+        print(f"{name}: passes every check")
+
+
 def examples() -> None:
     """Copy a transcript, counts, scenarios and a lesson into a new folder here, corpora."""
     with new_folder(Path("corpora")) as draft:

@@ -3,12 +3,11 @@ from dataclasses import fields
 import pytest
 
 import childsim
-from childsim.learning.filters import FILTERS, types_passing
-from childsim.learning.phenomenon import anaphoric_one
+from childsim.phenomena.anaphoric_one import PHENOMENON
 from childsim.phenomena.anaphoric_one.events import Event, Thing, classify, misperceive
-from childsim.phenomena.anaphoric_one.learners import LEARNERS
-from childsim.phenomena.anaphoric_one.speech import spoken
 from childsim.phenomena.anaphoric_one.types import TYPES, type_named
+from childsim.scenario.planner import Planner
+from childsim.scenario.scenario import make_scenario
 
 RED, PURPLE, CUP = Thing("ball", "red"), Thing("ball", "purple"), Thing("cup", "red")
 
@@ -31,12 +30,12 @@ def test_infants_classify_by_what_they_observe(form, modifier, negated, scene, k
 
 
 def test_an_event_carries_no_label():
-    event = anaphoric_one().examples["dir_unamb"][0]
+    event = PHENOMENON.examples["dir_unamb"][0]
     assert not {str(getattr(event, each.name)) for each in fields(event)} & set(TYPES)
 
 
 def test_each_type_has_equally_many_events_and_one_way_to_be_mistaken():
-    examples = anaphoric_one().examples
+    examples = PHENOMENON.examples
     assert len({len(events) for events in examples.values()}) == 1
     mistaken = {
         kind: {classify(misperceive(e)) for e in events} for kind, events in examples.items()
@@ -53,11 +52,11 @@ def test_each_type_has_equally_many_events_and_one_way_to_be_mistaken():
 
 
 def test_utterances_are_made_only_when_asked_for_and_say_what_the_event_shows():
-    first = spoken(anaphoric_one(), "dir_ref_syn_amb")[0]
+    first = PHENOMENON.examples["dir_ref_syn_amb"][0]
     assert "utterance" not in vars(first)
     assert first.utterance == "Look, a red bottle! Do you see another one?"
     for kind in TYPES:
-        for event in spoken(anaphoric_one(), kind):
+        for event in PHENOMENON.examples[kind]:
             assert " ".join(filter(None, ["a", event.modifier, event.noun])) in event.utterance
             assert event.utterance[:-1].endswith(event.pronoun)
             assert ("n't" in event.utterance) == event.negated
@@ -82,7 +81,7 @@ WITH_PROPERTY = {"dir_unamb", "dir_ref_syn_amb", "different_property", "unknown_
     ],
 )
 def test_filters(learner, passes):
-    assert set(types_passing(FILTERS[LEARNERS[learner].filter], anaphoric_one())) == passes
+    assert set(Planner(make_scenario(learner=learner)).plans()[0].theories[0].passes) == passes
 
 
 def test_a_filter_must_give_one_answer_for_each_type():

@@ -6,8 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import childsim
-from childsim.phenomena.anaphoric_one.learners import RULES
+from childsim.phenomena.anaphoric_one.learners import RULES as ALL_RULES
 from childsim.phenomena.anaphoric_one.types import TYPES
+
+RULES = {rule.name: rule for rule in ALL_RULES}
 
 EVERY_TYPE = dict.fromkeys(TYPES, 12)
 
