@@ -18,26 +18,57 @@ from childsim.files import CORPORA
 
 MEGABYTES = 40
 UTTERANCES_PER_FILE = 1000
+MESS = [
+    "{0} [/] {0}",
+    "<and the> [//] {}",
+    "uh [: {}] [*]",
+    "(.) {}",
+    "&-um {}",
+    "{} xxx",
+    "{} [!]",
+]
+RELATIONS = ["SUBJ", "OBJ", "JCT", "DET", "MOD", "COM"]
 COUNT = "from childsim.cli.corpus import app; app()"
 LOAD = "import pylangacq, sys; pylangacq.read_chat(sys.argv[1], strict=False)"
 
 
-def invent_corpus(folder: Path) -> None:
-    """The example's utterances, reordered, with Zipf-distributed nouns and a %gra tier."""
+def invent_corpus(folder: Path, megabytes: float = MEGABYTES) -> None:
+    """The example's utterances, joined and reordered, and as messy as real transcripts."""
     header, *turns = (CORPORA / "example.cha").read_text().split("\n*")
-    turns = [turn.partition("\n@")[0] for turn in turns]
+    clauses = re.findall(r"(\w+):\t(.*) [.?!]\n%mor:\t(.*) [.?!]", "\n".join(turns))
     rng = random.Random(1)
     folder.mkdir()
     size = 0
-    while size < MEGABYTES * 10**6:
-        lines = [header]
-        for turn in rng.choices(turns, k=UTTERANCES_PER_FILE):
-            for noun in re.findall(r"\bn\|(\w+)", turn):
-                variant = "".join(chr(97 + int(digit)) for digit in str(int(300 ** rng.random())))
-                turn = re.sub(rf"\b{noun}", variant + noun, turn)
-            items = range(1, turn.count("|") + turn.count("~") + 2)
-            lines.append(f"*{turn}\n%gra:\t" + " ".join(f"{i}|{i - 1}|JCT" for i in items))
+    while size < megabytes * 10**6:
+        lines = [header, *(invent_utterance(clauses, rng) for _ in range(UTTERANCES_PER_FILE))]
         size += (folder / f"{size}.cha").write_text("\n".join([*lines, "@End\n"]))
+
+
+def invent_utterance(clauses: list[tuple[str, str, str]], rng: random.Random) -> str:
+    chosen = rng.choices(clauses, k=rng.choice([1, 1, 1, 2]))
+    speaker = "CHI" if rng.random() < 0.3 else chosen[0][0]
+    if rng.random() < 0.05:
+        return f"*{speaker}:\t{rng.choice(['xxx', 'xxx', '0 [=! laughs]', '&=cries'])} ."
+    main, mor = (" ".join(clause[tier] for clause in chosen) for tier in (1, 2))
+    for noun in re.findall(r"\bn\|(\w+)", mor):  # a Zipf-distributed vocabulary
+        variant = "".join(chr(97 + int(digit)) for digit in str(int(300 ** rng.random())))
+        main, mor = (re.sub(rf"\b{noun}", variant + noun, tier) for tier in (main, mor))
+    words = [
+        rng.choice(MESS).format(word) if word.isalpha() and rng.random() < 0.08 else word
+        for word in main.split()
+    ]
+    start = rng.randrange(10**6)
+    code, bullet = rng.choice([""] * 9 + [" [+ IMIT]"]), f" \x15{start}_{start + 1500}\x15"
+    parts = len(re.split("[ ~]", mor))
+    gra = " ".join(f"{n}|1|{rng.choice(RELATIONS)}" for n in range(2, parts + 1))
+    tiers = [
+        f"*{speaker}:\t{' '.join(words)} .{code}{bullet}",
+        f"%mor:\t{mor} .",
+        f"%gra:\t1|0|ROOT {gra} {parts + 1}|1|PUNCT",
+        *["%act:\tpoints at the toy"] * (rng.random() < 0.15),
+    ]
+    # CLAN wraps long lines, though not inside a [code].
+    return "\n".join(re.sub(r"(.{75}[^ \[\]]*) (?![^\[]*\])", "\\1\n\t", tier) for tier in tiers)
 
 
 def measure(code: str, *arguments: object) -> tuple[float, float]:

@@ -5,7 +5,7 @@ line up, and crashes on some headers.
 """
 
 import re
-from functools import partial
+from functools import lru_cache, partial
 from sys import intern
 
 from childsim.corpus.readers.main_tier import finally_said
@@ -20,9 +20,10 @@ from childsim.corpus.readers.transcript import (
     language_code,
 )
 from childsim.corpus.readers.words import tokens_of, words_of
-from childsim.corpus.utterance import Utterance, Word
+from childsim.corpus.utterance import Token, Utterance, Word
 from childsim.errors import InputError
 
+_SHORT = 100  # characters of words and tags; longer utterances are seldom repeated
 _USUAL_ROLES = {"CHI": "Target_Child", "MOT": "Mother", "FAT": "Father"}
 _BEGIN = re.compile(r"@(?:(?<=[\n\ufeff]@)|(?<=@End@))[Bb](?:egin|EGIN)\b")
 _HEADER = re.compile(
@@ -70,13 +71,12 @@ def _read_one(file: str, text: str, first_line: int) -> Transcript:
     for block in blocks:
         line, breaks = next_line, block.count("\n")
         next_line += breaks + 1
-        if breaks != block.count("\n%"):
+        irregular = breaks != block.count("\n%")
+        if irregular:
             block = _WRAP.sub(" ", _BLANK_LINES.sub("\n", block))
-            _add_utterance(transcript, line, block, roles, is_ca)
-            if _NEW_EPISODE.search(block):
-                transcript.next_link = "starts"
-        else:
-            _add_utterance(transcript, line, block, roles, is_ca)
+        _add_utterance(transcript, line, block, roles, is_ca)
+        if irregular and _NEW_EPISODE.search(block):
+            transcript.next_link = "starts"
     if (garbled := _GARBLED.search(text) if "â" in text else None) is not None:
         line = first_line + text.count("\n", 0, garbled.start())
         transcript.report(line, "mixed encodings garble some words; save the file as UTF-8")
@@ -138,30 +138,43 @@ def _add_utterance(
     if speaker not in roles and (speaker := speaker.upper()) not in roles:
         roles[speaker] = _USUAL_ROLES.get(speaker, UNKNOWN)
         transcript.report(line, f"{speaker} is not in @Participants; role: {roles[speaker]}")
-    language, only_context = transcript.language, ""
+    if tags is None:
+        tags = _tags_and_tree(block)[0] if "\n%" in block else ""
+    read = _read_short_tiers if len(main) + len(tags) < _SHORT else _read_tiers
+    said, tokens, aligned, language, only_context = read(main, tags, transcript.language, is_ca)
+    if tokens and not aligned:
+        transcript.report(line, MISALIGNED)
+    age, read_words = transcript.age_months, partial(_words, said, block * aligned, language)
+    utterance = Utterance(
+        line, intern(speaker), roles[speaker], main, tokens, age, "", language, read_words
+    )
+    return transcript.add(utterance, said, only_context)
+
+
+def _read_tiers(
+    main: str, tags: str, language: str, is_ca: bool
+) -> tuple[list[str], tuple[Token, ...], bool, str, str]:
+    """What was said, its tokens, whether the tags fit, its language, and any reason to skip it."""
+    only_context = ""
     if "[" in main:
         said = finally_said(main)
         if "[-" in main and (precode := _PRECODE.search(main)):
             language = language_code(precode[1])
         if "[+" in main and _EXCLUDED.search(main):
             only_context = EXCLUDED
+    elif "<" in main or ("," in main and main.count(",") != main.count(" , ")):
+        said = finally_said(main)
     else:
-        said = finally_said(main) if "," in main or "<" in main else main.split()
+        said = main.split()
     if is_ca:
         said = [piece for piece in said if not _CA_OMISSION.fullmatch(piece)]
-    if tags is None:
-        tags = _tags_and_tree(block)[0] if "\n%" in block else ""
-    spelled_as = language or "eng"
-    tokens = tokens_of(said, tags.split() if "|" in tags else (), spelled_as)
+    tokens = tokens_of(said, tags.split() if "|" in tags else (), language)
     if tokens is None:
-        tokens, block = tokens_of(said, (), spelled_as) or (), ""
-        if tokens:
-            transcript.report(line, MISALIGNED)
-    age, read_words = transcript.age_months, partial(_words, said, block, spelled_as)
-    utterance = Utterance(
-        line, intern(speaker), roles[speaker], main, tokens, age, "", language, read_words
-    )
-    return transcript.add(utterance, said, only_context)
+        return said, tokens_of(said, (), language) or (), False, language, only_context
+    return said, tokens, True, language, only_context
+
+
+_read_short_tiers = lru_cache(2**14)(_read_tiers)  # "what's that ?" comes again and again
 
 
 def _tags_and_tree(block: str) -> tuple[str, str]:

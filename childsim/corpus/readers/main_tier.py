@@ -28,7 +28,7 @@ def finally_said(main: str) -> list[str]:
     for piece in _PIECE.findall(main):
         first = piece[0]
         if first not in "[<‹〔>›〕":
-            if not piece.startswith("(."):
+            if first != "(" or piece[1:2] != ".":  # a code reaches back over a pause
                 scope = len(said)
             said.append(piece)
         elif first in "<‹〔":

@@ -90,15 +90,15 @@ def _add_utterance(
 ) -> None:
     if len(said.text) > MAX_UTTERANCE_CHARACTERS:
         return transcript.leave_out(said.line, TOO_LONG)
-    spelled_as, items = language or "eng", said.items
-    tokens = tokens_of(said.pieces, items, spelled_as)
+    items = said.items
+    tokens = tokens_of(said.pieces, items, language)
     if tokens is None:
-        tokens, items = tokens_of(said.pieces, (), spelled_as) or (), []
+        tokens, items = tokens_of(said.pieces, (), language) or (), []
         if tokens:
             transcript.report(said.line, MISALIGNED)
     utterance = Utterance(said.line, speaker, role, said.text, tokens, transcript.age_months)
     utterance.language = language
-    utterance.read_words = partial(words_of, said.pieces, items, said.gra, spelled_as)
+    utterance.read_words = partial(words_of, said.pieces, items, said.gra, language)
     return transcript.add(utterance, said.pieces, EXCLUDED if said.excluded else "")
 
 

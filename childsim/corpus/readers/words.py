@@ -29,7 +29,10 @@ class _Analysis(NamedTuple):
 
 
 def tokens_of(said: Sequence[str], items: Sequence[str], language: str) -> tuple[Token, ...] | None:
-    """None where the words that were `said` and the `items` of %mor don't line up."""
+    """None where the words that were `said` and the `items` of %mor don't line up.
+
+    Where the `language` is not known, words are split as in English.
+    """
     paired = _pairing(language)
     if not items:
         return tuple(chain.from_iterable(map(paired, said)))
@@ -52,6 +55,7 @@ def tokens_of(said: Sequence[str], items: Sequence[str], language: str) -> tuple
 
 def words_of(said: Sequence[str], items: Sequence[str], gra: str, language: str) -> list[Word]:
     """The same words as `tokens_of` gives, with their lemmas, features and tree."""
+    language = language or "eng"
     places = _item_places(said, items) or [None] * len(said)
     firsts = [0, *accumulate(len(_parts(item)) for item in items)]
     words: list[Word] = []
@@ -102,7 +106,7 @@ def _tag_and_lemma(part: str, language: str) -> tuple[str, str]:
 
 @cache
 def _pairing(language: str) -> Callable[..., tuple[Token, ...]]:
-    return lru_cache(CACHED)(partial(_paired, language))  # type: ignore[return-value]
+    return lru_cache(CACHED)(partial(_paired, language or "eng"))  # type: ignore[return-value]
 
 
 def _paired(language: str, piece: str, item: str = "") -> tuple[Token, ...] | None:
