@@ -59,7 +59,7 @@ def _name(file: Path) -> str:
 
 
 def _limit_mb(name: str) -> int:
-    return MAX_TABLE_MB if name.lower().endswith(TABLES) else MAX_TRANSCRIPT_MB
+    return MAX_TABLE_MB if name.lower().endswith((*TABLES, ".parquet")) else MAX_TRANSCRIPT_MB
 
 
 def _wanted(name: str) -> bool:

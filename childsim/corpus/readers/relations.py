@@ -1,7 +1,7 @@
 """Dependency trees from %gra, in Universal Dependencies' terms.
 
-Files since 2024 have UD's relations. Older ones have GRASP's (Sagae, Davis, Lavie, MacWhinney &
-Wintner 2010), where copulas, prepositions and conjunctions are heads.
+Files since 2024 have UD's relations. Older ones have those of CLAN's parser, GRASP, where
+copulas, prepositions and conjunctions are heads.
 """
 
 from collections.abc import Sequence
