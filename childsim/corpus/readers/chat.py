@@ -5,7 +5,7 @@ line up, and crashes on some headers.
 """
 
 import re
-from functools import lru_cache, partial
+from functools import partial
 from sys import intern
 
 from childsim.corpus.readers.main_tier import finally_said
@@ -23,7 +23,6 @@ from childsim.corpus.readers.words import tokens_of, words_of
 from childsim.corpus.utterance import Token, Utterance, Word
 from childsim.errors import InputError
 
-_SHORT = 100  # characters of words and tags; longer utterances are seldom repeated
 _USUAL_ROLES = {"CHI": "Target_Child", "MOT": "Mother", "FAT": "Father"}
 _BEGIN = re.compile(r"@(?:(?<=[\n\ufeff]@)|(?<=@End@))[Bb](?:egin|EGIN)\b")
 _HEADER = re.compile(
@@ -140,8 +139,9 @@ def _add_utterance(
         transcript.report(line, f"{speaker} is not in @Participants; role: {roles[speaker]}")
     if tags is None:
         tags = _tags_and_tree(block)[0] if "\n%" in block else ""
-    read = _read_short_tiers if len(main) + len(tags) < _SHORT else _read_tiers
-    said, tokens, aligned, language, only_context = read(main, tags, transcript.language, is_ca)
+    said, tokens, aligned, language, only_context = _read_tiers(
+        main, tags, transcript.language, is_ca
+    )
     if tokens and not aligned:
         transcript.report(line, MISALIGNED)
     age, read_words = transcript.age_months, partial(_words, said, block * aligned, language)
@@ -172,9 +172,6 @@ def _read_tiers(
     if tokens is None:
         return said, tokens_of(said, (), language) or (), False, language, only_context
     return said, tokens, True, language, only_context
-
-
-_read_short_tiers = lru_cache(2**14)(_read_tiers)  # "what's that ?" comes again and again
 
 
 def _tags_and_tree(block: str) -> tuple[str, str]:
