@@ -1,7 +1,7 @@
 """Who differs: a population's outcomes, grouped by each thing that was drawn for its infants."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -56,9 +56,10 @@ class Grouping:
 
     def within(self, other: "Grouping") -> dict[str, "Grouping"]:
         """The same, inside each group of another draw, which may hide this one's effect."""
+        names = pd.Series(other.keys, other.infants.index).map(other.groups.name)
         return {
-            shown(name): Grouping(self.draw, self.measure, self.continuous, infants)
-            for name, infants in self.infants.groupby(other.draw)
+            str(name): replace(self, infants=infants)
+            for name, infants in self.infants.groupby(names)
         }
 
 

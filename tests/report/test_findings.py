@@ -44,9 +44,9 @@ def test_the_verdict_follows_the_setting(s, claim):
 
 
 def test_an_interval_that_holds_the_level_gives_no_verdict():
-    run = view(learner="dir-filtered", corpus=EXAMPLE)
+    run = view(learner="dir-filtered", corpus={"counts": {"dir_syn_amb": 20}, "utterances": 2400})
     row = run.results.summary.set_index("measure").loc["p_adult"]
-    assert row.ci_low < 0.5 < row.ci_high and row.low > 0.9  # every infant would seem to succeed
+    assert row.ci_low < 0.5 < row.ci_high and row.high < 0.3  # every infant would seem to fail
     assert headline(run).startswith("It is unclear whether")
     said = section(run, "Learner")["dir-filtered"]
     assert f"95% interval {row.ci_low:.3f} to {row.ci_high:.3f}" in said
@@ -105,7 +105,7 @@ def test_a_draws_effect_is_given_in_the_measures_units():
     run = view(learner="dir-eo", settings={"s": "choice(5, 20)", "b": "uniform(0.4, 0.5)"})
     said, groups = section(run, "Who differs")["dir-eo"], run.results.infants.groupby("s").p_adult
     means = groups.mean()
-    assert f"up to {means[20] - means[5]:.2g}, from {means[5]:.3f} for 5 " in said
+    assert f"up to {means[20] - means[5]:.2g}, from {means[5]:.3f}, for 5 " in said
     assert "does not show whether b " in said and "variance" not in said
     expected = f_oneway(*(values for _, values in groups)).pvalue
     assert run.populations[0].groupings[0].p_value == pytest.approx(expected, rel=1e-6, abs=0)
@@ -124,7 +124,7 @@ def test_corpora_are_compared():
     said = section(run, "How much")["dir-unamb"]
     assert f"0.250 on “pearl-mis-2016” to {(51 / 52) ** 2:.3f} on “rich”" in said
     assert "favour the adult reading on “rich”" in said
-    assert headline(run) == "The outcome depends on the corpus under dir-unamb."
+    assert headline(run) == "The verdict differs from corpus to corpus under dir-unamb."
 
 
 def test_every_fate_is_true_of_its_generations():

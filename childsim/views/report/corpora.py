@@ -12,8 +12,8 @@ MAX_NAMED = 4
 
 
 def sentences(run: RunView) -> Iterator[str]:
-    recoded = run.scenario.coding_choices  # then each source's first coding is the usual one
-    corpora = [x for found in run.results.counts.values() for x in found[: 1 if recoded else None]]
+    variants = {each.corpus for each in run.populations if each.variant}
+    corpora = [each for name, each in run.corpora.items() if name not in variants]
     about: dict[str, dict[str, None]] = {}
     for corpus in corpora:
         for sentence in _about(run, corpus):
@@ -21,15 +21,15 @@ def sentences(run: RunView) -> Iterator[str]:
     names = {each.name: None for each in corpora}
     yield f"The input came from {_named(names)}."
     meanings = [each.meaning for each in run.phenomenon.corpora.values()]
-    for name, corpus in {each.name: each for each in corpora}.items():
+    for corpus in corpora:
         if corpus.source and corpus.source in meanings:  # a path stays private
-            yield f"“{name}” is {corpus.source}."
+            yield f"“{corpus.name}” is {corpus.source}."
     if len(names) > MAX_NAMED:
         yield from _together(run, corpora)
     else:
         for sentence, some in about.items():
             yield sentence if some == names else f"For {_named(some)}: {sentence}"
-    if recoded:
+    if run.scenario.coding_choices:
         yield "The transcripts were then coded again, with one choice changed at a time."
 
 
@@ -64,8 +64,9 @@ def _together(run: RunView, corpora: list[Distribution]) -> Iterator[str]:
     if ages := _ages(samples):
         start, end = run.results.period
         within = all(start <= x.ages[0] and x.ages[1] <= end for x in samples if x.ages)
-        stand_in = "" if within else f", which stands in for the input {run.period}"
-        yield f"The speech was to children aged {ages}, where an age is given{stand_in}."
+        known = "" if all(each.ages for each in samples) else " or of unrecorded ages"
+        stand_in = "" if within else f", and stands in for the input {run.period}"
+        yield f"The speech was to children aged {ages}{known}{stand_in}."
     elif samples:
         yield f"The speech, to children of unrecorded ages, stands in for the input {run.period}."
     coded = [each for each in corpora if each.coder]

@@ -7,7 +7,7 @@ from childsim.experiments.groups import Grouping
 from childsim.learning.settings import T
 from childsim.views.report import verdicts
 from childsim.views.report.verdicts import CLAIMS, TAGS, goal, verdict, worded
-from childsim.views.reporting import Finding
+from childsim.views.reporting import MAX_PANELS, Finding
 from childsim.views.run_view import PopulationView, RunView
 from childsim.views.words import counted, events, interval, listed, number, percent, quoted
 
@@ -26,14 +26,14 @@ def headline(run: RunView) -> str:
     for learner, own in run.by_learner.items():
         claims = [_claim(run, each) for each in own if not each.variant]
         if len(set(claims)) > 1:
-            alike.setdefault("The outcome depends on the corpus", []).append(learner)
+            alike.setdefault("The verdict differs from corpus to corpus", []).append(learner)
         else:
             alike.setdefault(claims[0], []).append(learner)
             recoded += [learner] * any(_claim(run, each) != claims[0] for each in own)
     order = [*(worded(run, claim) for claim in CLAIMS.values()), *alike]
     said = [f"{claim} under {listed(alike[claim])}." for claim in sorted(alike, key=order.index)]
     if recoded:
-        said.append(f"For {listed(recoded)}, another coding choice changes that.")
+        said.append(f"For {listed(recoded)}, another coding choice gives another verdict.")
     elif any(each.variant for each in run.populations):
         said.append("None of the other coding choices that were tried changes that.")
     return f"In generation {run.generations}: " * (run.generations > 1) + " ".join(said)
@@ -61,7 +61,7 @@ def findings(run: RunView) -> dict[str, list[Finding]]:
 def _claim(run: RunView, each: PopulationView) -> str:
     if found := verdict(run, each):
         return worded(run, CLAIMS[found])
-    return run.reporting.claim(run, each) or "There is no criterion of success to judge by"
+    return run.reporting.claim(run, each) or "With no criterion of success, there is no verdict"
 
 
 def _outcome(run: RunView, each: PopulationView) -> Finding:
@@ -80,13 +80,16 @@ def _belief(run: RunView, each: PopulationView) -> Iterator[str]:
     for name in _told(run, each):
         yield f"{run.words(name)}: {'mean ' * (run.size > 1)}{estimate(each.summary.loc[name])}."
     if not judged and len(means) > len(_told(run, each)):
-        yield f"All {len(means)} measures are under Numbers."
+        yield (
+            f"The {len(means)} measures' means run from {number(means.min())} "
+            f"({run.words(means.idxmin())}) to {number(means.max())} ({run.words(means.idxmax())})."
+        )
     if judged and run.size > 1:
         share = verdicts.share_succeeding(run, each)
         who = run.who(run.examined) if run.examined < run.size else "the infants"
         who += " who have that measure" * bool(each.summary.infants[each.outcome] < run.size)
         many = "all" if share == 1 else percent(share) if share else "none"
-        start = "Taking the sample's counts as exact" if run.counts_as_exact else "In this run"
+        start = "Taking the counts as exact" if run.counts_as_exact else "In this run"
         yield f"{start}, {many} of {who} {run.reporting.verb} the {goal(run)}."
 
 
@@ -94,7 +97,7 @@ def _told(run: RunView, each: PopulationView) -> list[str]:
     """The measures whose values go in sentences."""
     if run.criterion and verdict(run, each):
         return run.criterion.measures
-    return list(run.reporting.plotted(list(each.summary.index)))
+    return list(each.summary.index) if len(each.summary) <= MAX_PANELS else [each.outcome]
 
 
 def _intake(run: RunView, each: PopulationView) -> str:
@@ -145,22 +148,23 @@ def _difference(run: RunView, each: PopulationView, grouping: Grouping) -> str:
     def contrast(found: Grouping) -> str:
         low, *_, high = found.groups.sort_values("mean").to_dict("records")
         ends = (
-            f"{number(row['mean'])} for {row['name']} ({counted(row['infants'], 'infant')})"
+            f"{number(row['mean'])}, for {row['name']} ({counted(row['infants'], 'infant')})"
             for row in (low, high)
         )
         return (
             f"the group means of “{run.words(each.outcome)}” differ by up to "
-            f"{high['mean'] - low['mean']:.2g}, from {' to '.join(ends)}."
+            f"{high['mean'] - low['mean']:.2g}, from {', to '.join(ends)}."
         )
 
     words = run.draw_words(each, grouping.draw)
     if grouping.p_value < CHANCE:
         return f"By {words}, {contrast(grouping)}"
-    for other in (x for x in each.groupings if x is not grouping and not x.continuous):
-        name, part = min(grouping.within(other).items(), key=lambda pair: pair[1].p_value)
-        if part.p_value * len(other.groups) < CHANCE:
-            where = f"{run.draw_words(each, other.draw)} is {name}"
-            return f"By {words}, among infants whose {where}, {contrast(part)}"
+    for other in (x for x in each.groupings if x is not grouping):
+        parts = grouping.within(other)
+        for name, part in parts.items():
+            if part.p_value * len(parts) < CHANCE:
+                where = f"{run.draw_words(each, other.draw)} is {name}"
+                return f"By {words}, among infants whose {where}, {contrast(part)}"
     return f"This run does not show whether {words} matters."
 
 
