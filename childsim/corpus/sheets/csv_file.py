@@ -8,6 +8,7 @@ from pathlib import Path
 from childsim.files import ENCODINGS
 from childsim.tables import SEPARATORS, Table
 
+_ROWS_AT_ONCE = 500  # few enough that the review page is not kept waiting
 _BREAK = re.compile(r"\r\n?|\n")
 _DECIMAL = re.compile(r"\d+\.\d+")
 _MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
@@ -74,9 +75,10 @@ class CsvFile:
                 self._rows[line] += self._separator * (width - len(self._cells(line)))
 
     def _write(self, path: Path) -> int:
+        rows = [*self._rows.values()]
         with path.open("wb") as file:
             file.write(self._mark)
-            file.writelines(
-                (row + self._newline).encode(self._encoding) for row in self._rows.values()
-            )
+            for start in range(0, len(rows), _ROWS_AT_ONCE):
+                text = self._newline.join([*rows[start : start + _ROWS_AT_ONCE], ""])
+                file.write(text.encode(self._encoding))
             return file.tell()
