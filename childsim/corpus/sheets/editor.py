@@ -65,7 +65,8 @@ class SheetEditor:
 
     def put(self, row: SheetRow, cells: Cells) -> None:
         """Writes the cells that don't already say the same."""
-        self.add_columns(name for name, text in cells.items() if text)
+        if not cells.keys() <= self.places.keys():
+            self.add_columns(name for name, text in cells.items() if text)
         stored, changes = row.stored, {}
         stored += [""] * (self._width - len(stored))
         for name, text in cells.items():
@@ -99,8 +100,7 @@ class SheetEditor:
         return next((n for n in lines if self.file.has_formula(n, self.places[name])), None)
 
     def _same(self, name: str, stored: str, text: str) -> bool:
-        stored = stored.strip()
-        if stored in BLANK:
+        if (stored := stored.strip()) in BLANK:
             return text in ("", stored)
         if name in _NUMBERS:
             return decimal(stored) == decimal(text) is not None

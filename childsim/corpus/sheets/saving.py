@@ -1,6 +1,7 @@
 """Keeps a sheet's file up to date with its rows, in the background, while it is reviewed."""
 
 import threading
+import time
 
 from childsim.corpus.sheets.columns import ANSWER_NUMBER, SECOND_TYPE, Cells
 from childsim.corpus.sheets.editor import SheetEditor
@@ -8,6 +9,7 @@ from childsim.corpus.sheets.sheet import Sheet, SheetRow
 from childsim.errors import InputError
 
 _RETRY_SECONDS = 2
+_SLOW_SECONDS = 0.1
 
 
 def answer_columns(link_column: str) -> list[str]:
@@ -54,6 +56,7 @@ class SheetSaver:
                 waiting, self._waiting, is_last = self._waiting, {}, self._is_closed
                 if self._is_saved:
                     continue
+            start = time.monotonic()
             try:
                 for row, cells in waiting.values():
                     self.editor.put(row, cells)
@@ -64,3 +67,5 @@ class SheetSaver:
             with self._changed:
                 self._is_saved = not (self._waiting or self.fault)
                 self._changed.notify_all()
+                if (seconds := time.monotonic() - start) > _SLOW_SECONDS:  # leave the disk a rest
+                    self._changed.wait_for(lambda: self._is_closed, 2 * seconds)

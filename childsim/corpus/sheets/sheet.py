@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from childsim.corpus.coder import UNCODED, UNINFORMATIVE, Coder
 from childsim.corpus.sheets.answers import restore_answers
-from childsim.corpus.sheets.bookkeeping import Bookkeeping, copied_columns, read_bookkeeping
+from childsim.corpus.sheets.bookkeeping import Bookkeeping, coded_as, copied_columns, read_bookkeeping
 from childsim.corpus.sheets.columns import (
     OK,
     RETIRED,
@@ -28,7 +28,7 @@ from childsim.files import Version, read_bytes, version_of
 from childsim.tables import MAX_TABLE_MB, Table, locate_table, plain_name
 
 REQUIRED = ("file", "line", "type")
-BLANK = ("", "NA", "NaN", "nan", "#N/A")
+BLANK = {"", "NA", "NaN", "nan", "#N/A"}
 _ALIASES = {
     **dict.fromkeys(("ok", "okay", "agree", "correct", "same"), OK),
     **dict.fromkeys(("none", "not_an_anaphor"), UNINFORMATIVE),
@@ -118,12 +118,13 @@ def _split_rows(path: Path, table: Table, coder: Coder) -> tuple[list[SheetRow],
     for name in ("corrected_type", "key", "bookkeeping"):
         if table.header.count(name) > 1:
             raise InputError(f"{path}, line {table.line}: two columns are named '{name}'")
-    named = [(name, table.header.index(name)) for name in dict.fromkeys(table.header) if name]
+    # A second column of the same name is the person's own.
+    names = [name if table.header.index(name) == at else "" for at, name in enumerate(table.header)]
     rows, other_rows = [], []
     for line, stored in table.rows:
-        texts = ((name, stored[at].strip()) for name, at in named if at < len(stored))
-        cells: Cells = defaultdict(str, {name: text for name, text in texts if text not in BLANK})
-        is_header = plain_name(cells["file"]) == "file" and plain_name(cells["line"]) == "line"
+        texts = zip(names, map(str.strip, stored), strict=False)
+        cells: Cells = defaultdict(str, {n: text for n, text in texts if n and text not in BLANK})
+        is_header = cells["line"].lower() == "line"
         if not is_header and (cells["key"] or (cells["line"] and cells[coder.word_column])):
             cells["key"] = cells["key"].lower()
             rows.append(SheetRow(line, stored, cells))
@@ -161,7 +162,7 @@ def _regularise(cells: Cells, coder: Coder) -> None:
             cells[name] = type_named(cells[name], coder)
     if cells["type"] == RETIRED:
         return
-    if cells["coded_as"]:
+    if cells["coded_as"] and cells["coded_as"] != coded_as(cells, coder):
         _move_overwritten(cells, coder)
     if cells["type"] in (OK, ""):
         raise InputError("it needs a type; 'ok' belongs in the column corrected_type")

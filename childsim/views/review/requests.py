@@ -10,6 +10,7 @@ from childsim.errors import InputError
 from childsim.views.review import row
 from childsim.views.review.summary import ReviewSummary
 
+_SMALL = 2000
 _SAVING_SECONDS = 0.02  # enough for an answer to reach a small sheet before the next row shows
 
 
@@ -36,7 +37,7 @@ def respond(review: Review, request: Request, precision: float) -> dict[str, Any
         state["methods"] = ReviewSummary.of(checking, precision).methods
     if not review.blind:
         state["counts"] = [each._asdict() for each in checking.counts(precision)]
-    state["saved"] = review.saver.is_saved(wait=_SAVING_SECONDS if "answered" in state else 0)
+    state["saved"] = review.saver.is_saved(wait=_SAVING_SECONDS * (len(checking.rows) < _SMALL))
     if review.saver.fault:
         state["fault"] = review.unsaved_note()
     return state | {
