@@ -93,7 +93,9 @@ def read_scenario(
     sampling: Annotated[
         str | None,
         Option(
-            metavar="shuffle|draw", help="Deal exactly the counts (default), or draw each event."
+            metavar="shuffle|draw|as-heard|recordings",
+            help="Deal exactly the counts (default), draw each event, replay the real events, "
+            "or draw whole recordings.",
         ),
     ] = None,
     engine: Annotated[
@@ -102,6 +104,16 @@ def read_scenario(
     workers: Annotated[int | None, Option(metavar="N", help="Cores to use (all).")] = None,
     generations: Annotated[
         int | None, Option(metavar="N", help="Infants grow up into the next caregivers.")
+    ] = None,
+    by: Annotated[
+        list[str] | None,
+        Option(metavar="child,...", help="A population for each child, corpus, sex, age:6, ..."),
+    ] = None,
+    period: Annotated[
+        str | None, Option(metavar="12-48|corpus", help="The ages of learning, in months.")
+    ] = None,
+    follow_age: Annotated[
+        int | None, Option(metavar="MONTHS", help="Follow the corpus's own change, in such bands.")
     ] = None,
     code: Code = None,
     resample: Annotated[

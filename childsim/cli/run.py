@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from childsim.cli.experiments import show_findings
+from childsim.cli.experiments import Success, show_findings
 from childsim.cli.options import Code, Json, Out, PhenomenonName, print_json, with_scenario
 from childsim.errors import InputError
 from childsim.files import CORPORA, new_folder, refuse_existing
@@ -19,14 +19,25 @@ def run(
     trace: Annotated[
         int, Option(metavar="N", min=0, max=100_000, help="Show infant 0's first N events in full.")
     ] = 0,
+    success: Success = None,
+    log: Annotated[
+        str | None, Option(metavar="0,1,...", help="Save every event of these infants.")
+    ] = None,
+    quote: Annotated[
+        bool, Option("--quote", help="Let what is saved hold the transcripts' own words.")
+    ] = False,
 ) -> None:
     """Simulate populations of infants, and show what they end up believing."""
     if out:
         refuse_existing(out)
+    elif log:
+        raise InputError("--log needs --out, the folder to save it in")
     from childsim.experiments.run import run_planned
     from childsim.scenario.planner import Planner
+    from childsim.scenario.scenario import make_scenario
     from childsim.views.terminal import progress_bar
 
+    scenario = make_scenario(scenario, success=success, log=log, quote=quote or None)
     with progress_bar("Coding the corpus") as progress:
         planner, traced = Planner(scenario, progress=progress), {}
     with progress_bar("Simulating") as progress:

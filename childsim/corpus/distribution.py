@@ -1,6 +1,6 @@
 """How often each type of event occurs in some caregivers' speech, and how sure that is."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import cache
 from typing import Any
@@ -138,3 +138,11 @@ def group_name(labels: dict[str, Any]) -> str:
         str(value) if key in plain else f"{key.removesuffix('_band')} {value}"
         for key, value in shown.items()
     )
+
+
+def statistic_of(corpora: Sequence[Distribution], name: str) -> float | None:
+    """Of several, it is their mean by size. None unless each has it."""
+    if not all(name in each.statistics for each in corpora):
+        return None
+    sizes = np.array([each.utterances or 1 for each in corpora], float)
+    return float(np.dot([each.statistics[name] for each in corpora], sizes / sizes.sum()))

@@ -14,6 +14,7 @@ from childsim.errors import InputError
 from childsim.learning.phenomenon import Phenomenon
 from childsim.learning.settings import Value
 
+IN_ORDER = ("as-heard", "recordings")  # the samplings that keep the order of real events
 MAX_EVENTS = 10_000_000  # for one infant
 
 
@@ -51,6 +52,7 @@ class Environment:
     sampling: str
     resample: bool
     seed: int
+    period: tuple[float, float]  # the first and last age of learning, in months
     replicates: Replicates = Replicates()
 
     def uniform(self, purpose: str, infants: np.ndarray) -> np.ndarray:
@@ -65,11 +67,6 @@ class Environment:
     def _identities(self, infants: np.ndarray) -> np.ndarray:
         count, size, paired, _ = self.replicates
         return infants % size if count and paired else infants
-
-    @property
-    def period(self) -> tuple[float, float]:
-        """The first and last age of learning, in months."""
-        return self.phenomenon.ages
 
     @property
     def samples(self) -> list[Distribution]:

@@ -23,6 +23,12 @@ class Plan:
     # Under coding_choices: the corpus that this is another coding of, and what was changed.
     variant_of: str = ""
     variant: Mapping[str, Any] = field(default_factory=dict)
+    labels: Mapping[str, Any] = field(default_factory=dict)  # the group of its corpus, if any
+
+    @property
+    def columns(self) -> dict[str, Any]:
+        """What names its rows in a table."""
+        return {"learner": self.learner, "corpus": self.corpus} | label_columns(self.labels)
 
     def adult(self, measure: str) -> float | None:
         """An adult's value. None if it is unknown, or the learners in a mix differ in it."""
@@ -32,3 +38,9 @@ class Plan:
             targets.add(theory.settings[target] if isinstance(target, str) else target)
         (target, *others) = targets
         return target if not others and isinstance(target, int | float) else None
+
+
+def label_columns(labels: Mapping[str, Any]) -> dict[str, Any]:
+    """`corpus` and `age` already mean what a population hears, and a simulated infant's age."""
+    renamed = {"corpus": "corpus_name", "age": "recorded_age", "speaker": "speaker_role"}
+    return {renamed.get(name, name): value for name, value in labels.items()}

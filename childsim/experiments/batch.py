@@ -3,14 +3,17 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from childsim.engine import cohort as cohorts
 from childsim.engine.beliefs import Beliefs
 from childsim.engine.plan import Plan
+from childsim.errors import InputError
+from childsim.experiments.criterion import Criterion
 
+ACQUISITION_OF = 20_000  # infants. Measuring at every age slows the rest by a quarter.
 LONG_INPUT = 100_000  # events; past this, a batch pauses to report progress
 
 Columns = dict[str, np.ndarray]
@@ -24,6 +27,7 @@ class Batch:
     tracked: int = 0  # infants numbered below this have their trajectories kept
     generation: int = 1
     grammars: Sequence[np.ndarray] | None = None
+    success: Criterion | None = None  # for ages of acquisition
 
 
 class Part(NamedTuple):
@@ -35,6 +39,7 @@ class Part(NamedTuple):
     taken_in: Counter[str]
     trajectories: Columns
     grammars: np.ndarray | None
+    acquisition: Columns  # infant, and the age from which it succeeds to the end; NaN if never
 
 
 def tracked_ages(period: tuple[float, float]) -> list[float]:
@@ -48,14 +53,33 @@ def run_batch(batch: Batch, report: Callable[[float], None] = lambda share: None
     tracking = batch.infants[0] < batch.tracked
     slow = batch.engine == "agents" or made[0].input.events.max() > LONG_INPUT
     period = batch.plans[0].environment.period
-    ages = tracked_ages(period) if tracking or slow else [period[1]]
+    followed = batch.infants[0] < ACQUISITION_OF or batch.plans[0].environment.replicates.count
+    success = batch.success if followed else None
+    ages = tracked_ages(period) if tracking or slow or success else [period[1]]
     snapshots: list[list[Columns]] = [[] for _ in batch.plans]
+    since: dict[Beliefs, Any] = {}
     for age in ages:
         advance(age)
-        for own, group in zip(snapshots, groups, strict=True) if tracking else []:
-            own += [_snapshot(beliefs, age, batch.tracked) for beliefs in group]
+        for own, group in zip(snapshots, groups, strict=True) if tracking or success else []:
+            for beliefs in group:
+                measures = _measures(beliefs, strict=tracking)
+                own += [_snapshot(beliefs, measures, age, batch.tracked)] if tracking else []
+                if success and measures.keys() >= set(success.measures):
+                    met = success.met({name: {"mean": measures[name]} for name in success.measures})
+                    since[beliefs] = np.where(met, np.fmin(since.get(beliefs, age), age), np.nan)
         report(1 / len(ages))
-    return [_part(*each, batch) for each in zip(batch.plans, groups, snapshots, strict=True)]
+    parts = zip(batch.plans, groups, snapshots, strict=True)
+    return [_part(*each, since, batch) for each in parts]
+
+
+def _measures(beliefs: Beliefs, *, strict: bool) -> Columns:
+    """A user's measure may be undefined at first, which matters only if it is to be kept."""
+    try:
+        return beliefs.measures()
+    except InputError:
+        if strict:
+            raise
+        return {}
 
 
 def _start(batch: Batch) -> tuple[list[cohorts.Cohort], Callable[[float], object]]:
@@ -80,13 +104,19 @@ def _start(batch: Batch) -> tuple[list[cohorts.Cohort], Callable[[float], object
     return model.cohorts, advance
 
 
-def _snapshot(beliefs: Beliefs, age: float, tracked: int) -> Columns:
+def _snapshot(beliefs: Beliefs, measures: Columns, age: float, tracked: int) -> Columns:
     columns = {"infant": beliefs.input.infants, "age": np.full(beliefs.size, age)}
     kept = beliefs.input.infants < tracked
-    return {name: values[kept] for name, values in (columns | beliefs.measures()).items()}
+    return {name: values[kept] for name, values in (columns | measures).items()}
 
 
-def _part(plan: Plan, groups: list[Beliefs], snapshots: list[Columns], batch: Batch) -> Part:
+def _part(
+    plan: Plan,
+    groups: list[Beliefs],
+    snapshots: list[Columns],
+    since: dict[Beliefs, Any],
+    batch: Batch,
+) -> Part:
     about = [
         {"infant": each.input.infants}
         | cohorts.differences(plan, each)
@@ -94,6 +124,14 @@ def _part(plan: Plan, groups: list[Beliefs], snapshots: list[Columns], batch: Ba
         for each in groups
     ]
     order = np.argsort(np.concatenate([each["infant"] for each in about]), kind="stable")
+    acquisition = _stacked(
+        [{"infant": x.input.infants, "age": since[x]} for x in groups if x in since]
+    )
+    if acquisition:
+        rows = np.argsort(acquisition["infant"], kind="stable")
+        if not plan.environment.replicates.count:
+            rows = rows[acquisition["infant"][rows] < ACQUISITION_OF]
+        acquisition = {name: values[rows] for name, values in acquisition.items()}
     trajectories = _stacked(snapshots)
     if trajectories:
         by_infant = np.argsort(trajectories["infant"], kind="stable")
@@ -104,6 +142,7 @@ def _part(plan: Plan, groups: list[Beliefs], snapshots: list[Columns], batch: Ba
         *cohorts.intake(groups),
         trajectories,
         cohorts.grammars(groups) if batch.generation < plan.lineage.count else None,
+        acquisition,
     )
 
 

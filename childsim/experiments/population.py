@@ -15,14 +15,16 @@ from childsim.engine.plan import Plan
 from childsim.errors import InputError
 from childsim.experiments import replicates
 from childsim.experiments.batch import Batch, Columns, Part, run_batch
+from childsim.experiments.criterion import Criterion
 from childsim.experiments.pools import in_threads, threads_for
 from childsim.experiments.statistics import Summary
-from childsim.scenario.households import Progress
+from childsim.scenario.corpora import Progress
 
 BATCH = 8192  # infants. Fixed, so that sums don't depend on the number of workers.
 PLANS_AT_ONCE = 10  # that share one dealing of events
 MAX_WORK = {"compiled": 2e13, "agents": 2e10}  # events in all: several hours on one core
 
+EVER = float("inf")  # in place of an age, for what concerns the whole period
 Rows = dict[str, dict[str, float]]  # by measure: its mean, spread and interval
 Derive = Callable[[Plan, Part], Columns]
 
@@ -37,6 +39,9 @@ class Outcome:
     heard: Counter[str] = field(default_factory=Counter)
     taken_in: Counter[str] = field(default_factory=Counter)
     trajectories: list[Columns] = field(default_factory=list)
+    acquisition: list[Columns] = field(default_factory=list)
+    acquired: Rows = field(default_factory=dict)  # p_acquired, and mean_age
+    grammars: np.ndarray | None = None  # what the last generation's caregivers spoke from
 
     @property
     def measures(self) -> Rows:
@@ -51,17 +56,19 @@ def simulate(
     tracked: int = 0,
     every_age: bool = False,
     intervals: bool = True,
+    success: Criterion | None = None,
     derive: Derive | None = None,
     keep: Callable[[Plan, Part], None] | None = None,
     progress: Progress | None = None,
 ) -> list[Outcome]:
     """The plans share a population size and a lineage.
 
-    `every_age` fills `by_age`. `derive` adds measures of its own to each batch's, and `keep` is
-    handed each batch. Without `intervals`, those cover only the simulation's own error.
+    `every_age` fills `by_age`, and `success` gives ages of acquisition. `derive` adds measures of
+    its own to each batch's, and `keep` is handed each batch. Without `intervals`, those cover only
+    the simulation's own error.
     """
     _refuse_absurd(plans, engine)
-    driver = _Driver(engine, threads_for(engine, workers), every_age, derive, progress)
+    driver = _Driver(engine, threads_for(engine, workers), every_age, success, derive, progress)
     driver.expect(plans, replicates.cost if intervals else lambda plan: 0)
     outcomes = [Outcome(plan) for plan in plans]
     rows: list[dict[replicates.Moment, dict[str, float]]] = [{} for _ in plans]
@@ -76,6 +83,8 @@ def simulate(
                     keep(plans[number], part)
         for own, found in zip(rows, summaries, strict=True):
             own |= {moment: summary.row() for moment, summary in found.items()}
+    for outcome, grammars in zip(outcomes, driver.grammars, strict=False):
+        outcome.grammars = grammars
     if intervals:
         replicates.widen(plans, rows, driver.replicate_means)
     for outcome, own in zip(outcomes, rows, strict=True):
@@ -83,6 +92,7 @@ def simulate(
         for (generation, age, measure), row in own.items():
             at = outcome.generations[generation - 1]
             (at if age is None else outcome.by_age.setdefault(age, {}))[measure] = row
+        outcome.acquired = outcome.by_age.pop(EVER, {})
     if progress:
         progress(1)
     return outcomes
@@ -103,8 +113,10 @@ class _Driver:
     engine: str
     workers: int
     every_age: bool
+    success: Criterion | None
     derive: Derive | None
     progress: Progress | None
+    grammars: list[np.ndarray] = field(default_factory=list)  # of the latest caregivers
     total: float = 1
     done: float = 0
     stopped: bool = False
@@ -117,16 +129,19 @@ class _Driver:
         self, plans: Sequence[Plan], tracked: int = 0, engine: str = ""
     ) -> Iterator[tuple[int, Iterator[tuple[int, Part]]]]:
         """For each generation, its batches in order, each with its plan's number."""
-        lineage, grammars = plans[0].lineage, list[np.ndarray]()
+        lineage, self.grammars = plans[0].lineage, []
         tracked = plans[0].infants if self.every_age else tracked
         for generation in range(1, lineage.count + 1):
             learnt: list[list[Any]] = [[] for _ in plans]
             last = generation == lineage.count
-            given = (engine or self.engine, tracked * last, generation)
-            with closing(self._batches(plans, grammars, learnt, *given)) as parts:
+            given = {"engine": engine or self.engine, "generation": generation}
+            given |= {"tracked": tracked, "success": self.success} if last else {}
+            with closing(self._batches(plans, learnt, given)) as parts:
                 yield generation, parts
             if not last:
-                grammars = [lineage.inherited(np.hstack(each), generation + 1) for each in learnt]
+                self.grammars = [
+                    lineage.inherited(np.hstack(each), generation + 1) for each in learnt
+                ]
 
     def values(
         self, plan: Plan, generation: int, part: Part
@@ -135,6 +150,10 @@ class _Driver:
         derived = self.derive(plan, part) if self.derive else {}
         for name, values in (part.measures | derived).items():
             yield (generation, None, name), part.about["infant"], values
+        if part.acquisition:  # an infant who never succeeds counts as the period's last age
+            infants, ages = part.acquisition.values()
+            yield (generation, EVER, "p_acquired"), infants, np.isfinite(ages) * 1.0
+            yield (generation, EVER, "mean_age"), infants, np.fmin(ages, plan.environment.period[1])
         tracked = part.trajectories
         for age in np.unique(tracked["age"]).tolist() if self.every_age and tracked else []:
             now = tracked["age"] == age
@@ -158,19 +177,17 @@ class _Driver:
             return [{moment: total / n for moment, (total, n) in own.items()} for own in sums]
 
     def _batches(
-        self,
-        plans: Sequence[Plan],
-        grammars: list[np.ndarray],
-        learnt: list[list[Any]],
-        *given: Any,
+        self, plans: Sequence[Plan], learnt: list[list[Any]], given: dict[str, Any]
     ) -> Any:
-        size = plans[0].infants
+        size, grammars = plans[0].infants, self.grammars
 
         def work(task: tuple[list[int], int]) -> list[tuple[int, Part]]:
             numbers, first = task
             infants = np.arange(first, min(first + BATCH, size))
             inherited = [grammars[number] for number in numbers] if grammars else None
-            batch = Batch([plans[number] for number in numbers], infants, *given, inherited)
+            batch = Batch(
+                [plans[number] for number in numbers], infants, grammars=inherited, **given
+            )
             parts = run_batch(
                 batch, lambda share: self._report(share * len(infants) * len(numbers))
             )
@@ -199,6 +216,7 @@ class _Driver:
 def _add(outcome: Outcome, part: Part, tracked: int) -> None:
     outcome.heard.update(part.heard)
     outcome.taken_in.update(part.taken_in)
+    outcome.acquisition += [part.acquisition] if part.acquisition else []
     if tracked and part.trajectories:
         outcome.trajectories.append(part.trajectories)
 
@@ -206,13 +224,15 @@ def _add(outcome: Outcome, part: Part, tracked: int) -> None:
 def _sharing(plans: Sequence[Plan]) -> list[list[int]]:
     """Groups the plans that hear the same events."""
     groups: list[list[int]] = []
+    by_corpus: dict[str, list[list[int]]] = defaultdict(list)
     for number, plan in enumerate(plans):
-        for group in groups:
+        for group in by_corpus[plan.variant_of or plan.corpus]:
             if len(group) < PLANS_AT_ONCE and plans[group[0]].environment == plan.environment:
                 group.append(number)
                 break
         else:
             groups.append([number])
+            by_corpus[plan.variant_of or plan.corpus].append(groups[-1])
     return groups
 
 

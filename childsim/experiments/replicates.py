@@ -107,7 +107,7 @@ def _too_noisy(rows: dict[Moment, Row], means: list[dict[Moment, np.ndarray]]) -
     return any(
         row["infants"] > FEW and not row["sd"] ** 2 / FEW <= 0.1 * np.var(means[0][moment]) + 1e-7
         for moment, row in rows.items()
-        if moment in means[0]
+        if moment in means[0] and moment[1] is None
     )
 
 

@@ -1,11 +1,19 @@
 """`childsim.run`: from a scenario to its results."""
 
+from collections.abc import Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, Unpack
 
 import pandas as pd
 
+from childsim.engine.plan import Plan
+from childsim.experiments.batch import Columns
+from childsim.experiments.cells.record import measures_of, require_measures
+from childsim.experiments.criterion import Criterion
+from childsim.experiments.log import check_log, log
 from childsim.experiments.population import Outcome, Progress, simulate
+from childsim.experiments.reversals import compared
 from childsim.files import refuse_existing
 from childsim.learning.own_code import OwnCode
 from childsim.results import provenance
@@ -26,8 +34,7 @@ def run(
 ) -> Results:
     """Simulates a population for each learner on each corpus.
 
-    `scenario` is a TOML file or a dict. `options` are a scenario's keys, and override it: corpus,
-    learners, infants, seed, settings, sampling, engine, workers, families, generations and so on.
+    `scenario` is a TOML file or a dict. `options` are a scenario's keys, and override it.
     With `out`, the results are also saved in that new folder.
     """
     if out is not None:
@@ -43,15 +50,25 @@ def run_planned(
     keep_infants: bool = True,
 ) -> Results:
     scenario, plans = planner.scenario, planner.plans()
+    criterion = _criterion(planner, plans)
+    if scenario.log:
+        check_log(plans, scenario.log)
     infants = InfantTable(plans) if keep_infants else None
-    outcomes = simulate(
+    run = partial(simulate, engine=scenario.engine, workers=scenario.workers)
+    outcomes = run(
         plans,
-        engine=scenario.engine,
-        workers=scenario.workers,
-        tracked=scenario.tracked if keep_infants else 0,
-        keep=infants.add if infants else None,
+        tracked=planner.tracked if keep_infants else 0,
+        success=criterion,
+        keep=(lambda plan, part: infants.add(plan, part.about | part.measures))
+        if infants
+        else None,
         progress=progress,
     )
+    unasked = (
+        [] if scenario.coding_choices or not criterion else planner.plans_with_own_statistics()
+    )
+    variants = [*outcomes, *(run(unasked) if unasked else [])]
+
     generations = pd.DataFrame([row for each in outcomes for row in _measure_rows(each)])
     generations = generations.astype({"adult": float})
     last = generations[generations.generation == planner.lineage.count]
@@ -60,8 +77,16 @@ def run_planned(
         summary=last.drop(columns="generation").reset_index(drop=True),
         intake=pd.DataFrame([row for each in outcomes for row in _intake_rows(each)]),
         generations=generations,
-        trajectories=_trajectories(outcomes) if keep_infants else pd.DataFrame(),
+        trajectories=_stacked((each.plan, x) for each in outcomes for x in each.trajectories),
         infants_file=infants.finish() if infants else None,
+        acquisition=_stacked(
+            (each.plan, {"infant": x["infant"], "age_of_acquisition": x["age"]})
+            for each in (outcomes if keep_infants else [])
+            for x in each.acquisition
+        ),
+        acquired=pd.DataFrame([row for each in outcomes for row in _acquired_rows(each, criterion)]),
+        reversals=pd.DataFrame(compared(variants, criterion) if criterion else []),
+        log=log(outcomes, scenario.log, quote=scenario.quote) if scenario.log else pd.DataFrame(),
         code=OwnCode(([planner.phenomenon, *planner.own_rules],)),
     )
     if out is not None:
@@ -69,13 +94,19 @@ def run_planned(
     return results
 
 
-def _names(outcome: Outcome) -> dict[str, Any]:
-    return {"learner": outcome.plan.learner, "corpus": outcome.plan.corpus}
+def _criterion(planner: Planner, plans: Sequence[Plan]) -> Criterion | None:
+    """The user's must apply to some learner. The phenomenon's is passed over where it doesn't."""
+    if not (given := planner.scenario.success):
+        return Criterion.read(planner.phenomenon.success) if planner.phenomenon.success else None
+    criterion, one_each = Criterion.read(given), {plan.learner: plan for plan in plans}.values()
+    known = dict.fromkeys(name for plan in one_each for name in measures_of(plan))
+    require_measures(criterion, list(known), "these learners")
+    return criterion
 
 
 def _measure_rows(outcome: Outcome) -> list[dict[str, Any]]:
     return [
-        _names(outcome)
+        outcome.plan.columns
         | {"generation": generation, "measure": name}
         | row
         | {"adult": outcome.plan.adult(name)}
@@ -87,12 +118,22 @@ def _measure_rows(outcome: Outcome) -> list[dict[str, Any]]:
 def _intake_rows(outcome: Outcome) -> list[dict[str, Any]]:
     size = outcome.plan.infants
     return [
-        _names(outcome)
+        outcome.plan.columns
         | {"type": kind, "heard": count / size, "taken_in": outcome.taken_in[kind] / size}
         for kind, count in outcome.heard.items()
     ]
 
 
-def _trajectories(outcomes: list[Outcome]) -> pd.DataFrame:
-    frames = [pd.DataFrame(_names(each) | part) for each in outcomes for part in each.trajectories]
-    return pd.concat(frames, ignore_index=True)
+def _acquired_rows(outcome: Outcome, criterion: Criterion | None) -> list[dict[str, Any]]:
+    first, last = outcome.plan.environment.period
+    rows = []
+    for name, row in outcome.acquired.items():
+        least, most = (0, 1) if name == "p_acquired" else (first, last)
+        ends = {"ci_low": max(row["ci_low"], least), "ci_high": min(row["ci_high"], most)}
+        rows.append(outcome.plan.columns | {"success": str(criterion), "measure": name} | row | ends)
+    return rows
+
+
+def _stacked(parts: Iterable[tuple[Plan, Columns]]) -> pd.DataFrame:
+    frames = [pd.DataFrame(plan.columns | columns) for plan, columns in parts]
+    return pd.concat(frames, ignore_index=True) if frames else pd.DataFrame()

@@ -18,7 +18,7 @@ from childsim.experiments.findings import Findings
 from childsim.files import expanded, refuse_existing
 from childsim.results import results
 from childsim.results.results import Results
-from childsim.scenario.households import Progress
+from childsim.scenario.corpora import Progress
 from childsim.scenario.options import Options, takes_options
 from childsim.scenario.scenario import make_scenario
 from childsim.scenario.stored_counts import StoredCounts
@@ -90,7 +90,8 @@ def difference(stored: Results | Findings, fresh: Results | Findings, exactly: b
     places = [
         f"{name}: {place}"
         for (name, old), (_, new) in tables
-        if (place := differing(old, new, but=but, older=older))
+        if not (older and name in results.OPTIONAL)
+        and (place := differing(old, new, but=but, older=older))
     ]
     if places:
         causes = {"own_rules": "your rule has changed", "versions": "the installed versions differ"}

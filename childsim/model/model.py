@@ -178,9 +178,7 @@ class Model(mesa.Model):
         self.gather()
         frames = [
             pd.DataFrame(
-                {"learner": each.plan.learner, "corpus": each.plan.corpus}
-                | {"infant": each.input.infants}
-                | each.beliefs.measures()
+                each.plan.columns | {"infant": each.input.infants} | each.beliefs.measures()
             )[each.present].sort_values("infant")
             for each in self.peers
         ]

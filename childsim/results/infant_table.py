@@ -1,8 +1,8 @@
 """Each infant's results, written as Parquet while they come. Large ones go to a temporary file."""
 
 import tempfile
-from collections.abc import Sequence
-from typing import IO
+from collections.abc import Mapping, Sequence
+from typing import IO, Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -10,7 +10,6 @@ import pyarrow.parquet as pq
 from childsim.engine.cohort import differences, one_of_each
 from childsim.engine.plan import Plan
 from childsim.errors import InputError
-from childsim.experiments.batch import Part
 
 IN_MEMORY = 64 * 2**20  # bytes
 ROW_GROUP = 128 * 1024
@@ -25,9 +24,8 @@ class InfantTable:
             self.file, self.schema, use_dictionary=repeating, write_page_checksum=True
         )
 
-    def add(self, plan: Plan, part: Part) -> None:
-        columns, size = part.about | part.measures, len(part.about["infant"])
-        names = {"learner": plan.learner, "corpus": plan.corpus}
+    def add(self, plan: Plan, columns: Mapping[str, Any]) -> None:
+        size, names = len(columns["infant"]), plan.columns
         arrays = [
             pa.array(columns[field.name], field.type, from_pandas=True)
             if field.name in columns
@@ -61,9 +59,17 @@ def _schema(plans: Sequence[Plan]) -> pa.Schema:
     """Parquet needs every column at the start, so one infant of each kind is asked."""
     draws: dict[str, pa.DataType] = {}
     measures: dict[str, pa.DataType] = {}
-    for plan in plans:
-        for minds in one_of_each(plan):
-            draws |= {k: pa.array(v).type for k, v in differences(plan, minds).items()}
-            measures |= dict.fromkeys(minds.measures(), pa.float64())
-    names = {"learner": pa.string(), "corpus": pa.string(), "infant": pa.int64()}
+    for plan in {(each.learner, bool(each.variant)): each for each in plans}.values():
+        for beliefs in one_of_each(plan):
+            draws |= {k: pa.array(v).type for k, v in differences(plan, beliefs).items()}
+            measures |= dict.fromkeys(beliefs.measures(), pa.float64())
+    names = name_types(plans) | {"infant": pa.int64()}
     return pa.schema(names | draws | {"heard": pa.int64(), "taken_in": pa.int64()} | measures)
+
+
+def name_types(plans: Sequence[Plan]) -> dict[str, pa.DataType]:
+    """Of the columns that name the plans' rows."""
+    rows = [plan.columns for plan in plans]
+    names = dict.fromkeys(name for row in rows for name in row)
+    found = {name: pa.array([row.get(name) for row in rows]).type for name in names}
+    return {name: pa.string() if kind == pa.null() else kind for name, kind in found.items()}

@@ -27,7 +27,7 @@ class PopulationRow(Record):
     corpus: str
 
 
-class SummaryRow(PopulationRow):
+class SummaryRow(PopulationRow, extra="allow"):  # and any labels
     measure: str
     mean: float
     sd: float
@@ -39,7 +39,7 @@ class SummaryRow(PopulationRow):
     adult: float | None
 
 
-class IntakeRow(PopulationRow):
+class IntakeRow(PopulationRow, extra="allow"):
     type: str
     heard: float
     taken_in: float
@@ -55,6 +55,7 @@ class TheoryRecord(Record):
 
 
 class PopulationRecord(PopulationRow):
+    labels: dict[str, Any] = {}
     variant_of: str = ""
     variant: dict[str, Any] = {}
     input: dict[str, Any]
@@ -80,6 +81,7 @@ class Manifest(Record):
     populations: list[PopulationRecord] = Field(min_length=1)
     own_rules: dict[str, str]
     notes: list[str]
+    tables: list[str] = []  # those that only some runs have
     summary: list[SummaryRow] = Field(min_length=1)
     intake: list[IntakeRow] = Field(min_length=1)
 

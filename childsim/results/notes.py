@@ -2,20 +2,33 @@
 
 from collections.abc import Iterator, Sequence
 
-from childsim.corpus.distribution import Distribution
+from childsim.corpus.coder import UNCODED
+from childsim.corpus.distribution import Distribution, statistic_of
 from childsim.engine.plan import Plan
 from childsim.learning.settings import VARIED, shown
 from childsim.scenario.planner import Planner
+
+MANY = 8  # corpora. Past this, each one's own figures are left to the tables.
 
 
 def notes(plans: Sequence[Plan]) -> list[str]:
     """About the input. Corpora that share a note are named together."""
     about: dict[str, dict[str, None]] = {}
+    many = len({each.name for plan in plans for each in plan.environment.distributions}) > MANY
     for plan in plans:
         for corpus in plan.environment.distributions:
-            for note in (_use_of(corpus, plan), *corpus.notes, *_statistics(corpus, plan)):
+            for note in (_use_of(corpus, plan, many), *corpus.notes, *_statistics(plan, many)):
                 about.setdefault(note, {})[corpus.name] = None
-    return [f"{'; '.join(names)}: {note}" for note, names in about.items()]
+    rare = [note for note, names in about.items() if many and len(names) <= 2][MANY:]
+    for note in rare:
+        del about[note]
+    found = [f"{_named(list(names))}: {note}" for note, names in about.items()]
+    more = f"{len(rare):,} more notes on single groups are with their counts, in manifest.json."
+    return found + [more] * bool(rare)
+
+
+def _named(names: list[str]) -> str:
+    return "; ".join(names) if len(names) <= MANY else f"{names[0]} and {len(names) - 1:,} more"
 
 
 def cautions(planner: Planner, plans: Sequence[Plan]) -> Iterator[str]:
@@ -42,15 +55,27 @@ def cautions(planner: Planner, plans: Sequence[Plan]) -> Iterator[str]:
         )
 
 
-def _use_of(corpus: Distribution, plan: Plan) -> str:
+def _use_of(corpus: Distribution, plan: Plan, many: bool) -> str:
     environment = plan.environment
     changes = list(_changes(corpus, plan))
-    if corpus.utterances is None:
+    if environment.sampling == "as-heard":
+        use = "Its events are replayed once, in order and unscaled"
+        use += ", without those that are uncoded" * any(UNCODED in x.types for x in corpus.heard)
+    elif corpus.utterances is None:
         use = "An infant's whole input" + ("" if changes else ", used as it stands")
+        if environment.period != environment.phenomenon.ages:
+            use += ", and spread from {:g} to {:g} months".format(*environment.period)
     else:
         exposure = environment.settings["exposure"]
-        scale = "each exposure" if exposure == VARIED else shown(exposure)
-        use = f"A sample of {corpus.utterances:,.0f} utterances, scaled to {scale}"
+        scale = (
+            "each exposure"
+            if VARIED in (exposure, environment.settings["per_month"])
+            else shown(exposure)
+        )
+        use = (
+            f"A sample{f' of {corpus.utterances:,.0f} utterances' * (not many)}, scaled to {scale}"
+        )
+        use += " by drawing whole recordings" * (environment.sampling == "recordings")
         use += ", and resampled for each infant" if environment.resample else ""
     return f"{use}{', but ' * bool(changes)}{'; '.join(changes)}."
 
@@ -70,25 +95,24 @@ def _changes(corpus: Distribution, plan: Plan) -> Iterator[str]:
     if any(talk != 1 for talk, corpora in heard if corpus in corpora):
         yield "scaled by each family's talk"
     if any(each != corpus for _, corpora in heard if corpus in corpora for each in corpora):
-        yield "mixed with other speech, by caregiver or by age"
+        by_age = all(len(household.voices) == 1 for household in environment.households)
+        yield "heard for only a part of the period" if by_age else "mixed with other speech"
     if plan.lineage.count > 1:
         yield "after generation 1, reshaped by what the speakers learnt"
 
 
-def _statistics(corpus: Distribution, plan: Plan) -> Iterator[str]:
+def _statistics(plan: Plan, many: bool) -> Iterator[str]:
     """Whether a setting that the corpus itself can give was taken from it."""
     for theory in plan.theories:
-        for setting in (s for s in theory.rule.settings if s.statistic in corpus.statistics):
-            own, value = corpus.statistics[setting.statistic], theory.settings[setting.name]
-            against = theory.settings.get(setting.ratio_to, 1)
+        for setting in (each for each in theory.rule.settings if each.statistic):
+            own = statistic_of(plan.environment.distributions, setting.statistic)
+            value, against = theory.settings[setting.name], theory.settings.get(setting.ratio_to, 1)
+            if own is None or VARIED in (value, against):
+                continue
             one, other = ("1 : ", f"{shown(against)} : ") if setting.ratio_to else ("", "")
+            its_own = "the corpus's own" + ("" if many else f" {one}{own:.1f}")
             if value == own:
-                yield (
-                    f"With {setting.name}=corpus, {setting.label} is the corpus's own, "
-                    f"{one}{own:.1f}."
-                )
-            elif VARIED not in (value, against):
-                yield (
-                    f"{setting.label} is {other}{shown(value)}, not the corpus's own "
-                    f"{one}{own:.1f} (for that, set {setting.name}=corpus)."
-                )
+                yield f"With {setting.name}=corpus, {setting.label} is {its_own}."
+            else:
+                used = f"{setting.label} is {other}{shown(value)}"
+                yield f"{used}, not {its_own} (for that, set {setting.name}=corpus)."

@@ -27,7 +27,10 @@ def manifest(planner: Planner, plans: Sequence[Plan]) -> dict[str, Any]:
         "phenomenon": described(planner.phenomenon),
         "period": list(plans[0].environment.period),
         "scenario": stored_scenario(planner),
-        "counts": {key: [each.stored() for each in found] for key, found in planner.counts.items()},
+        "counts": {
+            key: [each.stored(with_text=planner.scenario.quote) for each in found]
+            for key, found in planner.counts.items()
+        },
         "populations": [_population(plan) for plan in plans],
         "own_rules": own_rules(planner),
         "notes": [*notes(plans), *cautions(planner, plans)],
@@ -44,6 +47,7 @@ def stored_scenario(planner: Planner) -> dict[str, Any]:
         for learner, mix in zip(planner.learners, planner.mixes, strict=True)
     ]
     spelt_out = {"learners": learners, "infants": planner.scenario.population}
+    spelt_out["tracked"] = planner.tracked
     return planner.scenario.model_copy(update=spelt_out).stored()
 
 
@@ -81,6 +85,7 @@ def _population(plan: Plan) -> dict[str, Any]:
     return {
         "learner": plan.learner,
         "corpus": plan.corpus,
+        "labels": dict(plan.labels),
         "variant_of": plan.variant_of,
         "variant": dict(plan.variant),
         "input": plain(plan.environment.settings),

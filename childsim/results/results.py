@@ -24,12 +24,14 @@ from childsim.results.manifest import (
     population_names,
     with_variants,
 )
-from childsim.scenario.households import CountsRead
+from childsim.results.reversals import sentences
+from childsim.scenario.corpora import CountsRead
 from childsim.scenario.scenario import Scenario, make_scenario
 from childsim.scenario.stored_counts import StoredCounts
 from childsim.schema import one_line
 from childsim.tables import as_text
 
+ALWAYS, OPTIONAL = ("generations", "trajectories"), ("acquisition", "acquired", "reversals", "log")
 MAX_MANIFEST_MB = 200
 
 
@@ -43,6 +45,11 @@ class Results:
     generations: pd.DataFrame  # the summary of every generation
     trajectories: pd.DataFrame  # the tracked infants' measures, at 33 evenly spaced ages
     infants_file: IO[bytes] | Path | None
+    # These are empty where they don't apply.
+    acquisition: pd.DataFrame  # each infant's age of acquisition
+    acquired: pd.DataFrame  # the share of each population who succeed, and their mean age
+    reversals: pd.DataFrame  # each verdict, beside that under another coding or setting
+    log: pd.DataFrame  # every event of the infants that were asked for
     code: OwnCode = OwnCode()  # the user's own rules and phenomenon, where they are at hand
 
     @cached_property
@@ -81,27 +88,38 @@ class Results:
 
     @property
     def notes(self) -> list[str]:
-        return list(self.manifest["notes"])
+        return [*sentences(self.reversals), *self.manifest["notes"]]
 
     @property
     def means(self) -> pd.DataFrame:
         """A row for each learner and corpus, and a column for each measure."""
-        return self.summary.pivot_table("mean", ["learner", "corpus"], "measure", sort=False)
+        means = self.summary.pivot_table("mean", ["learner", "corpus"], "measure", sort=False)
+        names = self.summary.loc[:, :"measure"].drop(columns="measure").drop_duplicates()
+        if len(names.columns) == 2:
+            return means
+        return means.loc[list(zip(names.learner, names.corpus, strict=True))].set_axis(
+            pd.MultiIndex.from_frame(names)
+        )
 
     def label(self, learner: str, corpus: str) -> str:
         """The learner's name, with the corpus where it was run on several."""
-        return population_names(self.manifest)[learner, corpus]
+        return self._labels[learner, corpus]
+
+    @cached_property
+    def _labels(self) -> dict[tuple[str, str], str]:
+        return population_names(self.manifest)
 
     def save(self, folder: str | Path) -> None:
         """Writes a new folder, whole or not at all."""
         # The manifest holds the small tables too, since a spreadsheet may alter a CSV file.
         tables = {"summary": self.summary, "intake": self.intake}
         records = {name: _records(frame) for name, frame in tables.items()}
+        records["tables"] = [name for name in OPTIONAL if not getattr(self, name).empty]
         with new_folder(Path(folder)) as draft:
             (draft / "manifest.json").write_text(json.dumps(self.manifest | records, indent=1))
             for name, frame in tables.items():
                 write_csv(frame, draft / f"{name}.csv")
-            for name in "generations", "trajectories":
+            for name in (*ALWAYS, *records["tables"]):
                 getattr(self, name).to_parquet(draft / f"{name}.parquet", write_page_checksum=True)
             if isinstance(self.infants_file, Path):
                 shutil.copyfile(self.infants_file, draft / "infants.parquet")
@@ -145,6 +163,7 @@ def load(folder: str | Path, code: Any = None) -> Results:
         raise InputError(f"{path}: damaged, or not from childsim run: {one_line(error)}") from None
     except (ValueError, KeyError, TypeError, RecursionError) as error:
         raise InputError(f"{path}: cannot be opened: {error}") from None
+    stored = manifest.pop("tables", ())
     return Results(
         {
             key: value
@@ -156,6 +175,10 @@ def load(folder: str | Path, code: Any = None) -> Results:
         read_parquet(folder / "generations.parquet"),
         read_parquet(folder / "trajectories.parquet"),
         folder.absolute() / "infants.parquet",
+        *(
+            read_parquet(folder / f"{name}.parquet") if name in stored else pd.DataFrame()
+            for name in OPTIONAL
+        ),
         OwnCode.of(code),
     )
 

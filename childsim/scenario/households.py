@@ -1,137 +1,74 @@
-"""Builds a scenario's families, reading each corpus once."""
+"""Builds a scenario's families: who speaks, how much, and from which counts at which age."""
 
-import json
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cached_property
-from pathlib import Path
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
+from typing import Any
 
-from childsim.corpus import sources
 from childsim.corpus.distribution import Distribution
 from childsim.corpus.sources import Source
-from childsim.engine.environment import Household, Voice, distributions_in
+from childsim.engine.environment import Household, Voice
 from childsim.errors import InputError
-from childsim.learning.phenomenon import Phenomenon
-from childsim.learning.rule import Rule
 from childsim.learning.settings import as_probabilities
-from childsim.scenario.scenario import CaregiverTable, Family, Period, Scenario, refuse_twins
-from childsim.scenario.stored_counts import StoredCounts
+from childsim.scenario.scenario import CaregiverTable, Family, Period
 
-Progress = Callable[[float], None]  # is told the share of the work done so far
-CountsRead = dict[str, list[Distribution]]  # every corpus that a run read, by what asked for it
-
-
-class Heard(NamedTuple):
-    """What one population hears. Its name is the results' `corpus`."""
-
-    name: str
-    households: tuple[Household, ...]
-    variant_of: str = ""
-    variant: Mapping[str, Any] = {}
-
-    @property
-    def distributions(self) -> list[Distribution]:
-        return distributions_in(self.households)
+# From a speaker's own corpus, if any, and her coding, to her counts: several if they follow age.
+Load = Callable[[Source | None, dict[str, Any]], Sequence[Distribution]]
 
 
-class Corpora:
-    def __init__(
-        self,
-        scenario: Scenario,
-        phenomenon: Phenomenon,
-        counts: CountsRead,
-        progress: Progress | None,
-    ) -> None:
-        self.scenario, self.phenomenon = scenario, phenomenon
-        self.counts, self.progress, self.period = counts, progress, phenomenon.ages
-        self.families = scenario.families or [Family()]
-        self.shares = _shares(self.families, "family", "the families' shares")
-
-    def heard_by(self, rules: Sequence[Rule]) -> list[Heard]:
-        """The scenario's corpora, or where it names none, the rules' own."""
-        if self.scenario.corpus:
-            return self._named
-        usual, *others = {rule.corpus or next(iter(self.phenomenon.corpora), "") for rule in rules}
-        return self._variants(Source(source=usual) if usual and not others else None)
-
-    @cached_property
-    def _named(self) -> list[Heard]:
-        found = [
-            heard for each in _told_apart(self.scenario.corpus) for heard in self._variants(each)
+def households(
+    families: Sequence[Family], period: tuple[float, float], load: Load
+) -> tuple[Household, ...]:
+    found, families = [], families or [Family()]
+    named = _shares(families, "family", "the families' shares")
+    for family, (name, share) in zip(families, named.items(), strict=True):
+        shares = _shares(family.caregivers, "caregiver", f"the caregivers' shares in {name}")
+        voices = [
+            Voice(*named, tuple(_schedule(family, caregiver, period, load)))
+            for caregiver, named in zip(family.caregivers, shares.items(), strict=True)
         ]
-        refuse_twins("corpora", [each.name for each in found])
-        return found
+        found.append(Household(name, share, family.talk, tuple(voices)))
+    return tuple(found)
 
-    def _variants(self, corpus: Source | None) -> list[Heard]:
-        """The families, with `corpus` for those who have none, under each coding asked for."""
-        if not self.scenario.coding_choices:
-            households = self._build(corpus)
-            names = dict.fromkeys(each.name for each in distributions_in(households))
-            return [Heard(" + ".join(names), households)]
-        if self.scenario.families:
-            raise InputError("coding_choices compares codings of one corpus; leave families out")
-        usual, *_ = codings = self._load(corpus, self.scenario.coding())
-        found = []
-        for each in codings:
-            voice = Voice("caregiver 1", 1, ((self.period[0], each),))
-            changed = {k: v for k, v in each.choices.items() if v != usual.choices[k]}
-            variant_of = "" if each is usual else usual.name
-            found.append(
-                Heard(each.name, (Household("family 1", 1, 1, (voice,)),), variant_of, changed)
-            )
-        return found
 
-    def _build(self, corpus: Source | None) -> tuple[Household, ...]:
-        households = []
-        for family, (name, share) in zip(self.families, self.shares.items(), strict=True):
-            shares = _shares(family.caregivers, "caregiver", f"the caregivers' shares in {name}")
-            voices = [
-                Voice(*named, tuple(self._schedule(corpus, family, caregiver)))
-                for caregiver, named in zip(family.caregivers, shares.items(), strict=True)
-            ]
-            households.append(Household(name, share, family.talk, tuple(voices)))
-        return tuple(households)
+def _schedule(
+    family: Family, caregiver: CaregiverTable, period: tuple[float, float], load: Load
+) -> Iterator[tuple[float, Distribution]]:
+    """Whatever a period or a caregiver doesn't say comes from her family, then the scenario."""
+    own = caregiver if caregiver.schedule or caregiver.age_bands or caregiver.corpus else family
+    first, last = period
+    parts = own.schedule or _squeezed(own.age_bands, first, last) or [Period(from_age=first)]
+    if parts[0].from_age != first or parts[-1].from_age >= last:
+        raise InputError(f"a schedule's from_age must start at {first:g}, and stay below {last:g}")
+    for part, end in zip(parts, [*(each.from_age for each in parts[1:]), last], strict=True):
+        source = part.corpus or caregiver.corpus or family.corpus
+        bands = load(source, family.coding() | caregiver.coding() | part.coding())
+        yield from _at_their_ages(bands, part.from_age, end)
 
-    def _schedule(
-        self, corpus: Source | None, family: Family, caregiver: CaregiverTable
-    ) -> Iterable[tuple[float, Distribution]]:
-        """Whatever a period or a caregiver doesn't say comes from her family, then the scenario."""
-        own = caregiver if caregiver.schedule or caregiver.age_bands or caregiver.corpus else family
-        first, last = self.period
-        periods = own.schedule or _bands(own.age_bands, first, last) or [Period(from_age=first)]
-        if periods[0].from_age != first or periods[-1].from_age >= last:
-            raise InputError(
-                f"a schedule's from_age must start at {first:g}, and stay below {last:g}"
-            )
-        for period in periods:
-            source = period.corpus or caregiver.corpus or family.corpus or corpus
-            coding = self.scenario.coding() | family.coding() | caregiver.coding() | period.coding()
-            yield period.from_age, self._load(source, coding)[0]
 
-    def _load(self, source: Source | None, coding: dict[str, Any]) -> list[Distribution]:
-        if source is None:
-            raise InputError(
-                "this needs a corpus, since these learners have no usual one; name it with --corpus"
-            )
-        key = json.dumps(coding | source.model_dump(exclude_defaults=True), sort_keys=True)
-        if key not in self.counts:
-            built_in = str(source.source).strip().lower() in self.phenomenon.corpora
-            if isinstance(self.counts, StoredCounts) and not built_in:
-                self.counts.refuse_unless_named(source.source)
-                self.counts.refuse_unless_named(source.child_table or coding.get("child_table"))
-            self.counts[key] = sources.load(
-                source,
-                self.phenomenon,
-                coding,
-                code=self.scenario.code,
-                every_coding=self.scenario.coding_choices,
-                workers=self.scenario.workers,
-                progress=self.progress,
-            )
-        if self.scenario.coding_choices or len(self.counts[key]) == 1:
-            return self.counts[key]
-        raise InputError(f"{source.source}: holds several groups' counts; a family needs one")
+def _at_their_ages(
+    bands: Sequence[Distribution], first: float, last: float
+) -> Iterator[tuple[float, Distribution]]:
+    """Each age gets the band whose recordings are nearest to it."""
+    spans = [each.ages or (first, last) for each in bands]
+    changes = [(earlier[1] + later[0]) / 2 for earlier, later in pairwise(spans)]
+    for band, (start, end) in zip(bands, pairwise([first, *changes, last]), strict=True):
+        if max(start, first) < min(end, last):
+            yield max(start, first), band
+
+
+def _squeezed(bands: list[str], first: float, last: float) -> list[Period]:
+    """A corpus's age bands in turn, squeezed or stretched in proportion to fill the period."""
+    widths = []
+    for band in bands:
+        ends = re.fullmatch(r"\s*(\d+)\s*[-–]\s*(\d+)\s*", band)
+        if not ends or float(ends[1]) > float(ends[2]):
+            raise InputError(f"age_bands: write each in whole months, as in '18-24', not {band!r}")
+        widths.append(float(ends[2]) + 1 - float(ends[1]))  # the last month counts whole
+    return [
+        Period(from_age=first + (last - first) * sum(widths[:number]) / sum(widths), ages=band)
+        for number, band in enumerate(bands)
+    ]
 
 
 def _shares(parts: Sequence[Family | CaregiverTable], noun: str, what: str) -> dict[str, float]:
@@ -144,29 +81,3 @@ def _shares(parts: Sequence[Family | CaregiverTable], noun: str, what: str) -> d
     return as_probabilities(
         dict(zip(names, given or [1 / len(parts)] * len(parts), strict=True)), what
     )
-
-
-def _bands(bands: list[str], first: float, last: float) -> list[Period]:
-    """A corpus's age bands in turn, squeezed or stretched in proportion to fill the period."""
-    widths = []
-    for band in bands:
-        ends = re.fullmatch(r"\s*(\d+)\s*[-–]\s*(\d+)\s*", band)
-        if not ends or float(ends[1]) > float(ends[2]):
-            raise InputError(f"age_bands: write each in whole months, as in '18-24', not {band!r}")
-        widths.append(float(ends[2]) + 1 - float(ends[1]))  # the last month counts whole
-    months = last - first
-    return [
-        Period(from_age=first + months * sum(widths[:number]) / sum(widths), ages=band)
-        for number, band in enumerate(bands)
-    ]
-
-
-def _told_apart(corpora: list[Source]) -> list[Source]:
-    """A corpus goes by its file's name, or by its whole path where two share one."""
-    stems = [Path(each.source or "").stem for each in corpora]
-    return [
-        each.model_copy(update={"name": each.name or each.source})
-        if stems.count(stem) > 1
-        else each
-        for each, stem in zip(corpora, stems, strict=True)
-    ]

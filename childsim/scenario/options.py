@@ -18,10 +18,16 @@ class Options(TypedDict, total=False):
     infants: int | None
     seed: int | None
     settings: Mapping[str, Any] | None
-    sampling: Literal["shuffle", "draw"] | None
+    sampling: Literal["shuffle", "draw", "as-heard", "recordings"] | None
     engine: Literal["compiled", "agents"] | None
     workers: int | None
     tracked: int | None
+    by: str | Sequence[str] | None
+    period: str | tuple[float, float] | None
+    follow_age: int | None
+    success: str | Sequence[str] | None
+    log: int | Sequence[int] | None
+    quote: bool | None
     resample: bool | None
     coding_choices: bool | None
     families: Sequence[Mapping[str, Any]] | None

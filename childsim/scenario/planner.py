@@ -13,7 +13,7 @@ from childsim.errors import InputError, unknown
 from childsim.learning.rule import Rule
 from childsim.learning.settings import Setting, Value, as_probabilities
 from childsim.learning.theory import Catalogue, Theory
-from childsim.scenario.households import Corpora, CountsRead, Heard, Progress
+from childsim.scenario.corpora import Corpora, CorpusHeard, CountsRead, Progress
 from childsim.scenario.scenario import Learner, Scenario, refuse_twins
 from childsim.scenario.settings import Member, Recipient, given_to, input_settings, recipients
 
@@ -35,6 +35,7 @@ class Planner:
         self.learners = self._learners()
         self.mixes = [self._mix(learner) for learner in self.learners]
         corpora = Corpora(scenario, self.phenomenon, self.counts, progress)
+        self.period = corpora.period
         self.corpora = [corpora.heard_by([each.theory.rule for each in mix]) for mix in self.mixes]
 
     def plans(self, settings: Mapping[str, Any] | None = None) -> list[Plan]:
@@ -47,6 +48,18 @@ class Planner:
         plans = [plan for n in range(len(self.learners)) for plan in self._plans_for(n, shared)]
         self._refuse_misused_counts(plans, shared)
         return plans
+
+    def plans_with_own_statistics(self) -> list[Plan]:
+        """The plans again, where a corpus has its own value for a setting and it was not used."""
+        given = self.scenario.settings
+        return [plan for n in range(len(self.learners)) for plan in self._own_statistics(n, given)]
+
+    @property
+    def tracked(self) -> int:
+        """Unless the user says how many, the groups of a corpus share the room for trajectories."""
+        if self.scenario.by and "tracked" not in self.scenario.model_fields_set:
+            return min(self.scenario.tracked, max(20_000 // sum(map(len, self.corpora)), 10))
+        return self.scenario.tracked
 
     @property
     def own_rules(self) -> list[Rule]:
@@ -120,25 +133,34 @@ class Planner:
         parts = [listed.get(name, Learner(name=name)) for name in shares]
         return [Member(self._theory(each), shares[each.name], each.settings) for each in parts]
 
-    def _plans_for(self, learner: int, shared: Mapping[str, Any]) -> Iterator[Plan]:
-        """One for each corpus, and under coding_choices one more with the corpus's statistics."""
+    def _given(self, learner: int, shared: Mapping[str, Any]) -> dict[Any, Any]:
         own = self.recipients[learner]
-        given = {
-            (each.member, each.setting.name): value
-            for each in own
-            for value in given_to(each, shared)
-        }
-        measured = {(e.member, e.setting.name): FROM_CORPUS for e in own if e.setting.statistic}
-        for heard in self.corpora[learner]:
-            yield self._plan(learner, heard, given)
-        for heard in self.corpora[learner] if self.scenario.coding_choices and measured else []:
-            if not heard.variant_of:
-                label = next(e.setting.label for e in own if e.setting.statistic)
-                variant = {name: value for (_, name), value in measured.items()}
-                heard = Heard(f"{heard.name}, own {label}", heard.households, heard.name, variant)
-                yield self._plan(learner, heard, given | measured)
+        return {(e.member, e.setting.name): value for e in own for value in given_to(e, shared)}
 
-    def _plan(self, learner: int, heard: Heard, given: Mapping[Any, Any]) -> Plan:
+    def _plans_for(self, learner: int, shared: Mapping[str, Any]) -> Iterator[Plan]:
+        given = self._given(learner, shared)
+        yield from (self._plan(learner, heard, given) for heard in self.corpora[learner])
+        if self.scenario.coding_choices:
+            yield from self._own_statistics(learner, shared)
+
+    def _own_statistics(self, learner: int, shared: Mapping[str, Any]) -> Iterator[Plan]:
+        given = self._given(learner, shared)
+        for heard in (each for each in self.corpora[learner] if not each.variant):
+            own, measured = dict(given), {}
+            for member, setting, *_ in self.recipients[learner]:
+                unused = own.get((member, setting.name)) != FROM_CORPUS
+                if setting.statistic and heard.statistic(setting.statistic) and unused:
+                    own.pop((member, setting.ratio_to), None)
+                    own[member, setting.name], measured[setting.name] = FROM_CORPUS, setting.label
+            if measured:
+                changed = heard._replace(
+                    name=f"{heard.name}, own {' and '.join(measured.values())}",
+                    variant_of=heard.name,
+                    variant=dict.fromkeys(measured, FROM_CORPUS),
+                )
+                yield self._plan(learner, changed, own)
+
+    def _plan(self, learner: int, heard: CorpusHeard, given: Mapping[Any, Any]) -> Plan:
         scenario, mix = self.scenario, self.mixes[learner]
 
         def values(member: int | None, settings: Iterable[Setting]) -> dict[str, Value]:
@@ -148,10 +170,11 @@ class Planner:
         environment = Environment(
             self.phenomenon,
             heard.households,
-            values(None, self.inputs),
+            self._with_exposure(values(None, self.inputs), (None, "exposure") in given),
             scenario.sampling,
             scenario.resample,
             scenario.seed,
+            self.period,
         )
         return Plan(
             self.learners[learner].name,
@@ -166,7 +189,18 @@ class Planner:
             self.lineage,
             heard.variant_of,
             heard.variant,
+            heard.labels,
         )
+
+    def _with_exposure(self, values: dict[str, Value], given: bool) -> dict[str, Value]:
+        """Unless it is given, it is the period's months times the utterances heard in each."""
+        per_month, (first, last), usual = values["per_month"], self.period, self.phenomenon.ages
+        if per_month is None:
+            longer = (last - first) / (usual[1] - usual[0])
+            return values if given else values | {"exposure": self.phenomenon.exposure * longer}
+        if given or not isinstance(per_month, float):
+            raise InputError("give either exposure, or per_month as one number (talk can differ)")
+        return values | {"exposure": per_month * (last - first)}
 
     def _refuse_unknown(self, given: Iterable[str], known: set[str], who: str) -> None:
         """A setting that would change nothing is a slip."""
@@ -191,8 +225,9 @@ class Planner:
         whole = "applies to a sample of speech, but this corpus is an infant's whole input"
         if self.scenario.resample:
             raise InputError(f"resample {whole}; name transcripts, a coding sheet or a sample")
-        if "exposure" in shared and self.settings_called("exposure") == self.inputs[:1]:
-            raise InputError(f"exposure {whole}; set talk or events to scale it")
+        for name in shared.keys() & {"exposure", "per_month"}:
+            if set(self.settings_called(name)) <= set(self.inputs):
+                raise InputError(f"{name} {whole}; set talk or events to scale it")
 
 
 def _are_proportions(counts: list[float]) -> bool:
@@ -203,15 +238,14 @@ def _names_of(own: Iterable[Recipient]) -> set[str]:
     return {name for each in own for name in each.names}
 
 
-def _value(setting: Setting, given: Mapping[str, Any], heard: Heard) -> Value:
+def _value(setting: Setting, given: Mapping[str, Any], heard: CorpusHeard) -> Value:
     if setting.name not in given:
         return setting.default
     if not setting.statistic or str(given[setting.name]).strip().lower() != FROM_CORPUS:
         return setting.read(given[setting.name])
-    corpus, *others = heard.distributions
-    if others or setting.statistic not in corpus.statistics or setting.ratio_to in given:
+    if (found := heard.statistic(setting.statistic)) is None or setting.ratio_to in given:
         raise InputError(
-            f"{setting.name}={FROM_CORPUS} needs one corpus counted from transcripts"
+            f"{setting.name}={FROM_CORPUS} needs a corpus counted from transcripts"
             + f", and {setting.ratio_to} left at 1" * bool(setting.ratio_to)
         )
-    return setting.read(corpus.statistics[setting.statistic])
+    return setting.read(found)

@@ -1,10 +1,11 @@
 """A scenario: everything that defines a run, as plain data. Reading one never runs code."""
 
+import re
 import tomllib
 from collections import Counter
 from collections.abc import Callable, Container
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field, InstanceOf, ValidationError, field_validator, model_validator
 
@@ -22,8 +23,7 @@ from childsim.learning.rule import Rule
 from childsim.schema import Listed, Strict, one_line
 from childsim.tables import plain_name
 
-MAX_INFANTS, MAX_SCENARIO_MB = 50_000_000, 20
-FIRST_AGE, LAST_AGE = 14.0, 18.0  # months
+MAX_INFANTS, MAX_SCENARIO_MB, MAX_AGE = 50_000_000, 20, 1200
 
 
 class WithSettings(Strict):
@@ -119,10 +119,16 @@ class Scenario(Coding, WithSettings):
     learners: Listed[Learner] = []
     infants: int | None = Field(None, ge=1, le=MAX_INFANTS)
     seed: int = Field(1, ge=0, lt=2**63)
-    sampling: Literal["shuffle", "draw"] = "shuffle"
+    sampling: Literal["shuffle", "draw", "as-heard", "recordings"] = "shuffle"
     engine: Literal["compiled", "agents"] = "compiled"
     workers: int | None = Field(None, ge=1, le=1024)
     tracked: int = Field(1000, ge=1, le=20_000)  # infants whose trajectories are kept
+    by: Listed[str] = []  # each group of the corpus gets a population
+    period: tuple[float, float] | Literal["corpus"] | None = None  # of learning, in months
+    follow_age: int | None = Field(None, ge=1, le=120)  # months in each band
+    success: Listed[str] = []
+    log: Listed[Annotated[int, Field(ge=0)]] = []  # infants
+    quote: bool = False  # whether transcripts' words may be stored
     resample: bool = False
     coding_choices: bool = False
     families: list[Family] = []
@@ -160,6 +166,23 @@ class Scenario(Coding, WithSettings):
             if plain_name(str(key)) in _usual_settings():
                 raise InputError(f"{key} is a setting, so it goes in settings")
         return given
+
+    @field_validator("by", "log", mode="before")
+    @classmethod
+    def _with_commas(cls, given: Any) -> Any:
+        items = list(given) if isinstance(given, list | tuple | range) else [given]
+        return list(dict.fromkeys(x.strip() for each in items for x in str(each).split(",")))
+
+    @field_validator("period", mode="before")
+    @classmethod
+    def _months(cls, given: Any) -> Any:
+        if given in (None, "corpus"):
+            return given
+        text = "-".join(map(str, given)) if isinstance(given, list | tuple) else str(given)
+        ends = re.fullmatch(r"\s*(\d+\.?\d*)\s*[-–]\s*(\d+\.?\d*)\s*", text)
+        if not ends or not float(ends[1]) < float(ends[2]) <= MAX_AGE:
+            raise ValueError(f"give the first and last age in months, as in 12-48, not {text!r}")
+        return float(ends[1]), float(ends[2])
 
     @field_validator("phenomenon", mode="before")
     @classmethod

@@ -36,6 +36,7 @@ def input_settings(phenomenon: Phenomenon, *, generations: bool = False) -> list
         Setting(
             "exposure", phenomenon.exposure, "utterances heard, to which a sample is scaled", 1, 1e9
         ),
+        Setting("per_month", None, "utterances heard each month, in place of exposure", 1, 1e7),
         Setting("events", None, "scales the input to this many informative events", 0, MAX_EVENTS),
         Setting("talk", 1.0, "multiplies how much the family says", 0, 1000),
         Setting("miss_rate", 0.0, "the chance that the infant misses an event"),

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from childsim.errors import InputError
+from childsim.experiments.criterion import Criterion
 from childsim.experiments.groups import Grouping, groupings
 from childsim.experiments.statistics import RANGE_FROM
 from childsim.learning.rule import Rule
@@ -63,6 +64,8 @@ class RunView:
         self.inputs = input_settings(self.phenomenon, generations=bool(self.scenario.generations))
         self.reporting = reporting(self.phenomenon)
         self.criterion = self.reporting.criterion(self.phenomenon)
+        if self.scenario.success:
+            self.criterion = Criterion.read(self.scenario.success)
         self.size = self.scenario.population
         self.tracked = min(self.size, self.scenario.tracked)
         self.examined = min(self.size, RANGE_FROM)  # so that memory doesn't grow with the run

@@ -34,7 +34,7 @@ def measures_of(plan: Plan) -> list[str]:
 
 def criterion_for(planner: Planner, plans: Sequence[Plan], given: Any) -> Criterion:
     """The success that was given, or else the phenomenon's. Every plan must have its measures."""
-    if not (success := given or planner.phenomenon.success):
+    if not (success := given or planner.scenario.success or planner.phenomenon.success):
         example = f"--success '{measures_of(plans[0])[0]}>0.8'"
         raise InputError(f"say what counts as success, as in {example}")
     criterion = Criterion.read(success)

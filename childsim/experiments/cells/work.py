@@ -37,6 +37,6 @@ def summary_rows(outcome: Outcome) -> list[dict[str, Any]]:
         "taken_in": outcome.taken_in.total() / plan.infants,
     }
     return [
-        {"learner": plan.learner, "corpus": plan.corpus, "measure": measure} | row | intake
+        plan.columns | {"measure": measure} | row | intake
         for measure, row in outcome.measures.items()
     ]

@@ -16,7 +16,8 @@ from childsim.experiments.cells.work import Simulate, simulate_at, summary_rows
 from childsim.experiments.sweeps.axes import COMPARED, read_axes
 from childsim.learning.settings import VARIED, Drawn, Setting
 from childsim.learning.theory import Theory
-from childsim.scenario.households import CountsRead
+from childsim.results.infant_table import name_types
+from childsim.scenario.corpora import CountsRead
 from childsim.scenario.planner import FROM_CORPUS, Planner
 from childsim.scenario.scenario import Scenario, make_scenario
 from childsim.scenario.settings import Recipient
@@ -48,7 +49,8 @@ class Grid:
         # What changes the input changes slowest, so that neighbours share one dealing of events.
         inputs = [plain_name(setting.name) for setting in self.planner.inputs]
         self.order = sorted(axes, key=lambda name: (name not in OPTIONS, name not in inputs))
-        self.populations = len(self.plans(self.point(0)))
+        plans = self.plans(self.point(0))
+        self.populations, self._names = len(plans), name_types(plans)
         self.cells = self.populations * prod(map(len, axes.values()))
 
     def point(self, number: int) -> Point:
@@ -87,7 +89,7 @@ class Grid:
     @property
     def schema(self) -> pa.Schema:
         varied = {column(name): pa.scalar(values[0]).type for name, values in self.axes.items()}
-        return pa.schema(varied | COLUMNS)
+        return pa.schema(varied | self._names | COLUMNS)
 
     def described(self) -> list[Plan]:
         """Plans for the record, with the word 'varied' in place of each varied value."""

@@ -12,7 +12,7 @@ from childsim.errors import InputError, unknown
 from childsim.learning.settings import Setting, shown
 from childsim.model.model import Model
 from childsim.results.notes import notes
-from childsim.scenario.households import Progress
+from childsim.scenario.corpora import Progress
 from childsim.scenario.planner import Planner
 from childsim.scenario.scenario import Learner, Scenario, make_scenario
 from childsim.tables import plain_name

@@ -1,0 +1,37 @@
+"""What reverses, in sentences, from a run's `reversals` table."""
+
+from typing import Any
+
+import pandas as pd
+
+NAMED = 4  # corpora in one sentence
+
+
+def sentences(reversals: pd.DataFrame) -> list[str]:
+    if reversals.empty:
+        return []
+    found, corpora = [], reversals.corpus.nunique()
+    for (change, learner), rows in reversals[reversals.reverses].groupby(
+        ["change_words", "learner"], sort=False
+    ):
+        where = f" on {_named(list(rows.corpus), corpora)}" if corpora > 1 else ""
+        rows = rows[rows.measure == rows.measure.iloc[0]]
+        found.append(
+            f"Under {change}, {learner} reverses{where}: {rows.measure.iloc[0]} goes from "
+            f"{_values(rows['mean'], rows.verdict)} to "
+            f"{_values(rows.changed_mean, rows.changed_verdict)}."
+        )
+    changes = reversals.groupby("change_words", sort=False).reverses.any()
+    if not changes.all():
+        found.append(f"No verdict reverses under {' or '.join(changes.index[~changes])}.")
+    return [*found[:-1], f"{found[-1]} Success here is {reversals.success.iloc[0]}."]
+
+
+def _named(names: list[str], of: int) -> str:
+    more = f"; and {len(names) - NAMED} more" * (len(names) > NAMED)
+    return f"{len(names)} of {of} ({'; '.join(names[:NAMED])}{more})"
+
+
+def _values(means: Any, verdicts: Any) -> str:
+    ends = dict.fromkeys(f"{each:.2f}" for each in (means.min(), means.max()))
+    return f"{'-'.join(ends)} ({' or '.join(verdicts.unique())})"
