@@ -12,6 +12,19 @@ from childsim.cli import corpus, experiments, report, review, run, view
 from childsim.errors import InputError
 from childsim.phenomena import COMMANDS
 
+
+def _add_unloaded(name: str, function: str, summary: str) -> None:
+    """A phenomenon's own command. It is imported when called, and then reads its own options."""
+    passed_on = {"ignore_unknown_options": True, "allow_extra_args": True}
+
+    @app.command(name, help=summary, add_help_option=False, context_settings=passed_on)
+    def command(context: typer.Context) -> None:
+        own = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+        own.command(help=summary)(resolve_name(function))
+        if status := own(context.args, prog_name=f"childsim {name}", standalone_mode=False):
+            raise typer.Exit(status)
+
+
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 app.command()(run.run)
 app.command()(run.replicate)
@@ -24,8 +37,8 @@ app.command()(view.view)
 app.command()(experiments.sweep)
 app.command()(experiments.search_filters)
 app.command()(experiments.search_threshold)
-for command in COMMANDS:
-    app.command()(resolve_name(command))
+for name, about in COMMANDS.items():
+    _add_unloaded(name, *about)
 corpus.app.command()(review.review)
 corpus.app.command()(review.agree)
 app.add_typer(corpus.app, name="corpus")

@@ -17,8 +17,13 @@ EXPORTS = {
     "Event": "phenomena.anaphoric_one.events",
     "looking": "phenomena.anaphoric_one.looking.experiment",
 }
-# And to the command line.
-COMMANDS = [f"{__name__}.anaphoric_one.looking.command:looking"]
+# And to the command line: each command's function, and its line in --help.
+COMMANDS = {
+    "looking": (
+        f"{__name__}.anaphoric_one.looking.command:looking",
+        "Run Lidz, Waxman & Freedman's looking experiment on simulated infants.",
+    )
+}
 ENTRY_POINTS = "childsim.phenomena"
 
 

@@ -24,6 +24,5 @@ def looking(
     out: Out = None,
     json: Json = False,
 ) -> None:
-    """Run Lidz, Waxman & Freedman's looking experiment on simulated infants."""
     study = {"cohort": cohort, "trials": trials, "power": power, "alpha": alpha}
     run_and_show("looking", scenario, out, json, trial_sd=trial_sd, infant_sd=infant_sd, **study)
