@@ -84,7 +84,9 @@ def run_planned(
             for each in (outcomes if keep_infants else [])
             for x in each.acquisition
         ),
-        acquired=pd.DataFrame([row for each in outcomes for row in _acquired_rows(each, criterion)]),
+        acquired=pd.DataFrame(
+            [row for each in outcomes for row in _acquired_rows(each, criterion)]
+        ),
         reversals=pd.DataFrame(compared(variants, criterion) if criterion else []),
         log=log(outcomes, scenario.log, quote=scenario.quote) if scenario.log else pd.DataFrame(),
         code=OwnCode(([planner.phenomenon, *planner.own_rules],)),
@@ -130,7 +132,9 @@ def _acquired_rows(outcome: Outcome, criterion: Criterion | None) -> list[dict[s
     for name, row in outcome.acquired.items():
         least, most = (0, 1) if name == "p_acquired" else (first, last)
         ends = {"ci_low": max(row["ci_low"], least), "ci_high": min(row["ci_high"], most)}
-        rows.append(outcome.plan.columns | {"success": str(criterion), "measure": name} | row | ends)
+        rows.append(
+            outcome.plan.columns | {"success": str(criterion), "measure": name} | row | ends
+        )
     return rows
 
 

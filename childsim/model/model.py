@@ -3,6 +3,7 @@
 import io
 import math
 import pickle
+from bisect import bisect_right
 from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -16,7 +17,7 @@ from mesa.agent import AgentSet
 
 from childsim.engine import cohort as cohorts
 from childsim.engine.compiled.compiler import Uncompilable
-from childsim.engine.input import SLACK, Dealt
+from childsim.engine.input import SLACK
 from childsim.engine.plan import Plan
 from childsim.errors import InputError, unknown
 from childsim.model.agents import Caregiver, Infant, Peers, give_attributes
@@ -34,7 +35,8 @@ _COMPILED = {stage: getattr(agent, stage) for agent, stages in STAGES.items() fo
 class Model(mesa.Model):
     """Caregivers speak; infants classify, filter and update. Takes the options of `childsim.run`.
 
-    A step lasts as long as one event does for the infant who hears most. The `datacollector`
+    A step lasts as long as one event does for the infant who hears most at that age. The
+    `datacollector`
     collects at the start and after each step or fast-forward; False does without one.
     """
 
@@ -89,14 +91,14 @@ class Model(mesa.Model):
         self._collect()
 
     def step(self) -> None:
-        self._take_turns(self.age_after(1), at_least=1)
+        self._take_turn(self.age_after(1), even_in_silence=True)
         self._collect()
 
     def step_until(self, age: float) -> None:
         """Steps the agents up to an age in months."""
         while self.running and self.age_after(1) <= age:
             self.step()
-        self._take_turns(self._within(age))
+        self._take_turn(self._within(age))
 
     def fast_forward(
         self,
@@ -138,22 +140,27 @@ class Model(mesa.Model):
             return False
 
     @cached_property
-    def total_steps(self) -> int:
-        busiest = max(
-            (each.input.events.max(axis=1) / np.diff(each.input.environment.ages)).max()
-            for each in self.cohorts
-        )
-        return max(math.ceil(busiest * self.months - SLACK), 1)
+    def _clock(self) -> tuple[list[float], list[int]]:
+        """The ages at which anyone's speech changes, and the steps taken by each."""
+        inputs = [cohort.input for cohort in self.cohorts]
+        ages = sorted({age for each in inputs for age in each.environment.ages})
+        busiest = np.zeros(len(ages) - 1)  # events in each month
+        for each in inputs:
+            rates = each.events.max(axis=1) / np.diff(each.environment.ages)
+            periods = np.searchsorted(each.environment.ages, ages[:-1], side="right") - 1
+            busiest = np.maximum(busiest, rates[periods])
+        steps = np.maximum(np.ceil(busiest * np.diff(ages) - SLACK), 1).astype(int)
+        return ages, [0, *np.cumsum(steps).tolist()]
 
     @property
-    def months(self) -> float:
-        return self.period[1] - self.period[0]
+    def total_steps(self) -> int:
+        return self._clock[1][-1]
 
     def age_after(self, steps: int) -> float:
-        done = self._steps_to(self.age) + steps
-        if done >= self.total_steps:
-            return self.period[1]
-        return self.period[0] + self.months * done / self.total_steps
+        (ages, taken), done = self._clock, self._steps_to(self.age) + steps
+        if (n := bisect_right(taken, done) - 1) == len(taken) - 1:
+            return ages[n]
+        return ages[n] + (ages[n + 1] - ages[n]) * (done - taken[n]) / (taken[n + 1] - taken[n])
 
     def age_of_next(self, infant: Infant, kinds: Collection[str] | None = None) -> float | None:
         """When the infant is next due to be spoken to, or to perceive one of these types."""
@@ -230,30 +237,17 @@ class Model(mesa.Model):
         Pickler(saved := io.BytesIO()).dump(self)
         return _unpickled, (saved.getvalue(),)
 
-    def _take_turns(self, age: float, at_least: int = 0) -> None:
-        """Until every event up to this age is heard. A step that spans two periods takes two."""
+    def _take_turn(self, age: float, *, even_in_silence: bool = False) -> None:
+        """Up to an age within this step, by which each infant is due one event at most."""
         deals = [cohort.input.deal(age, at_once=1) for cohort in self.cohorts]
-        taken = 0
-        while any(dealt := [next(deal, None) for deal in deals]) or taken < at_least:
-            self._take_turn(dealt, everyone=not taken)
-            taken += 1
+        while any(dealt := [next(deal, None) for deal in deals]) or even_in_silence:
+            for turn, events in zip(self.turns, dealt, strict=True):
+                turn.begin(events)
+            self.caregivers.do("speak")
+            for stage in STAGES[Infant]:
+                self.infants.do(stage)
+            even_in_silence = False
         self.age, self.running = age, self.running and age < self.period[1]
-
-    def _take_turn(self, dealt: list[Dealt | None], *, everyone: bool) -> None:
-        caregivers, infants = self.caregivers, self.infants
-        for turn, events in zip(self.turns, dealt, strict=True):
-            earlier = turn.said, turn.speakers
-            turn.begin(events)
-            if not everyone:  # the others keep what they made of this step's first turn
-                turn.said, turn.speakers = earlier
-                for row in (row for row, event in enumerate(turn.due) if event is not None):
-                    turn.said[row] = None
-        if not everyone:
-            caregivers = caregivers.select(lambda each: each.due is not None)
-            infants = infants.select(lambda each: each.turn.due[each.row] is not None)
-        caregivers.do("speak")
-        for stage in STAGES[Infant]:
-            infants.do(stage)
 
     def _run_agents(self, age: float, stops: Sequence[float], at_stop: Callable) -> None:
         for stop in (stop for stop in stops if stop < age):
@@ -277,7 +271,10 @@ class Model(mesa.Model):
         self.age, self.running = age, age < self.period[1]
 
     def _steps_to(self, age: float) -> int:
-        return math.floor((age - self.period[0]) / self.months * self.total_steps + SLACK)
+        ages, taken = self._clock
+        n = min(bisect_right(ages, age), len(ages) - 1) - 1
+        elapsed = (age - ages[n]) / (ages[n + 1] - ages[n])
+        return taken[n] + math.floor(elapsed * (taken[n + 1] - taken[n]) + SLACK)
 
     def _within(self, age: float | None) -> float:
         return self.period[1] if age is None else min(max(age, self.age), self.period[1])

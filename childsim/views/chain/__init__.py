@@ -68,10 +68,8 @@ class Follower:
         """Goes on to the event with this number, which the scheduler's last step then is."""
         if event > self.spoken:
             model, infant, age = self.model, self.infant, self.input.age_at(0, event)
-            just_before = age - model.months / model.total_steps / 100
             if self.compiled and event > self.spoken + 1:
-                model.fast_forward(age=just_before)
-            model.step_until(just_before)
+                model.fast_forward(age=self.input.age_at(0, event - 1))
             model.step_until(age)
             assert infant.speaker
             family = f" ({infant.family})" if len(self.input.environment.households) > 1 else ""

@@ -72,7 +72,11 @@ class LiveRun:
         age = last if age > last - ROUNDING else age
         if age <= model.age:
             return
-        stops = [stop for stop in (first + model.months * STOPS).tolist() if model.age < stop < age]
+        stops = [
+            stop
+            for stop in (first + np.ptp(model.period) * STOPS).tolist()
+            if model.age < stop < age
+        ]
         if age <= model.age_after(FEW_STEPS):
             model.step_until(age)
         elif self.setup.compiled:

@@ -18,7 +18,11 @@ TAGS = {SUCCEEDS: "✓ {goal}", DIVIDED: "divided", FAILS: "✕ not reached", UN
 
 
 def goal(run: RunView) -> str:
-    return run.reporting.goal if run.reporting.goal and not run.scenario.success else f"criterion {run.criterion}"
+    return (
+        run.reporting.goal
+        if run.reporting.goal and not run.scenario.success
+        else f"criterion {run.criterion}"
+    )
 
 
 def worded(run: RunView, text: str) -> str:
