@@ -54,7 +54,7 @@ def simulate(
     engine: str = "compiled",
     workers: int | None = None,
     tracked: int = 0,
-    every_age: bool = False,
+    every_age: Sequence[str] = (),
     intervals: bool = True,
     success: Criterion | None = None,
     derive: Derive | None = None,
@@ -112,7 +112,7 @@ def total_events(plans: Sequence[Plan]) -> float:
 class _Driver:
     engine: str
     workers: int
-    every_age: bool
+    every_age: Sequence[str]
     success: Criterion | None
     derive: Derive | None
     progress: Progress | None
@@ -157,7 +157,7 @@ class _Driver:
         tracked = part.trajectories
         for age in np.unique(tracked["age"]).tolist() if self.every_age and tracked else []:
             now = tracked["age"] == age
-            for name in filter(tracked.__contains__, part.measures):
+            for name in filter(tracked.__contains__, self.every_age):
                 yield (generation, age, name), tracked["infant"][now], tracked[name][now]
 
     def replicate_means(self, plans: Sequence[Plan]) -> list[dict[replicates.Moment, np.ndarray]]:

@@ -60,6 +60,13 @@ def test_a_small_sample_leaves_every_experiment_unclear():
     assert pair.needed_low < pair.needed < pair.needed_high
 
 
+def test_a_scenarios_own_success_is_heeded_and_can_be_changed_on_a_finished_sweep(tmp_path):
+    for success, verdict in (("p_nbar>0.85", "succeeds"), ("p_nbar>0.95", "fails")):
+        sweep = childsim.sweep(UNAMBIGUOUS | {"success": success}, vary={"s": 2}, out=tmp_path)
+        assert sweep.verdicts.verdict.item() == verdict
+    assert childsim.rerun(tmp_path).verdicts.verdict.item() == "succeeds"
+
+
 def test_every_experiment_heeds_all_the_conditions():
     sweep = childsim.sweep(UNAMBIGUOUS, vary={"dir_unamb": [4, 5, 17, 19], "s": 2}, success=BOTH)
     assert sweep.verdicts.verdict.tolist() == ["fails", "succeeds", "succeeds", "fails"]

@@ -19,7 +19,8 @@ def manifest(
     kind: str, planner: Planner, plans: Sequence[Plan], notes: Sequence[str], **details: Any
 ) -> dict[str, Any]:
     found: dict[str, Any] = {"kind": kind} | provenance.manifest(planner, plans)
-    for key in ("engine", "workers", "tracked"):  # these never change a number
+    # Success is recorded among the details, and the others never change a number.
+    for key in ("engine", "workers", "tracked", "success"):
         found["scenario"].pop(key, None)
     found["notes"] += notes
     if generations := planner.scenario.generations:
@@ -32,9 +33,9 @@ def measures_of(plan: Plan) -> list[str]:
     return list(dict.fromkeys(name for each in one_of_each(plan) for name in each.measures()))
 
 
-def criterion_for(planner: Planner, plans: Sequence[Plan], given: Any) -> Criterion:
-    """The success that was given, or else the phenomenon's. Every plan must have its measures."""
-    if not (success := given or planner.scenario.success or planner.phenomenon.success):
+def criterion_for(planner: Planner, plans: Sequence[Plan], stored: str | None) -> Criterion:
+    """The scenario's, a rerun's `stored` one, or the phenomenon's. Each plan needs its measures."""
+    if not (success := planner.scenario.success or stored or planner.phenomenon.success):
         example = f"--success '{measures_of(plans[0])[0]}>0.8'"
         raise InputError(f"say what counts as success, as in {example}")
     criterion = Criterion.read(success)

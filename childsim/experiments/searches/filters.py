@@ -57,7 +57,7 @@ class FilterSearch(Findings):
         record.require_infants(cls.KIND, scenario, MAX_INFANTS)
         planner = Planner(scenario, counts)
         plans = planner.plans()
-        criterion = record.criterion_for(planner, plans, asked["success"])
+        criterion = record.criterion_for(planner, plans, asked.get("success"))
         for plan in plans:
             if len(plan.theories) > 1:
                 raise InputError(f"a filter search needs one rule, but '{plan.learner}' is a mix")
@@ -81,7 +81,6 @@ def search_filters(
     scenario: Scenario | str | Path | dict[str, Any] | None = None,
     *,
     rule: str | Callable[..., Any] | Sequence[Any] | None = None,
-    success: str | Sequence[str] | None = None,
     out: str | Path | None = None,
     cluster: Any = None,
     max_hours: float = MAX_HOURS,
@@ -99,7 +98,7 @@ def search_filters(
     if not made.learners:
         made = make_scenario(made, learners=rule or _usual_rules(made) or None)
     execution = Execution(out, cluster, max_hours, progress)
-    return FilterSearch.find(made, {"success": success}, execution)
+    return FilterSearch.find(made, {}, execution)
 
 
 def _usual_rules(scenario: Scenario) -> list[str]:

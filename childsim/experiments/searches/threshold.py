@@ -1,6 +1,6 @@
 """How much of an event type, or what value of a setting, a learner needs; and by what age."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self, Unpack
@@ -51,7 +51,7 @@ class ThresholdSearch(Findings):
         whole = setting in ("events", *map(plain_name, grid.planner.phenomenon.types))
         scan = scan or _scan(setting, grid.axes.get(setting, []), asked["points"], whole)
         ends = [plan for value in (scan[0], scan[-1]) for plan in grid.plans({setting: value})]
-        criterion = record.criterion_for(grid.planner, ends, asked["success"])
+        criterion = record.criterion_for(grid.planner, ends, asked.get("success"))
         ages, plans = tracked_ages(ends[0].environment.period), grid.described()
         by_age = _measured_by(by_age, ages)
         probing = _Probing(grid, setting, criterion, by_age, whole)
@@ -81,7 +81,6 @@ def search_threshold(
     setting: str,
     between: tuple[float, float],
     by_age: float | None = None,
-    success: str | Sequence[str] | None = None,
     points: int = 33,
     out: str | Path | None = None,
     cluster: Any = None,
@@ -98,7 +97,7 @@ def search_threshold(
     asked = {"setting": setting, "between": between, "points": points, "by_age": by_age}
     execution = Execution(out, cluster, max_hours, progress)
     made = make_scenario(scenario, **options)
-    return ThresholdSearch.find(made, asked | {"success": success}, execution)
+    return ThresholdSearch.find(made, asked, execution)
 
 
 @dataclass
@@ -146,7 +145,7 @@ class _Probing:
     def run(self, probes: list[Probe], simulate: Simulate) -> pa.Table:
         points = [{self.setting: value} for value, _ in probes]
         plans = [self.grid.plans({self.setting: value})[number] for value, number in probes]
-        outcomes = simulate_at(points, plans, simulate, every_age=True)
+        outcomes = simulate_at(points, plans, simulate, every_age=self.criterion.measures)
         return pa.Table.from_pylist(list(map(self._row, probes, outcomes)))
 
     def _row(self, probe: Probe, outcome: Outcome) -> dict[str, Any]:

@@ -38,7 +38,7 @@ class Sweep(Findings):
         asked = {
             "cells": grid.cells,
             "vary": grid.axes,
-            "success": _success(grid, asked["success"]),
+            "success": _success(grid, scenario.success or asked.get("success")),
         }
         return run_cells(
             cls,
@@ -77,7 +77,6 @@ def sweep(
     vary: Mapping[str, Any] | None = None,
     out: str | Path | None = None,
     cluster: Any = None,
-    success: str | Sequence[str] | None = None,
     max_hours: float = MAX_HOURS,
     progress: Progress | None = None,
     **options: Unpack[Options],
@@ -95,7 +94,7 @@ def sweep(
     if not axes and not made.vary:
         raise InputError("a sweep needs something to vary, as in --vary talk=0.5,1,2")
     execution = Execution(out, cluster, max_hours, progress)
-    return Sweep.find(made, {"vary": axes, "success": success}, execution)
+    return Sweep.find(made, {"vary": axes}, execution)
 
 
 def _sample(grid: Grid) -> list[Plan]:
