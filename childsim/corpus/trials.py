@@ -1,0 +1,43 @@
+"""A table of trials: a row for each event, in the order in which it is heard."""
+
+from collections import Counter
+from collections.abc import Callable
+from itertools import groupby
+from pathlib import Path
+
+from childsim.corpus.distribution import Distribution
+from childsim.corpus.heard import HeardRecording
+from childsim.errors import InputError
+from childsim.tables import find_table, number
+
+OTHER_TABLES = {"count", "n", "freq", "frequency", "corrected_type", "gloss"}
+
+
+def read_trials(path: Path, name_type: Callable[[str], str]) -> Distribution | None:
+    """Its columns are type, and if wanted age and utterance. None for any other table."""
+    trials: list[tuple[float | None, str, int, str]] = []
+    for line, row in find_table(path, ("type",)) or ():
+        if OTHER_TABLES & row.keys():
+            return None
+        try:
+            age = number(row["age"], most=1200) if "age" in row else None
+            if trials and age is not None and age < (trials[-1][0] or 0):
+                raise ValueError("is below the one before; list the trials in order")
+            trials.append((age, name_type(row["type"]), line, row.get("utterance", "")))
+        except ValueError as error:
+            what = "" if isinstance(error, InputError) else "the age "
+            raise InputError(f"{path}, line {line}: {what}{error}") from None
+    if not trials:
+        return None
+    heard = []
+    for age, own in groupby(trials, lambda trial: trial[0]):
+        _, types, lines, texts = zip(*own, strict=True)
+        heard.append(HeardRecording(path.name, "", age, len(types), types, lines, texts))
+    first, last = trials[0][0], trials[-1][0]
+    return Distribution(
+        path.stem,
+        dict(Counter(kind for _, kind, _, _ in trials)),
+        source=str(path),
+        ages=None if first is None or last is None else (first, last),
+        heard=tuple(heard),
+    )
