@@ -63,7 +63,8 @@ def read_transcripts(
     files = list(map(Path, [paths] if isinstance(paths, str | PathLike) else paths))
     selection = Selection.parse(speakers, ages, children, child_table, path_pattern)
     mode = usable_mode(tagger)
-    rows, said, problems, found = [], [], [], set()
+    problems: list[Problem] = []
+    rows, said, found = [], [], set()
     for transcript in _each_transcript(files, problems):
         selection.describe(transcript)
         found.add(transcript.child)

@@ -152,7 +152,8 @@ def add_tree(words: Sequence[Word], heads: Sequence[int], relations: Sequence[st
     """`heads` are positions, and -1 for a root. Heads that make no tree are left out."""
     rooted = {-1}
     for start in range(len(words)):
-        path, place = [], start
+        path: list[int] = []
+        place = start
         while place not in rooted:
             if not 0 <= place < len(words) or len(path) > len(words):
                 return

@@ -14,6 +14,8 @@ from childsim.corpus.utterance import Token, Utterance, Word
 from childsim.errors import InputError, unknown
 
 MODEL = "en_core_web_sm"
+_TENSED = ("VBP", "VBZ", "VBD", "MD")
+_IN_PROSE = {"gon": "going", "wan": "want", "na": "to"}
 _BATCH = 256  # utterances
 MODES = ("auto", "all", "off")
 HOW_TO_INSTALL = f"pip install 'childsim[tagger]', then python -m spacy download {MODEL}"
@@ -85,6 +87,9 @@ def add_trees(transcript: Transcript, mode: str) -> list[int]:
     bare = [i for i, u in enumerate(utterances) if u.words and not u.words[0].get("relation")]
     bare = _to_do(transcript, bare, mode)
     for utterance, doc in _analysed([utterances[index] for index in bare], parse=True):
+        if utterance.read_words is None:  # its tags are spaCy's too, and the tree improves them
+            utterance.tokens = tuple(map(_tagged, utterance.tokens, doc))
+            utterance.words = None
         utterance.words = _parsed(utterance.words, doc)
     return bare
 
@@ -113,7 +118,7 @@ def _tag(sentences: list[list[str]]) -> list[Any]:
 
     model = _model()
     tagger = model.get_pipe("tagger")
-    whole = (Doc(model.vocab, w, sent_starts=[True] + [False] * (len(w) - 1)) for w in sentences)
+    whole = (Doc(model.vocab, w, sent_starts=[i == 0 for i in range(len(w))]) for w in sentences)
     docs = list(model.get_pipe("tok2vec").pipe(whole))
     names = [tagger.labels.index(label) for label in ("NNP", "NNPS")]
     best = []
@@ -141,25 +146,41 @@ def _model() -> Any:
 def _as_written(utterance: Utterance) -> list[str]:
     """With its capitals and final punctuation, which the model leans on."""
     capitals = {word.lower(): word for word in re.findall(r"\b[A-Z]\w*", utterance.text)}
-    words = [capitals.get(token.text, token.text) for token in utterance.tokens]
-    return [
-        *(word.partition("@")[0] or word for word in words),
-        "?" if "?" in utterance.text else ".",
-    ]
+    words = [_IN_PROSE.get(t.text, t.text.partition("@")[0]) or "@" for t in utterance.tokens]
+    return [*(capitals.get(word, word) for word in words), "?" if "?" in utterance.text else "."]
 
 
 def _tagged(token: Token, found: Any) -> Token:
-    tag = "X" if "@" in token.text else found.pos_ or "X"
+    tag = "X" if "@" in token.text else "ADV" if found.tag_ == "WRB" else found.pos_ or "X"
     plural = found.tag_ in ("NNS", "NNPS") if tag in ("NOUN", "PROPN") else None
     return Token(token.text, tag, plural, found.tag_)
+
+
+def _attachment(found: Any) -> tuple[str, Any]:
+    """A word's relation and head."""
+    if (found.dep_, found.tag_) == ("aux", "TO"):
+        return "mark", found.head
+    if (found.dep_, found.pos_) == ("npadvmod", "PROPN"):
+        return "vocative", found.head
+    # In UD "me" in "let me see" is the object of "let", and no subject.
+    if _is_untensed_clause(found):
+        return "xcomp", found.head
+    if found.dep_ == "nsubj" and _is_untensed_clause(found.head):
+        return "obj", found.head.head
+    return _RELATIONS.get(found.dep_, found.dep_), found.head
+
+
+def _is_untensed_clause(found: Any) -> bool:
+    if found.dep_ != "ccomp" or found.i < found.head.i:
+        return False
+    return not any(each.tag_ in _TENSED for each in (found, *found.lefts))
 
 
 def _parsed(given: Sequence[Word], doc: Any) -> list[Word]:
     nodes = [Node(found.pos_, found.lemma_) for found in doc]
     for node, found in zip(nodes, doc, strict=True):
-        node.relation = _RELATIONS.get(found.dep_, found.dep_)
-        node.relation = "mark" if (found.dep_, found.tag_) == ("aux", "TO") else node.relation
-        node.head = None if found.head.i == found.i else nodes[found.head.i]
+        node.relation, head = _attachment(found)
+        node.head = None if head.i == found.i else nodes[head.i]
     from_grasp(nodes, "eng")
     words = [
         Word(

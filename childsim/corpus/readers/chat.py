@@ -52,8 +52,9 @@ def read_chat(file: str, text: str) -> list[Transcript]:
     if "\r" in text:
         text = re.sub(r"\r+\n", "\n", text.replace("\r\n", "\n")).replace("\r", "\n")
     text = _INDENTED_TIER.sub("\n", "\n" + text)
-    first, *later = [match.start() for match in _BEGIN.finditer(text)] or [None]
-    if first is None and "\n*" not in text:
+    begins = [match.start() for match in _BEGIN.finditer(text)]
+    later = begins[1:]
+    if not begins and "\n*" not in text:
         raise InputError(f"{file}: not a CHAT transcript: it has no @Begin and no *SPEAKER: lines")
     transcripts, line = [], 0
     for start, stop in zip([0, *later], [*later, len(text)], strict=True):

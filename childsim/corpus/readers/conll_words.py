@@ -102,7 +102,7 @@ def _tokens_of(
 
 def _features(row: list[str], token: Token, habits: Habits) -> dict[str, str] | None:
     """A file without features may have Penn Treebank tags, which hold the main ones."""
-    given = parse_dict_value(row[_FEATURES]) or {}
+    given = {name: value or "" for name, value in (parse_dict_value(row[_FEATURES]) or {}).items()}
     if not habits.no_features:
         return given
     if row[_FINE_TAG] == "_" or habits.language not in ("", "eng"):

@@ -42,6 +42,7 @@ def aligned(
     spoken: Sequence[str], stems: Sequence[str], tags: Sequence[str], language: str
 ) -> Iterator[tuple[str, str]]:
     """Each word that was finally said and its item, as CHAT and its %mor would have them."""
+    steps: list[tuple[int | None, int, int]]
     if len(spoken) == len(stems) and all(score == 1 for score in map(_likeness, spoken, stems)):
         steps = [(place, place, 1) for place in range(len(stems))]
     else:
@@ -61,6 +62,8 @@ def aligned(
 def _best_steps(spoken: Sequence[str], stems: Sequence[str]) -> list[tuple[int | None, int, int]]:
     """Each step is a spoken word, its first stem and how many stems it takes."""
     words, count = len(spoken), len(stems)
+    # A word that is one stem's form is unlikely to be an irregular form of another.
+    known = [any(_likeness(said, stem) == 1 for stem in stems) for said in spoken]
     best = {(words, count): (0.0, 0, 0)}  # the score from here on, and the words and stems to take
     for word in range(words, -1, -1):
         for stem in range(count, -1, -1):
@@ -73,6 +76,7 @@ def _best_steps(spoken: Sequence[str], stems: Sequence[str]) -> list[tuple[int |
                 moves.insert(0, (skip, 1, 0))
                 for taken in range(1, min(_MOST_STEMS, count - stem) + 1):
                     score = _likeness(spoken[word], "".join(stems[stem : stem + taken]))
+                    score *= 0.1 if score < 1 and known[word] and taken == 1 else 1
                     moves.append((score - 0.05 * (taken - 1), 1, taken))
             scored = [(round(s + best[word + w, stem + t][0], 6), w, t) for s, w, t in moves]
             if scored:

@@ -140,7 +140,7 @@ def _split(piece: str, item: str, language: str) -> Iterator[tuple[Token, int | 
             yield Token(host, tag, plural, part), index
         else:  # where the spelling doesn't show a clitic, as in "gimme", its lemma stands in
             written = clitics.pop(0) if clitics and index > own else lemma_of(part).lower()
-            yield Token(written, tag_of(part, "", language), None, part), index
+            yield Token(written or host, tag_of(part, "", language), None, part), index
     for clitic in clitics:
         possessive = clitic == "'s" and tag in ("NOUN", "PROPN")
         particle = possessive or clitic in ("n't", "not", "na", "ta", "'")
