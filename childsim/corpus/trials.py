@@ -6,7 +6,7 @@ from itertools import groupby
 from pathlib import Path
 
 from childsim.corpus.distribution import Distribution
-from childsim.corpus.heard import HeardRecording
+from childsim.corpus.recordings import HeardRecording
 from childsim.errors import InputError
 from childsim.tables import find_table, number
 

@@ -5,7 +5,7 @@ from itertools import groupby, repeat
 from typing import NamedTuple
 
 from childsim.corpus.distribution import Distribution
-from childsim.corpus.heard import HeardRecording
+from childsim.corpus.recordings import HeardRecording
 from childsim.errors import InputError
 
 AN_HOUR = 0.001  # in months, roughly: how long a recording is taken to last
@@ -31,8 +31,10 @@ def events_of(recording: HeardRecording, types: Container[str]) -> list[RealEven
     return [each for each in map(RealEvent, *parts) if each.type in types]
 
 
-def as_heard(corpus: Distribution, types: Container[str], first: float, last: float) -> list[Stretch]:
-    """Each recording once, at its age, with silence between. Without ages, all are spread evenly."""
+def as_heard(
+    corpus: Distribution, types: Container[str], first: float, last: float
+) -> list[Stretch]:
+    """Each recording once, at its age, with silence between. Without ages, all come evenly."""
 
     def joined(recordings: Sequence[HeardRecording]) -> list[list[RealEvent]]:
         return [[event for each in recordings for event in events_of(each, types)]]
