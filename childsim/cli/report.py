@@ -1,6 +1,5 @@
 """childsim report."""
 
-import atexit
 import gc
 from pathlib import Path
 from typing import Annotated
@@ -20,8 +19,13 @@ def report(
     """Write one HTML file of findings, figures and methods, and each figure as PDF, SVG and PNG."""
     import childsim
 
-    # The imports leave little garbage, and looking for it is slow, above all on the way out.
-    gc.set_threshold(200_000)
-    atexit.register(gc.freeze)
-    written = childsim.report(folder, out, code=code)
+    # The imports leave little garbage, and looking for it is slow, also on the way out.
+    gc.disable()
+    try:
+        import mesa  # noqa: F401 (first, since its import looks through every module loaded so far)
+
+        written = childsim.report(folder, out, code=code)
+    finally:
+        gc.freeze()
+        gc.enable()
     print(f"Wrote {written}, with its figures in a folder beside it")
