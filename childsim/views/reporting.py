@@ -8,7 +8,7 @@ from childsim.learning.phenomenon import Phenomenon
 
 if TYPE_CHECKING:
     from childsim.views.figures.chart import Chart
-    from childsim.views.run_view import PopulationView, RunView
+    from childsim.views.run_view import PopulationResults, RunView
 
 MAX_PANELS = 9
 
@@ -52,11 +52,11 @@ class Reporting:
         """The measures that get a plot each."""
         return measures[:MAX_PANELS]
 
-    def claim(self, run: "RunView", population: "PopulationView") -> str:
+    def claim(self, run: "RunView", population: "PopulationResults") -> str:
         """For the headline, where there is no verdict: a sentence to go before "under LEARNER"."""
         return ""
 
-    def remarks(self, run: "RunView", population: "PopulationView") -> Iterable[str]:
+    def remarks(self, run: "RunView", population: "PopulationResults") -> Iterable[str]:
         """More sentences on one learner's outcome."""
         return ()
 

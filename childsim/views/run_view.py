@@ -21,7 +21,7 @@ from childsim.views.style import COLOURS
 
 
 @dataclass(eq=False)
-class PopulationView:
+class PopulationResults:
     """One learner on one corpus."""
 
     learner: str
@@ -87,7 +87,7 @@ class RunView:
                 population.place = place
 
     @property
-    def by_learner(self) -> dict[str, list[PopulationView]]:
+    def by_learner(self) -> dict[str, list[PopulationResults]]:
         learners = dict.fromkeys(each.learner for each in self.populations)
         return {name: [x for x in self.populations if x.learner == name] for name in learners}
 
@@ -133,7 +133,7 @@ class RunView:
         rule = self.rule(theory["rule"])
         return rule.settings if rule else ()
 
-    def draw_words(self, population: PopulationView, name: str) -> str:
+    def draw_words(self, population: PopulationResults, name: str) -> str:
         if name in self.phenomenon.types:
             return f"the number of “{self.type_words(name)}” events"
         known = [*(x for theory in population.theories for x in self.takes(theory)), *self.inputs]
@@ -172,7 +172,7 @@ class RunView:
     def when(self) -> str:
         return f"at {self.results.period[1]:g} months{self.last_generation}"
 
-    def _population(self, entry: dict[str, Any], infants: pd.DataFrame) -> PopulationView:
+    def _population(self, entry: dict[str, Any], infants: pd.DataFrame) -> PopulationResults:
         results, learner, corpus = self.results, entry["learner"], entry["corpus"]
 
         def own(frame: pd.DataFrame) -> pd.DataFrame:
@@ -180,7 +180,7 @@ class RunView:
 
         summary = own(results.summary).set_index("measure")
         judged = self.criterion.first.measure if self.criterion else ""
-        population = PopulationView(
+        population = PopulationResults(
             learner,
             corpus,
             results.label(learner, corpus),
@@ -195,7 +195,7 @@ class RunView:
             raise self._mismatch()
         return population
 
-    def _consistent(self, each: PopulationView) -> bool:
+    def _consistent(self, each: PopulationResults) -> bool:
         """A file copied in from another run would give a figure that is silently wrong."""
         name, ages = each.outcome, each.trajectories.age
         mean, ends = each.summary["mean"][name], each.trajectories[ages == ages.max()]
@@ -214,9 +214,9 @@ class RunView:
         )
 
 
-def _plots(populations: list[PopulationView]) -> list[list[PopulationView]]:
+def _plots(populations: list[PopulationResults]) -> list[list[PopulationResults]]:
     """Groups with few enough lines to tell apart. A learner's corpora stay together."""
-    groups: dict[str | None, list[PopulationView]] = {}
+    groups: dict[str | None, list[PopulationResults]] = {}
     for each in populations:
         apart = len(populations) > len(COLOURS) and each.label != each.learner
         groups.setdefault(each.learner if apart else None, []).append(each)

@@ -11,7 +11,7 @@ from childsim.views.report.findings import estimate
 from childsim.views.report.methods import differences
 from childsim.views.report.verdicts import verdict
 from childsim.views.reporting import Reporting
-from childsim.views.run_view import PopulationView, RunView
+from childsim.views.run_view import PopulationResults, RunView
 from childsim.views.words import number
 
 JOINT_INFERENCE = {"pearl-mis", "pearl-mis-dp"}
@@ -45,7 +45,7 @@ class OneReporting(Reporting):
     def unit(self, measure: str) -> str:
         return "Share of looks" if measure == "p_beh" else ""
 
-    def remarks(self, run: RunView, population: PopulationView) -> Iterator[str]:
+    def remarks(self, run: RunView, population: PopulationResults) -> Iterator[str]:
         theories = [each for each in population.theories if each["rule"] in JOINT_INFERENCE]
         if not theories:
             return

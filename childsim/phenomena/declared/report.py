@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from childsim.phenomena.declared import Declaration
 from childsim.phenomena.references import REFERENCES
 from childsim.views.reporting import Reporting, ReportTable
-from childsim.views.run_view import PopulationView, RunView
+from childsim.views.run_view import PopulationResults, RunView
 from childsim.views.words import listed, settings
 
 
 class DeclaredReporting(Reporting):
     references = REFERENCES
 
-    def claim(self, run: RunView, population: PopulationView) -> str:
+    def claim(self, run: RunView, population: PopulationResults) -> str:
         names = {f"p_{name}": name for name in _table(run).likelihoods}
         if not all(map(population.has, names)):
             return ""

@@ -8,10 +8,10 @@ from matplotlib.ticker import MaxNLocator
 
 from childsim.experiments.groups import Grouping, middle
 from childsim.views.figures import marks
-from childsim.views.run_view import PopulationView, RunView
+from childsim.views.run_view import PopulationResults, RunView
 from childsim.views.style import colour
 
-Lines = Sequence[PopulationView]
+Lines = Sequence[PopulationResults]
 
 
 def learning_note(run: RunView) -> str:
@@ -20,7 +20,7 @@ def learning_note(run: RunView) -> str:
 
 
 def learning(run: RunView, plot: Lines) -> Figure:
-    def by_age(each: PopulationView, measure: str) -> Any:
+    def by_age(each: PopulationResults, measure: str) -> Any:
         ages = each.trajectories.age
         return middle(each.trajectories.reindex(columns=[measure])[measure].groupby(ages))
 
@@ -33,7 +33,7 @@ def generations_note(run: RunView) -> str:
 
 
 def generations(run: RunView, plot: Lines) -> Figure:
-    def by_generation(each: PopulationView, measure: str) -> Any:
+    def by_generation(each: PopulationResults, measure: str) -> Any:
         return each.by_generation[measure]
 
     measures = run.outcomes if run.criterion else run.measures
@@ -41,7 +41,7 @@ def generations(run: RunView, plot: Lines) -> Figure:
     return marks.legend(figure, generations_note(run), [each.label for each in plot])
 
 
-def by_draw(run: RunView, groupings: Mapping[PopulationView, Grouping], note: str) -> Figure:
+def by_draw(run: RunView, groupings: Mapping[PopulationResults, Grouping], note: str) -> Figure:
     figure, (first, *_) = marks.panels(1), groupings
     axes = figure.axes[0]
     for each, grouping in groupings.items():
@@ -56,7 +56,7 @@ def _by_measure(
     run: RunView,
     plot: Lines,
     measures: Sequence[str],
-    rows_of: Callable[[PopulationView, str], Any],
+    rows_of: Callable[[PopulationResults, str], Any],
     across: str,
 ) -> Figure:
     measures = run.reporting.plotted([x for x in measures if any(each.has(x) for each in plot)])

@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from childsim.views.style import COLOURS, FAINT, GREY, INK, as_label, colour, new_figure, pen
 
 if TYPE_CHECKING:
-    from childsim.views.run_view import PopulationView, RunView
+    from childsim.views.run_view import PopulationResults, RunView
 
 Style = dict[str, Any]
 
@@ -102,7 +102,7 @@ def scale(
 
 
 def measure_scale(
-    axes: Axes, axis: str, run: "RunView", measure: str, plot: Iterable["PopulationView"] = ()
+    axes: Axes, axis: str, run: "RunView", measure: str, plot: Iterable["PopulationResults"] = ()
 ) -> None:
     """`scale` in the phenomenon's words. It marks the adult targets of those in `plot`."""
     lines, unit = run.reporting.reference_lines(measure), run.reporting.unit(measure)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from childsim.experiments.groups import Grouping
 from childsim.views.figures import lines, rows
 from childsim.views.figures.chart import Chart
-from childsim.views.run_view import PopulationView, RunView
+from childsim.views.run_view import PopulationResults, RunView
 
 
 def results_charts(run: RunView) -> list[Chart]:
@@ -56,7 +56,7 @@ def _charts(run: RunView) -> Iterator[Chart]:
             rows.spread(run),
         )
     for plot in run.plots:
-        alike: dict[tuple[str, str, bool], dict[PopulationView, Grouping]] = defaultdict(dict)
+        alike: dict[tuple[str, str, bool], dict[PopulationResults, Grouping]] = defaultdict(dict)
         for each in plot:
             for grouping in each.groupings:
                 words = run.draw_words(each, grouping.draw)
@@ -64,7 +64,7 @@ def _charts(run: RunView) -> Iterator[Chart]:
         yield from (_by_draw(run, words, found) for (words, *_), found in alike.items())
 
 
-def _by_draw(run: RunView, words: str, alike: dict[PopulationView, Grouping]) -> Chart:
+def _by_draw(run: RunView, words: str, alike: dict[PopulationResults, Grouping]) -> Chart:
     first, *_ = alike.values()
     split = "in equal groups by their draw" if first.continuous else "group by group"
     note = f"{run.spread(run.examined)}, {split}, {run.when}{run.mix_caveat}"

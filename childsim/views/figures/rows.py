@@ -10,7 +10,7 @@ from matplotlib.ticker import StrMethodFormatter
 
 from childsim.experiments.groups import Grouping
 from childsim.views.figures import marks
-from childsim.views.run_view import PopulationView, RunView
+from childsim.views.run_view import PopulationResults, RunView
 from childsim.views.style import COLOURS, INK, as_label
 
 BINS = 50
@@ -26,7 +26,7 @@ def outcomes_note(run: RunView) -> str:
 
 
 def outcomes(run: RunView) -> Figure:
-    def draw(axes: Axes, each: PopulationView, measure: str, y: int) -> None:
+    def draw(axes: Axes, each: PopulationResults, measure: str, y: int) -> None:
         marks.dot(axes, each.summary.loc[measure], y, each.place)
 
     return marks.legend(_by_measure(run, run.measures, draw, 0.24), outcomes_note(run))
@@ -37,7 +37,7 @@ def spread_note(run: RunView) -> str:
 
 
 def spread(run: RunView) -> Figure:
-    def draw(axes: Axes, each: PopulationView, measure: str, y: int) -> None:
+    def draw(axes: Axes, each: PopulationResults, measure: str, y: int) -> None:
         counts, edges = np.histogram(each.infants[measure].dropna(), BINS, spans[measure])
         tops = y - 0.62 * counts / max(counts.max(), 1)
         axes.stairs(tops, edges, baseline=y, fill=True, color=COLOURS[each.place])
@@ -91,7 +91,7 @@ def intake(run: RunView) -> Figure:
     return marks.legend(figure, intake_note(run), list(map(run.type_words, kinds)))
 
 
-def by_group(run: RunView, groupings: Mapping[PopulationView, Grouping], note: str) -> Figure:
+def by_group(run: RunView, groupings: Mapping[PopulationResults, Grouping], note: str) -> Figure:
     rows = {each: grouping.groups.set_index("name") for each, grouping in groupings.items()}
     figure, (first, *_) = _dots(rows), groupings
     marks.measure_scale(figure.axes[0], "x", run, first.outcome, groupings)
@@ -100,7 +100,7 @@ def by_group(run: RunView, groupings: Mapping[PopulationView, Grouping], note: s
     return marks.legend(figure, note, [each.label for each in groupings])
 
 
-def all_measures(run: RunView, plot: Sequence[PopulationView]) -> Figure:
+def all_measures(run: RunView, plot: Sequence[PopulationResults]) -> Figure:
     """For more measures than get a plot each: a row for each, on one scale."""
     figure = _dots({each: each.summary.rename(run.words) for each in plot})
     units = {run.reporting.unit(name) for name in run.measures}
@@ -108,7 +108,7 @@ def all_measures(run: RunView, plot: Sequence[PopulationView]) -> Figure:
     return marks.legend(figure, outcomes_note(run), [each.label for each in plot])
 
 
-def _dots(tables: Mapping[PopulationView, Any]) -> Figure:
+def _dots(tables: Mapping[PopulationResults, Any]) -> Figure:
     """One plot, with a row for each name in the tables' indexes, and a mark for each table."""
     names = list(dict.fromkeys(name for table in tables.values() for name in table.index))
     figure = marks.rows_figure([names], 1, 0.12 + 0.1 * len(tables))
@@ -122,7 +122,7 @@ def _dots(tables: Mapping[PopulationView, Any]) -> Figure:
 def _by_measure(
     run: RunView,
     measures: Sequence[str],
-    draw: Callable[[Axes, PopulationView, str, int], None],
+    draw: Callable[[Axes, PopulationResults, str, int], None],
     row_height: float,
 ) -> Figure:
     columns = marks.grid_columns(len(measures))

@@ -8,7 +8,7 @@ from childsim.learning.settings import T
 from childsim.views.report import verdicts
 from childsim.views.report.verdicts import CLAIMS, TAGS, goal, verdict, worded
 from childsim.views.reporting import MAX_PANELS, Finding
-from childsim.views.run_view import PopulationView, RunView
+from childsim.views.run_view import PopulationResults, RunView
 from childsim.views.words import counted, events, interval, listed, number, percent, quoted
 
 CHANCE = 0.001  # strict, since a report may try many draws on many learners
@@ -58,13 +58,13 @@ def findings(run: RunView) -> dict[str, list[Finding]]:
     return {title: found for title, found in sections.items() if found}
 
 
-def _claim(run: RunView, each: PopulationView) -> str:
+def _claim(run: RunView, each: PopulationResults) -> str:
     if found := verdict(run, each):
         return worded(run, CLAIMS[found])
     return run.reporting.claim(run, each) or "With no criterion of success, there is no verdict"
 
 
-def _outcome(run: RunView, each: PopulationView) -> Finding:
+def _outcome(run: RunView, each: PopulationResults) -> Finding:
     said = [*_belief(run, each), _intake(run, each), *run.reporting.remarks(run, each)]
     found = verdict(run, each)
     return Finding(each.label, " ".join(said), found, worded(run, TAGS.get(found, "")))
@@ -75,7 +75,7 @@ def estimate(row: Any) -> str:
     return number(row["mean"]) + ("" if exact else f" (95% interval {interval(row)})")
 
 
-def _belief(run: RunView, each: PopulationView) -> Iterator[str]:
+def _belief(run: RunView, each: PopulationResults) -> Iterator[str]:
     judged, means = verdict(run, each), each.summary["mean"]
     for name in _told(run, each):
         yield f"{run.words(name)}: {'mean ' * (run.size > 1)}{estimate(each.summary.loc[name])}."
@@ -93,14 +93,14 @@ def _belief(run: RunView, each: PopulationView) -> Iterator[str]:
         yield f"{start}, {many} of {who} {run.reporting.verb} the {goal(run)}."
 
 
-def _told(run: RunView, each: PopulationView) -> list[str]:
+def _told(run: RunView, each: PopulationResults) -> list[str]:
     """The measures whose values go in sentences."""
     if run.criterion and verdict(run, each):
         return run.criterion.measures
     return list(each.summary.index) if len(each.summary) <= MAX_PANELS else [each.outcome]
 
 
-def _intake(run: RunView, each: PopulationView) -> str:
+def _intake(run: RunView, each: PopulationResults) -> str:
     heard, taken = each.intake.heard.sum(), each.intake.set_index("type").taken_in
     if not heard:
         return "Nothing was learnt: no informative event was heard."
@@ -115,7 +115,7 @@ def _intake(run: RunView, each: PopulationView) -> str:
     )
 
 
-def _survival(run: RunView, each: PopulationView) -> str:
+def _survival(run: RunView, each: PopulationResults) -> str:
     found = []
     if held := verdicts.by_generation(run, each):
         found.append(verdicts.fate(held, goal(run)))
@@ -144,7 +144,7 @@ def _corpora(run: RunView) -> Iterator[Finding]:
         yield Finding(learner, f"{run.words(own[0].outcome)}: {text}")
 
 
-def _difference(run: RunView, each: PopulationView, grouping: Grouping) -> str:
+def _difference(run: RunView, each: PopulationResults, grouping: Grouping) -> str:
     def contrast(found: Grouping) -> str:
         low, *_, high = found.groups.sort_values("mean").to_dict("records")
         ends = (

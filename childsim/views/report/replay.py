@@ -11,8 +11,8 @@ from childsim.results.provenance import own_rules
 from childsim.scenario.planner import Planner
 from childsim.views.chain import Chain, first_steps
 from childsim.views.chain.html import CHAIN_CSS, chain_html, glossary_html
-from childsim.views.report.shell import Replay
-from childsim.views.run_view import PopulationView, RunView
+from childsim.views.report.shell import ReplaySection
+from childsim.views.run_view import PopulationResults, RunView
 from childsim.views.style import COLOURS
 from childsim.views.words import listed
 
@@ -23,10 +23,10 @@ CHANGED = (
 )
 
 
-def replay(run: RunView) -> Replay:
+def replay(run: RunView) -> ReplaySection:
     results, rules = run.results, run.scenario.code.all(Rule)
     if missing := [name for name in run.rules if not run.rule(name) and key(name) not in rules]:
-        return Replay(
+        return ReplaySection(
             f"There is no replay, since it needs the code of {listed(missing)}, and opening "
             "results never runs code. To get one, make the report with --code and your own file."
         )
@@ -34,15 +34,15 @@ def replay(run: RunView) -> Replay:
         planner = Planner(results.scenario, results.counts)
         return _replay(run, planner)
     except InputError as error:
-        return Replay(f"There is no replay: {error}")
+        return ReplaySection(f"There is no replay: {error}")
 
 
-def _replay(run: RunView, planner: Planner) -> Replay:
+def _replay(run: RunView, planner: Planner) -> ReplaySection:
     # The first generation's trajectories aren't stored, so there only the code can be compared.
     later = planner.lineage.count > 1
     if later and own_rules(planner) != run.results.manifest["own_rules"]:
-        return Replay(CHANGED)
-    pairs: list[list[tuple[Plan, PopulationView, list[Chain]]]] = []
+        return ReplaySection(CHANGED)
+    pairs: list[list[tuple[Plan, PopulationResults, list[Chain]]]] = []
     seen = set()
     for plan, population in zip(planner.plans(), run.populations, strict=True):
         if plan.learner in seen:
@@ -51,7 +51,7 @@ def _replay(run: RunView, planner: Planner) -> Replay:
         if not (chains := first_steps(plan, STEPS)):
             continue
         if not later and not _as_stored(plan, population, chains[-1]):
-            return Replay(CHANGED)
+            return ReplaySection(CHANGED)
         if not pairs or len(pairs[-1]) == 2 or pairs[-1][0][0].environment != plan.environment:
             pairs.append([])
         pairs[-1].append((plan, population, chains))
@@ -61,13 +61,13 @@ def _replay(run: RunView, planner: Planner) -> Replay:
         title = f"{listed(plan.learner for plan in plans)}, hearing {plans[0].corpus}"
         reels[title] = [chain_html(*step, colours=colours) for step in zip(*steps, strict=True)]
     if not reels:
-        return Replay("There is no replay: the first infant heard nothing.")
+        return ReplaySection("There is no replay: the first infant heard nothing.")
     who = "The first infant" + " of generation 1" * later
     words = f"{who}, event by event. Learners side by side hear the same events."
-    return Replay(words, reels, glossary_html(pairs[0][0][0]), CHAIN_CSS)
+    return ReplaySection(words, reels, glossary_html(pairs[0][0][0]), CHAIN_CSS)
 
 
-def _as_stored(plan: Plan, population: PopulationView, last: Chain) -> bool:
+def _as_stored(plan: Plan, population: PopulationResults, last: Chain) -> bool:
     """Whether the replayed infant arrives where the stored one did, at its next measurement."""
     stored, heard = population.trajectories, last.heard
     row = stored[(stored.infant == 0) & (stored.age >= (heard.age if heard else 0))].iloc[0]

@@ -16,7 +16,7 @@ from childsim.views.templates import template
 _TEMPLATE = template(Path(__file__).with_name("report.html"))
 
 
-class Replay(NamedTuple):
+class ReplaySection(NamedTuple):
     words: str  # what is shown, or why nothing is
     reels: Mapping[str, list[str]] = {}  # by the learners shown side by side: each step's HTML
     glossary: str = ""  # HTML
@@ -33,7 +33,7 @@ class Report:
     findings: Mapping[str, Sequence[Finding]] = field(default_factory=dict)
     charts: Sequence[Chart] = ()
     tables: Sequence[ReportTable] = ()
-    replay: Replay | None = None
+    replay: ReplaySection | None = None
     methods: Sequence[str] = ()  # paragraphs
     method_tables: Sequence[ReportTable] = ()
     code: Mapping[str, str] = field(default_factory=dict)

@@ -3,7 +3,7 @@
 from itertools import groupby
 
 from childsim.experiments.criterion import FAILS, SUCCEEDS, UNCLEAR
-from childsim.views.run_view import PopulationView, RunView
+from childsim.views.run_view import PopulationResults, RunView
 from childsim.views.words import counted, listed
 
 DIVIDED = "divided"
@@ -29,13 +29,13 @@ def worded(run: RunView, text: str) -> str:
     return text.format(verb=run.reporting.verb, goal=goal(run))
 
 
-def share_succeeding(run: RunView, each: PopulationView) -> float:
+def share_succeeding(run: RunView, each: PopulationResults) -> float:
     assert run.criterion
     infants = each.infants.dropna(subset=run.criterion.measures)
     return float(run.criterion.met({name: {"mean": infants[name]} for name in infants}).mean())
 
 
-def by_generation(run: RunView, each: PopulationView) -> list[str]:
+def by_generation(run: RunView, each: PopulationResults) -> list[str]:
     """Of each generation's mean. Empty where there is nothing to judge by."""
     if not run.criterion or not all(map(each.has, run.criterion.measures)):
         return []
@@ -47,7 +47,7 @@ def by_generation(run: RunView, each: PopulationView) -> list[str]:
     return list(run.criterion.verdict(each.by_generation))
 
 
-def verdict(run: RunView, each: PopulationView) -> str:
+def verdict(run: RunView, each: PopulationResults) -> str:
     *_, last = by_generation(run, each) or [""]
     if last in (SUCCEEDS, FAILS):
         share = share_succeeding(run, each)
