@@ -192,8 +192,8 @@ def test_the_pictures_are_really_on_the_screen(open_tab, url):
     step(page, "month", 15, 16)
     button(page, "Type I ambiguous").click()
     expect(page.locator(".tree")).to_have_count(3)
-    expect(page.locator(".behaviour")).to_contain_text("18-month-olds, 0.587")
-    expect(page.locator(".behaviour")).to_contain_text("baseline, 0.459")
+    expect(page.locator(".behaviour")).to_contain_text("18-month-olds' looking, 0.587")
+    expect(page.locator(".behaviour")).to_contain_text("Baseline looking, 0.459")
     expect(page.locator(".belief")).to_contain_text("adult")
     for width, height in ((1366, 768), (1024, 768), (1920, 1080)):
         page.set_viewport_size({"width": width, "height": height})

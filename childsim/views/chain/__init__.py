@@ -40,6 +40,7 @@ class Chain:
     kind_reason: str
     passed: bool
     filter_reason: str
+    weighs: bool  # whether the rule ever gives readings
     readings: tuple[WeighedReading, ...]
     change: str
     before: dict[str, float]
@@ -108,6 +109,7 @@ class Follower:
             kind_reason=words.reason(infant.event, kind) if kind else "",
             passed=infant.passed,
             filter_reason=self._filter_reason(theory, kind),
+            weighs=bool(theory.rule.readings),
             readings=tuple(words.readings(infant)) if infant.passed else (),
             change=words.change(infant) or unmoved if infant.passed else "",
             before=before,

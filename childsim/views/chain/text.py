@@ -58,6 +58,10 @@ def chain_json(chain: Chain) -> dict[str, Any]:
         {"category": each.category, "words": each.words, "weight": each.weight}
         for each in chain.readings
     ]
-    rest = {key: value for key, value in vars(chain).items() if key not in ("heard", "measures")}
+    rest = {
+        key: value
+        for key, value in vars(chain).items()
+        if key not in ("heard", "weighs", "measures")
+    }
     scenes = {"mentioned": None, "scene": None, "perceived": perceived} | drawn
     return heard | scenes | rest | {"readings": readings}

@@ -149,7 +149,7 @@ def PopulationChoice(tab: Tab, setup: Setup, measure: str, measures: dict[str, s
     settings = "".join(f", {name}={text}" for name, text in setup.text.settings.items())
     with solara.Div(classes=["line", "heading"]):
         solara.HTML("h2", f"{plan.infants:,} infant{'s' * (plan.infants > 1)}")
+        select("Belief", measure, measures, lambda measure: tab.watch(measure=measure))
         solara.Text(
             f"hearing {corpora}, seed {plan.environment.seed}{settings}", classes=["corpus"]
         )
-        select("Belief", measure, measures, lambda measure: tab.watch(measure=measure))

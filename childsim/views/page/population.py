@@ -50,7 +50,9 @@ class PopulationView:
             extension = "childsim's extension of the papers"
             plots.append(("generations", "Does the grammar survive?", extension, survival))
         for name in list(shown)[1:]:
-            plots.append(("behaviour", "Behaviour", "", self._curves(run.history, ages, name)))
+            lines = self.reporting.reference_lines(name).items()
+            key = "; ".join(f"{label}, {level:g}" for label, level in lines)
+            plots.append(("behaviour", "Behaviour", key, self._curves(run.history, ages, name)))
         tallies = [run.tally(number) for number in range(len(plans))]
         kinds = dict.fromkeys(kind for each in tallies for kind in each)
         return _TEMPLATE.render(
@@ -86,13 +88,12 @@ class PopulationView:
         for plan, (at, _, low, high) in curves.items():
             plot.band(at, low, high, plan)
         lines = self.reporting.reference_lines(measure)
-        for label, level in lines.items():
-            plot.level(level, f"{label}, {level:g}", below=level < max(lines.values()))
-        adults = {self.run.plans[plan].adult(measure): plan for plan in curves if not lines}
-        for adult, plan in adults.items():
+        for level in lines.values():
+            plot.level(level, f"{level:g}", below=level < max(lines.values()))
+        for adult in {self.run.plans[plan].adult(measure) for plan in curves if not lines}:
             if adult is not None and plot.y.low <= adult <= plot.y.high:
-                whose = f", for {self.run.plans[plan].learner}" if len(adults) > 1 else ""
-                plot.level(adult, f"adult{whose}")
+                usual = adult == self.describe(measure).adult
+                plot.level(adult, "adult" if usual else "adult, for some rules")
         for plan, (at, mean, _, _) in curves.items():
             plot.line(at, mean, plan)
             for pair in zip(at[marked], mean[marked], strict=True):
