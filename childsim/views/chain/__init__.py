@@ -18,7 +18,7 @@ from childsim.model.model import Model
 from childsim.views.chain.explainer import Picture, WeighedReading, explainer
 
 
-class Heard(NamedTuple):
+class HeardEvent(NamedTuple):
     """What reached the infant."""
 
     age: float
@@ -34,7 +34,7 @@ class Heard(NamedTuple):
 class Chain:
     learner: str
     infant: int
-    heard: Heard | None  # None before the infant is first spoken to
+    heard: HeardEvent | None  # None before the infant is first spoken to
     kind: str | None
     kind_label: str
     kind_reason: str
@@ -89,14 +89,14 @@ class Follower:
         twin.update()
         return self._chain(twin, self._heard(twin, twin.age, 0, "you"))
 
-    def _heard(self, infant: Infant, age: float, number: int, speaker: str) -> Heard:
+    def _heard(self, infant: Infant, age: float, number: int, speaker: str) -> HeardEvent:
         pictures, missed = self.explainer.pictures(infant.said), infant.event is None
         seen = None if missed else self.explainer.pictures(infant.event).get("scene")
         mistaken = None if seen == pictures.get("scene") else seen
         utterance = str(getattr(infant.said, "utterance", infant.said))
-        return Heard(age, number, speaker, utterance, missed, pictures, mistaken)
+        return HeardEvent(age, number, speaker, utterance, missed, pictures, mistaken)
 
-    def _chain(self, infant: Infant, heard: Heard | None) -> Chain:
+    def _chain(self, infant: Infant, heard: HeardEvent | None) -> Chain:
         theory, kind, words = infant.peers.theory, infant.kind, self.explainer
         before, after = infant.measures(infant.before), infant.beliefs
         unmoved = "The rule changes no belief for this event." if before == after else ""

@@ -24,8 +24,8 @@ def SentenceForm(tab: Tab, close: Callable[[], None]) -> None:
     def hear() -> None:
         try:
             set_answer((tab.imagine(sentence.value, scene.value), ""))
-        except InputError as error:
-            set_answer(("", str(error)))
+        except Exception as error:  # users' own filters can raise anything
+            set_answer(("", str(error) if isinstance(error, InputError) else repr(error)))
 
     solara.use_effect(hear, [scene.value])
     with solara.Div(classes=["form"]):

@@ -20,7 +20,7 @@ FEW_STEPS = 3  # stepping the agents is as quick as a fast-forward up to here
 ROUNDING = 1e-10  # months
 
 
-class Spread(NamedTuple):
+class MeanAndRange(NamedTuple):
     mean: float
     low: float  # the middle 95% of infants lie between low and high
     high: float
@@ -28,7 +28,7 @@ class Spread(NamedTuple):
 
 class CurvePoint(NamedTuple):
     at: float  # an age, or a generation
-    spreads: list[dict[str, Spread]]  # for each plan, by measure
+    spreads: list[dict[str, MeanAndRange]]  # for each plan, by measure
 
 
 class LiveRun:
@@ -119,10 +119,12 @@ class LiveRun:
             history.pop()
         history.append(CurvePoint(age, [self._spreads(plan) for plan in range(len(self.plans))]))
 
-    def _spreads(self, plan: int) -> dict[str, Spread]:
+    def _spreads(self, plan: int) -> dict[str, MeanAndRange]:
         summaries: dict[str, Summary] = defaultdict(Summary)
         for beliefs in beliefs_of(self.model.cohorts, plan):
             for name, values in beliefs.measures().items():
                 summaries[name].add(values)
         rows = {name: summary.row() for name, summary in summaries.items()}
-        return {name: Spread(row["mean"], row["low"], row["high"]) for name, row in rows.items()}
+        return {
+            name: MeanAndRange(row["mean"], row["low"], row["high"]) for name, row in rows.items()
+        }

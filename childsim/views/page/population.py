@@ -24,7 +24,7 @@ def plan_labels(plans: Sequence[Plan]) -> list[str]:
     return [f"{plan.learner} on {plan.corpus}" if several else plan.learner for plan in plans]
 
 
-class PopulationView:
+class PopulationHalf:
     def __init__(self, run: LiveRun) -> None:
         self.run, self.explainer = run, explainer(run.model.phenomenon)
         self.describe, self.reporting = (
@@ -125,13 +125,11 @@ class PopulationView:
         )
         plot = SvgPlot(x, y)
         clouds.sort(key=lambda cloud: -cloud[3].std(axis=1).sum())  # tight ones on top
-        for plan, _, infants, xy in clouds:
-            plot.dots(*xy[:, infants < MOST_DOTS], plan)
-            for pair in xy[:, infants == run.number].T:
-                plot.mark(*pair, plan, ringed=True)
-        adults = {
-            tuple(run.plans[plan].adult(name) for name in names) for plan, names, *_ in clouds
-        }
-        if len(adults) == 1 and None not in (adult := adults.pop()):
-            plot.target(*adult, "adult")
+        for plan, _, infants, (across, up) in clouds:
+            plot.dots(across[infants < MOST_DOTS], up[infants < MOST_DOTS], plan)
+            for row in np.flatnonzero(infants == run.number):
+                plot.mark(across[row], up[row], plan, ringed=True)
+        (across, up), *others = {tuple(map(run.plans[p].adult, names)) for p, names, *_ in clouds}
+        if across is not None and up is not None and not others:
+            plot.target(across, up, "adult")
         return plot

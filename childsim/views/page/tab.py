@@ -10,7 +10,7 @@ from childsim.views.chain import Chain
 from childsim.views.chain.html import chain_html
 from childsim.views.page.link import PageLink, Watched, checksum, read_link
 from childsim.views.page.live_run import LiveRun
-from childsim.views.page.population import PopulationView, plan_labels
+from childsim.views.page.population import PopulationHalf, plan_labels
 from childsim.views.page.setups import OTHER_CORPUS, Setup, SetupMenu
 from childsim.views.style import colour
 
@@ -126,7 +126,7 @@ class Tab:
         plans = [plan for plan in dict.fromkeys(watched.plans) if plan < len(run.plans)][:2] or [0]
         if run.number != watched.infant < run.plans[0].infants:
             run.follow(watched.infant)
-        measures = PopulationView(run).measures
+        measures = PopulationHalf(run).measures
         measure = watched.measure if watched.measure in measures else next(iter(measures))
         run.lead, valid = plans[0], {"infant": run.number, "plans": (*plans,), "measure": measure}
         self.watched = watched.model_copy(update=valid)
@@ -149,7 +149,7 @@ class Tab:
 
     def _snapshot(self, message: str | None = None) -> Snapshot:
         run, model, watched = self.run, self.run.model, self.watched
-        population, (first, last) = PopulationView(run), run.ages
+        population, (first, last) = PopulationHalf(run), run.ages
         place = {"generation": model.generation, "age": model.age, "watched": watched}
         return Snapshot(
             run.setup,

@@ -76,14 +76,14 @@ class OneExplainer(Explainer):
             t = period(infant.settings)
             return f"This learner uses only its first t events (t = {t:,g}), and has had them."
         explain, readings = CHANGES.get(infant.peers.theory.rule.name), _readings(infant)
-        return explain(infant.kind, readings, infant.settings) if explain and readings else ""
+        return explain(str(infant.kind), readings, infant.settings) if explain and readings else ""
 
 
 def _readings(infant: Infant) -> list[Reading]:
     weigh = infant.peers.theory.rule.readings
     if not weigh or _has_stopped(infant):
         return []
-    return weigh(infant.kind, infant.before, infant.settings)
+    return weigh(str(infant.kind), infant.before, infant.settings)
 
 
 def _has_stopped(infant: Infant) -> bool:
