@@ -48,6 +48,8 @@ _HOMES = {
     "Change": "learning.phenomenon",
     "Setting": "learning.settings",
     "Rule": "learning.rule",
+    "Array": "learning.arrays",
+    "EventColumns": "learning.event_columns",
     "rule": "learning.own_rule",
     "intake_filter": "learning.filters",
     "InputError": "errors",

@@ -1,6 +1,6 @@
 """The one error that users are meant to see."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
 
@@ -8,9 +8,18 @@ class InputError(ValueError):
     """Something that the user can put right. Its message is one line: place, cause and fix."""
 
 
+class Uncompilable(InputError):
+    """A rule that only the agents can run. It is raised before any infant has learnt from it."""
+
+
 def unknown(what: str, name: object, known: Iterable[str]) -> InputError:
     """The error for a name that doesn't exist, with the nearest one that does."""
     names = list(known)
-    close = get_close_matches(str(name).lower(), names, n=1)
-    hint = f"did you mean '{close[0]}'?" if close else f"choose from {', '.join(names)}"
+    close = get_close_matches(str(name).lower(), names[:20_000], n=1)
+    hint = f"did you mean '{close[0]}'?" if close else f"choose from {some(names)}"
     return InputError(f"unknown {what} {name!r}; {hint}")
+
+
+def some(names: Sequence[str], most: int = 40) -> str:
+    """A list that stays one line, however many there are."""
+    return ", ".join(names[:most]) + f" and {len(names) - most:,} more" * (len(names) > most)

@@ -17,6 +17,7 @@ from childsim.files import (
     refuse_unless_replaceable,
     version_of,
 )
+from childsim.learning.event_columns import BETWEEN
 from childsim.tables import (
     MAX_TABLE_MB,
     Row,
@@ -43,20 +44,44 @@ _MOST_PER_UTTERANCE = 5  # events, in counts made by hand
 Placed = list[tuple[str, Row]]  # each row with its place, for messages
 
 
-def read_counts(path: Path, name_type: Callable[[str], str]) -> list[Distribution] | None:
-    """One distribution for each group in the file. None where it holds some other table."""
+def read_counts(
+    path: Path, name_type: Callable[[str], str], fields: Sequence[str] = ()
+) -> list[Distribution] | None:
+    """One distribution for each group in the file. None where it holds some other table.
+
+    Where events have `fields`, the file may have a column for each, in place of `type`.
+    """
     data = read_bytes(path, MAX_TABLE_MB)
     rows = find_table(path, ("type", "count"), data)
     if rows is None and path.suffix.lower() == ".txt" and b"*" not in data:  # nor is it CHAT
         raise InputError(f"{path}: {NO_HEADER}")
     if rows is None:
-        return None
+        return _read_events(path, data, name_type, fields) if fields else None
     placed = [(f"{path}, line {line}", row) for line, row in rows]
     marks = _decimal_marks(path, data, [row for _, row in placed])
     return [
         from_rows(group_name(labels) or path.stem, group, name_type, path, marks, labels)
         for labels, group in in_groups(placed)
     ]
+
+
+def _read_events(
+    path: Path, data: bytes, name_type: Callable[[str], str], fields: Sequence[str]
+) -> list[Distribution]:
+    """Rows may repeat, and with no column `count`, each is one event."""
+    columns, counts = [plain_name(field) for field in fields], defaultdict[str, float](float)
+    if (found := find_table(path, columns, data)) is None:
+        raise InputError(f"{path}: found no header row with the columns {', '.join(fields)}")
+    rows = [(line, row | {"type": "", "count": row.get("count", "1")}) for line, row in found]
+    marks = _decimal_marks(path, data, [row for _, row in rows])
+    for line, row in rows:
+        try:
+            kind = name_type(BETWEEN.join(row[column] for column in columns))
+            counts[kind] += _number(row["count"], marks, "the count")
+        except InputError as error:
+            raise InputError(f"{path}, line {line}: {error}") from None
+    notes = tuple(_doubts(counts, None, path))
+    return [Distribution(path.stem, dict(counts), source=str(path), notes=notes)]
 
 
 def _decimal_marks(path: Path, data: bytes, rows: list[Row]) -> str:

@@ -187,10 +187,10 @@ def _counts(source: Source, phenomenon: Phenomenon) -> list[Distribution] | None
     if source.counts is not None:
         return [_given_in_place(source, source.counts, phenomenon.type_named)]
     text = str(source.source)
-    path = Path(text)
+    path, fields = Path(text), list(getattr(phenomenon.event_named, "fields", ()))
     if built_in := phenomenon.corpora.get(name := text.strip().lower()):
         if isinstance(built_in.counts, Path):
-            groups = counts_file.read_counts(built_in.counts, phenomenon.type_named)
+            groups = counts_file.read_counts(built_in.counts, phenomenon.type_named, fields)
         else:
             groups = _counts(Source(counts=built_in.counts), phenomenon)
         if not groups:
@@ -201,7 +201,7 @@ def _counts(source: Source, phenomenon: Phenomenon) -> list[Distribution] | None
             raise InputError(f"{text}: no such file or folder")
         raise unknown("corpus, file or folder", text, phenomenon.corpora)
     if version_of(path) and path.suffix.lower() in counts_file.SUFFIXES:
-        return counts_file.read_counts(path, phenomenon.type_named)
+        return counts_file.read_counts(path, phenomenon.type_named, fields)
     return None
 
 

@@ -1,109 +1,169 @@
 """The beliefs of some infants who share a learner, and the compiled driver that advances them."""
 
-from collections.abc import Callable
 from functools import cached_property
+from itertools import chain
+from types import SimpleNamespace
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from childsim.engine import streams
-from childsim.engine.compiled import lanes
-from childsim.engine.compiled.compiler import compile_rule
-from childsim.engine.compiled.kernel import COMMON, RARE, RARE_BELOW, SKIP
+from childsim.engine.compiled.compiler import CompiledRule, compile_rule, fits_lanes
+from childsim.engine.compiled.each_infant import OneByOne, by_infant
+from childsim.engine.compiled.kernel import COMMON, RARE, RARE_BELOW, SKIP, InLanes
+from childsim.engine.environment import Environment
 from childsim.engine.input import Dealt, Input
+from childsim.engine.noise import MISTAKEN
 from childsim.errors import InputError
-from childsim.learning.rule import Rule, State
+from childsim.learning.inspection import failure
+from childsim.learning.layout import Layout
+from childsim.learning.rule import State, Step
 from childsim.learning.theory import Theory
 
-# Each run has its own copy of a rule, so the rule's code is read afresh once for every run.
-_KERNELS: WeakKeyDictionary[Rule, Callable[..., None]] = WeakKeyDictionary()
+MAX_CELLS_AT_ONCE = 2**27  # a gigabyte, which only a Model can ask for
+
+
+def footprint(theory: Theory, environment: Environment) -> int | None:
+    """The numbers that each infant needs. None if so few that infants lie side by side."""
+    settings = environment.draw(theory.settings, 1, np.arange(1))
+    settings.intake, phenomenon = 1.0, environment.phenomenon
+    state, fixed = (Layout(each, phenomenon.vocabulary) for each in theory.rule.prepare(settings))
+    return None if fits_lanes(theory.rule, phenomenon, state) else state.size + fixed.size
 
 
 class Beliefs:
     def __init__(self, theory: Theory, input: Input) -> None:
         self.theory, self.input, self.size = theory, input, len(input.infants)
+        self.phenomenon = phenomenon = input.environment.phenomenon
+        passes = np.fromiter(map(theory.passing.__contains__, phenomenon.types), bool)
+        self.passing = np.r_[passes, False][input.kinds]  # for each label, and lastly NOTHING
         self.settings = input.environment.draw(theory.settings, input.generation, input.infants)
-        self.settings.intake = input.expected_intake(theory.passes)
-        first, self.constants = theory.rule.prepare(self.settings)
-        self.states = len(first)
-        self.table = lanes.table(self.states + len(self.constants), self.size, float, lanes.WIDTH)
-        for row, values in enumerate((*first, *self.constants)):
-            lanes.put(self.table, row, values)
+        self.settings.intake = input.expected_intake(passes)
+        self.settings.test_items = phenomenon.test_items
+        first, constants = theory.rule.prepare(self.settings)
+        self.layout, self._fixed = (Layout(v, phenomenon.vocabulary) for v in (first, constants))
+        if self.size * self.layout.size > MAX_CELLS_AT_ONCE:
+            raise InputError(
+                f"a model holds at most {MAX_CELLS_AT_ONCE // self.layout.size:,} infants who each "
+                f"keep {self.layout.size:,} numbers; childsim.run takes more"
+            )
+        self._constants = self._fixed.flat(constants)
+        store = InLanes if fits_lanes(theory.rule, phenomenon, self.layout) else OneByOne
+        self._store = store(self.layout.flat(first), self._constants, self.size)
 
     @property
     def state(self) -> State:
-        return tuple(lanes.get(self.table, row, self.size) for row in range(self.states))
+        return self.layout.values(self._store.cells)
 
-    @state.setter
-    def state(self, state: State) -> None:
-        for row, values in enumerate(state):
-            lanes.put(self.table, row, values)
+    def states(self) -> list[State]:
+        """A copy of each infant's own."""
+        if not self.layout.has_arrays:
+            return list(map(tuple, self._store.cells.T.tolist()))
+        return [self.layout.values(own.copy()) for own in self._store.cells.T]
 
-    def measures(self) -> dict[str, np.ndarray]:
-        rule = self.theory.rule
-        found = rule.measures(self.state, self.settings)
-        for name, values in found.items():
-            if not np.isfinite(values).all():
+    def set_states(self, states: list[State]) -> None:
+        try:
+            if self.layout.has_arrays:
+                self._store.cells = np.hstack([self.layout.flat(each) for each in states])
+            else:
+                cells = np.fromiter(chain.from_iterable(states), float)
+                self._store.cells = cells.reshape(self.size, self.layout.size).T
+        except (TypeError, ValueError):
+            raise InputError(f"an infant's state must be {self.layout.size} numbers") from None
+
+    def constants_of(self, row: int) -> State:
+        own = self._constants[:, min(row, self._constants.shape[1] - 1)]
+        own.flags.writeable = False
+        return self._fixed.values(own)
+
+    @cached_property
+    def step(self) -> Step:
+        return self.theory.rule.step(self.layout.values(np.empty(self.layout.size)))
+
+    def measures(self, rows: np.ndarray | None = None) -> dict[str, np.ndarray]:
+        """Of all the infants, or of those in some rows."""
+        rule, cells, settings = self.theory.rule, self._store.cells, vars(self.settings)
+        if rows is not None and len(rows) < self.size:
+            if not len(rows):
+                return {name: values[:0] for name, values in self.measures(np.arange(1)).items()}
+            cells = cells[:, rows]
+            settings = {k: v[rows] if isinstance(v, np.ndarray) else v for k, v in settings.items()}
+        found = rule.measures(self.layout.values(cells), SimpleNamespace(**settings))
+        table = np.empty((len(found), cells.shape[1]))
+        for row, values in zip(table, found.values(), strict=True):
+            row[:] = values
+        table += 0.0  # no measure is -0.0
+        ends = zip(found, table.min(axis=1).tolist(), table.max(axis=1).tolist(), strict=True)
+        for name, low, high in ends:
+            if not -np.inf < low <= high < np.inf:
                 raise InputError(
                     f"rule '{rule.name}' made {name} infinite or undefined; "
                     "look for a division by zero or an overflow"
                 )
-            if name.startswith("p_") and not -1e-9 <= np.min(values) <= np.max(values) <= 1 + 1e-9:
+            if name.startswith("p_") and not -1e-9 <= low <= high <= 1 + 1e-9:
                 raise InputError(f"rule '{rule.name}' took the probability {name} outside 0 to 1")
-        return {name: np.zeros(self.size) + values for name, values in found.items()}
+        return dict(zip(found, table, strict=True))
 
     def grammar(self) -> np.ndarray:
         """What each infant will speak from when grown up, a column for each."""
-        environment = self.input.environment
-        luck = environment.uniform(f"grammar {self.input.generation}", self.input.infants)
-        assert environment.phenomenon.grammar  # the planner has checked
-        rows = environment.phenomenon.grammar(self.theory.rule, self.state, self.settings, luck)
+        luck = self.input.environment.uniform(
+            f"grammar {self.input.generation}", self.input.infants
+        )
+        assert self.phenomenon.grammar  # the planner has checked
+        rows = self.phenomenon.grammar(self.theory.rule, self.state, self.settings, luck)
         return np.zeros(self.size) + np.array(np.broadcast_arrays(*rows, luck)[:-1])
 
     def taken_in(self) -> np.ndarray:
         """How many events have passed each infant's filter."""
-        passed = (count for kind, count in self.input.heard().items() if kind in self.theory.passes)
-        return sum(passed, np.zeros(self.size, np.int64))
+        return self.input.heard().sum(axis=0, where=self.passing[:-1, None])
+
+    def kernel(self) -> CompiledRule:
+        return compile_rule(self.theory.rule, self.phenomenon, self.layout, self._fixed)
 
     def learn(self, dealt: Dealt) -> None:
-        blocks = len(self.table)
-        if self.theory.rule.uses_luck:
-            lanes.put(self._lucks, 0, streams.later(self.luck[0], dealt.first))
-        self.kernel()(
-            *dealt.perceived,
-            self._ways,
-            self.table.reshape(blocks, -1),
-            self._lucks.reshape(blocks, -1),
-            np.empty(lanes.LANES + 64, np.int64),
-            lanes.table(1, 1, np.int8)[0, 0],
-        )
+        place, key = self.input.stream("luck")
+        lucks = np.array([streams.later(place, dealt.first), key])
+        if isinstance(self._store, InLanes):
+            unsure = self._store.learn(self.kernel().kernel, dealt.perceived, self._ways, lucks)
+        else:
+            unsure = self._store.learn(self.kernel(), self._given(dealt), lucks)
+        if len(unsure):
+            self._learn_in_python(dealt, unsure)
 
-    @cached_property
-    def luck(self) -> np.ndarray:
-        return self.input.stream("luck")
+    def _learn_in_python(self, dealt: Dealt, rows: np.ndarray) -> None:
+        """For the infants on whom compiled code raised: Python's own answer, or its error."""
+        rule, cells, given = self.theory.rule, self._store.cells, self._given(dealt)
+        events = self.phenomenon.repertoire if rule.reads_event else list(self.phenomenon.types)
+        lucks = self.input.chance("luck", dealt, given.shape[1])
+        for row in rows:
+            state, constants = self.layout.values(cells[:, row]), self.constants_of(row)
+            try:
+                for event, luck in zip(given[row].tolist(), lucks[row].tolist(), strict=True):
+                    if event >= 0:
+                        state = self.step(events[event], state, constants, luck)
+            except Exception as error:
+                raise failure(rule.name, error) from error
+            cells[:, row] = self.layout.flat(state)[:, 0]
+        self._store.cells = cells
 
-    @cached_property
-    def _lucks(self) -> np.ndarray:
-        table = lanes.table(2, self.size, np.uint32)
-        lanes.put(table, 1, self.luck[1] if self.theory.rule.uses_luck else 0)
-        return table
-
-    def kernel(self) -> Callable[..., None]:
-        rule, kinds = self.theory.rule, list(self.input.environment.phenomenon.types)
-        if rule not in _KERNELS:
-            _KERNELS[rule] = compile_rule(rule, kinds, self.states, len(self.constants))
-        return _KERNELS[rule]
+    def _given(self, dealt: Dealt) -> np.ndarray:
+        """A row for each infant: the number of each event or type that its rule is given, or -1."""
+        phenomenon, kinds = self.phenomenon, np.where(self.passing, self.input.kinds, -1)
+        given = by_infant(dealt.perceived, kinds, self.size)
+        if not self.theory.rule.reads_event or len(phenomenon.repertoire) == len(phenomenon.types):
+            return given
+        events = self.input.said(dealt)
+        if dealt.lapses is not None:
+            later = (np.r_[self.input.lapses.possible, 0] == MISTAKEN) * phenomenon.wordings.sum()
+            events += by_infant(dealt.lapses, later.astype(np.int32), self.size)
+        return np.where(given < 0, given, events)
 
     @cached_property
     def _ways(self) -> np.ndarray:
-        """How to sweep each type. This changes the speed, never the result."""
+        """How to sweep each type, and its label. This changes the speed, never the result."""
         input, rare = self.input, RARE_BELOW * self.input.events.sum(axis=0).mean()
-        ways: list[Any] = []
-        for kind in input.environment.phenomenon.types:
-            if kind in self.theory.passes and kind in input.labels:
-                way = RARE if np.mean(input.expected[kind]) < rare else COMMON
-                ways.append((way, input.labels.index(kind)))
-            else:
-                ways.append((SKIP, 0))
+        ways: list[Any] = [(SKIP, 0)] * len(self.phenomenon.types)
+        for label in np.flatnonzero(self.passing):
+            kind = input.kinds[label]
+            ways[kind] = RARE if np.mean(input.expected.rows[kind]) < rare else COMMON, label
         return np.array(ways, np.int64)

@@ -3,15 +3,21 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
 from childsim.engine import streams
-from childsim.engine.beliefs import Beliefs
+from childsim.engine.beliefs import Beliefs, footprint
+from childsim.engine.compiled.lanes import LANES
 from childsim.engine.input import Input
 from childsim.engine.plan import Plan
 from childsim.learning.settings import Drawn
+
+BATCH = 8192  # infants, where they lie side by side
+BATCH_CELLS = 2**24  # of 8 bytes, where they don't
+COPIES_OF_COUNTS = 3  # that the input makes while it is set up
 
 
 class Cohort(NamedTuple):
@@ -61,6 +67,19 @@ def make_cohorts(
     return cohorts
 
 
+def batch_size(plan: Plan) -> int:
+    """How many infants to take at once. It depends on nothing else, and so nor do their sums."""
+    environment, phenomenon = plan.environment, plan.environment.phenomenon
+    sizes = [footprint(theory, environment) for theory in plan.theories]
+    if all(size is None for size in sizes):
+        return BATCH
+    voices = max(len(household.voices) for household in environment.households)
+    differs = environment.differs or plan.lineage.count > 1
+    per_type = 1 + differs * COPIES_OF_COUNTS * voices * len(environment.ages)
+    cells = max(size or 0 for size in sizes) + per_type * len(phenomenon.types)
+    return max(1, min(BATCH_CELLS // cells, LANES))
+
+
 def beliefs_of(cohorts: Iterable[Cohort], plan: int) -> list[Beliefs]:
     """Several where the plan's learner is a mix."""
     return [each for cohort in cohorts for number, each in cohort.beliefs if number == plan]
@@ -92,9 +111,9 @@ def intake(groups: Iterable[Beliefs]) -> tuple[Counter[str], Counter[str]]:
     """By type, summed over the infants: the events heard so far, and those taken in."""
     heard, taken_in = Counter[str](), Counter[str]()
     for beliefs in groups:
-        totals = {kind: int(count.sum()) for kind, count in beliefs.input.heard().items()}
-        heard.update(totals)
-        taken_in.update({kind: n for kind, n in totals.items() if kind in beliefs.theory.passes})
+        labels, totals = beliefs.input.labels, beliefs.input.heard().sum(axis=1).tolist()
+        heard.update(dict(zip(labels, totals, strict=True)))
+        taken_in.update(dict(compress(zip(labels, totals, strict=True), beliefs.passing)))
     return heard, taken_in
 
 

@@ -12,9 +12,10 @@ from childsim.corpus.distribution import Distribution
 from childsim.engine import streams
 from childsim.errors import InputError
 from childsim.learning.phenomenon import Phenomenon
-from childsim.learning.settings import Value
+from childsim.learning.settings import Drawn, Value
 
 IN_ORDER = ("as-heard", "recordings")  # the samplings that keep the order of real events
+FEW_TYPES = 8
 MAX_EVENTS = 10_000_000  # for one infant
 
 
@@ -76,12 +77,19 @@ class Environment:
     @property
     def has_unseen(self) -> bool:
         """Whether a sample lacks a type that may yet occur."""
+        fixed = {kind for kind in self.phenomenon.settable_types if self.settings[kind] is not None}
         return any(
             not each.counts.get(kind) and each.plausible(kind, np.array([0.975])).any()
             for each in self.samples
             for kind in self.phenomenon.types
-            if self.settings[kind] is None
+            if kind not in fixed
         )
+
+    @property
+    def has_many_types(self) -> bool:
+        """A rare type's plausible counts lean upwards, to be safe. Over many types that adds up
+        to a bias, so there are also replicates in which each type's mean is the count found."""
+        return bool(self.samples) and len(self.phenomenon.types) > FEW_TYPES
 
     @cached_property
     def distributions(self) -> list[Distribution]:
@@ -92,6 +100,12 @@ class Environment:
         """The bounds of the periods within which nobody's speech changes."""
         voices = [voice for household in self.households for voice in household.voices]
         return sorted({age for voice in voices for age, _ in voice.schedule} | {self.period[1]})
+
+    @property
+    def differs(self) -> bool:
+        """Whether infants of the first generation can expect to hear different things."""
+        drawn = any(isinstance(each, Drawn) for each in self.settings.values())
+        return drawn or self.resample or self.replicates.count > 0 or len(self.households) > 1
 
     def families(self, infants: np.ndarray) -> np.ndarray:
         shares = [household.share for household in self.households]
@@ -137,38 +151,75 @@ class Environment:
 
     def _counts(self, corpus: Distribution, settings: Any, infants: np.ndarray) -> np.ndarray:
         """A whole input's counts, shaped (types, infants or 1)."""
-        rows = []
-        for kind in self.phenomenon.types:
-            count: Any = corpus.counts.get(kind, 0.0)
-            if corpus.utterances is not None:
-                if self.replicates.count:
-                    count = self._plausible(corpus, kind, infants)
-                elif self.resample and count:
-                    count = self._resampled(corpus, kind, infants)
-                count = count * settings.exposure / corpus.utterances
-            given = getattr(settings, kind)
-            rows.append(np.atleast_1d(count if given is None else given))
-        return np.array(np.broadcast_arrays(*rows), float)
+        number, numbers = self.distributions.index(corpus), self.phenomenon.numbers
+        counts = self._found[number][:, None]
+        if corpus.utterances is not None:
+            if self.replicates.count:
+                counts = self._plausible(number, infants // self.replicates.size)
+            elif self.resample:
+                counts = self._resampled(number, infants)
+            counts = counts * settings.exposure / corpus.utterances
+        for kind in self.phenomenon.settable_types:
+            if (given := getattr(settings, kind)) is not None:
+                counts = counts + np.zeros(np.size(given))  # a copy, and as wide as it must be
+                counts[numbers[kind]] = given
+        return counts
 
-    def _plausible(self, corpus: Distribution, kind: str, infants: np.ndarray) -> Any:
-        """Each replicate's count. The first has the count found; the rest cover the quantiles."""
-        (count, size, _, unseen), found = self.replicates, corpus.counts.get(kind, 0.0)
-        if not (found or unseen):
-            return found
-        purpose = f"plausible {self.distributions.index(corpus)} {kind}"
-        ranks = streams.uniform(self.seed, purpose, np.arange(count - 1)).argsort()
-        drawn = corpus.plausible(kind, (ranks + 0.5) / (count - 1))
-        most = max(2 * found, corpus.utterances or 0)
-        return np.r_[found, np.minimum(drawn, most)][infants // size]
+    @cached_property
+    def _found(self) -> list[np.ndarray]:
+        """Each corpus's count of each type."""
+        types = self.phenomenon.types
+        return [
+            np.array([c.counts.get(kind, 0) for kind in types], float) for c in self.distributions
+        ]
 
-    def _resampled(self, corpus: Distribution, kind: str, infants: np.ndarray) -> np.ndarray:
-        """A Bayesian bootstrap: gamma, with the count's mean and standard error."""
+    def _plausible(self, number: int, replicates: np.ndarray) -> np.ndarray:
+        """The count in these replicates. The first has the count found; the rest, its quantiles."""
+        known = vars(self).setdefault("_quantiles", {})
+        if number not in known:
+            known[number] = self._quantiles_of(number)
+        quantiles, rows, ranks = known[number]
+        return quantiles[rows[:, None], ranks[:, replicates]]
+
+    def _quantiles_of(self, number: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Types with equal counts share a row of quantiles. Each takes them in its own order."""
+        corpus, (count, _, _, unseen) = self.distributions[number], self.replicates
+        levels, draws = (np.arange(count - 1) + 0.5) / (count - 1), np.arange(count - 1)
+        quantiles, rows, row_of = [], [], {}  # type: Any, Any, Any
+        ranks = np.zeros((len(self.phenomenon.types), count), np.uint8)
+        for kind, own in zip(self.phenomenon.types, ranks, strict=True):
+            found = corpus.counts.get(kind, 0.0)
+            alike = (
+                corpus.counts.get(kind),
+                corpus.standard_errors.get(kind),
+                corpus.intervals.get(kind),
+            )
+            if alike not in row_of:
+                drawn = corpus.plausible(kind, levels) if found or unseen else 0 * levels
+                if found and self.has_many_types and not unseen:
+                    drawn *= found / drawn.mean()
+                row_of[alike] = len(quantiles)
+                quantiles.append(
+                    [found, *np.minimum(drawn, max(2 * found, corpus.utterances or 0))]
+                )
+            rows.append(row_of[alike])
+            own[1:] = 1 + streams.uniform(self.seed, f"plausible {number} {kind}", draws).argsort()
+        return np.array(quantiles), np.array(rows), ranks
+
+    def _resampled(self, number: int, infants: np.ndarray) -> np.ndarray:
+        """A Bayesian bootstrap: gamma, with each count's mean and standard error."""
         from scipy.special import gammaincinv
 
-        count = corpus.counts[kind]
-        scale = max(corpus.standard_errors.get(kind, count**0.5) ** 2 / count, 1e-12)
-        purpose = f"resample {self.distributions.index(corpus)} {kind}"
-        return gammaincinv(count / scale, self.uniform(purpose, infants)) * scale
+        corpus, counts = (
+            self.distributions[number],
+            np.zeros((len(self.phenomenon.types), len(infants))),
+        )
+        for kind, own in zip(self.phenomenon.types, counts, strict=True):
+            if count := corpus.counts.get(kind):
+                scale = max(corpus.standard_errors.get(kind, count**0.5) ** 2 / count, 1e-12)
+                chance = self.uniform(f"resample {number} {kind}", infants)
+                own[:] = gammaincinv(count / scale, chance) * scale
+        return counts
 
 
 def distributions_in(households: Sequence[Household]) -> list[Distribution]:
@@ -180,7 +231,7 @@ def distributions_in(households: Sequence[Household]) -> list[Distribution]:
 
 def in_order(rows: Any) -> Any:
     """A sum over the first axis. numpy's own order, and so its bits, depends on the shape."""
-    return sum(rows[1:], rows[0])
+    return np.cumsum(rows, axis=0)[-1] if len(rows) > 32 else sum(rows[1:], rows[0])
 
 
 def whole_counts(expected: np.ndarray, *, exact_total: bool) -> np.ndarray:

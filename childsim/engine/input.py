@@ -2,17 +2,22 @@
 
 import copy
 from collections.abc import Collection, Iterator
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from childsim.engine import noise
+from childsim.engine import noise, streams
+from childsim.engine.by_type import ByType
 from childsim.engine.compiled import lanes
-from childsim.engine.compiled.urn import Outcomes, Urn, add_to_tally
+from childsim.engine.compiled.each_infant import by_infant
+from childsim.engine.compiled.large_urn import LargeTally, LargeUrn
+from childsim.engine.compiled.urn import Outcomes, Tally, Urn
 from childsim.engine.environment import Environment, in_order, whole_counts
 from childsim.engine.noise import Noise
 from childsim.learning.phenomenon import Speech
 
+FEW_LABELS = 100  # with more, the large urn is quicker
 SLACK = 1e-7  # of an event, so that one due at exactly this age isn't lost to rounding
 
 
@@ -37,33 +42,37 @@ class Input:
         """`grammars` has a column for each infant: what its caregivers learnt, on average."""
         self.environment, self.infants, self.generation = environment, infants, generation
         self.settings = environment.draw(environment.settings, generation, infants)
+        self._streams: dict[str, np.ndarray] = {}
         speech = self._speech(grammars)
         lapses = noise.lapses(environment.phenomenon, self.settings)
         self.replace = speech.drawn or environment.sampling == "draw"
-        types = list(environment.phenomenon.types)
+        numbers = environment.phenomenon.numbers
         # Shaped (periods, voices, types, infants or 1).
-        self.by_voice = np.stack(np.broadcast_arrays(*map(speech.counts.__getitem__, types)), 2)
+        self.by_voice = np.moveaxis(ByType.of(speech.counts, numbers).rows, 0, 2)
         self.events, counts = self._counts(speech.drawn or self.settings.events is not None)
-        expected = dict(zip(types, in_order(counts), strict=True))
+        expected = ByType(numbers, in_order(counts))
         self.expected = noise.expected_after(noise.expected_after(expected, speech.changes), lapses)
 
         present = np.flatnonzero(counts.any(axis=(0, 2))).tolist() or [0]
-        self.labels, self._weights = [types[kind] for kind in present], counts[:, present]
-        self._urn = Urn(self.stream("events"), replace=self.replace)
-        self._urn.fill(self._weights[0])
+        types, self._weights = list(numbers), counts[:, present]
+        self.labels = [types[kind] for kind in present]
         self._slips = Noise(speech.changes, lambda: self.stream("speaking"), self.labels)
         self.lapses = Noise(lapses, lambda: self.stream("listening"), self.labels)
+        # Each label's type, by number. It is -1 for an uninformative one, and lastly for NOTHING.
+        added = [numbers.get(kind, -1) for kind in self.labels[len(present) :]]
+        self.kinds = np.array([*present, *added, -1], np.int32)
 
-        self._exact = not (self.replace or self._slips or self.lapses)
-        self._tally = lanes.table(len(self.labels), len(infants), np.int32)
-        self._tally[:] = 0
+        large = len(self.labels) > FEW_LABELS
+        self._urn: Any = (LargeUrn if large else Urn)(self.stream("events"), replace=self.replace)
+        self._urn.fill(self._weights[0])
+        self._exact = not (self.replace or self._slips or self.lapses or large)
+        self._tally = (LargeTally if large else Tally)(len(self.labels), len(infants))
         self._period, self.spoken = 0, np.zeros(self.events.shape[1], np.int64)
 
     def _speech(self, grammars: np.ndarray | None) -> Speech:
         phenomenon = self.environment.phenomenon
         expected = np.moveaxis(self.environment.expected_events(self.infants, self.settings), 2, 0)
-        counts = dict(zip(phenomenon.types, expected, strict=True))
-        return phenomenon.speak(counts, self.settings, grammars)
+        return phenomenon.speak(ByType(phenomenon.numbers, expected), self.settings, grammars)
 
     def _counts(self, exact_total: bool) -> tuple[np.ndarray, np.ndarray]:
         """The events in each period, and how many of each type: exactly, or on average."""
@@ -76,22 +85,43 @@ class Input:
         return events, counts
 
     def stream(self, purpose: str) -> np.ndarray:
-        return self.environment.stream(f"{purpose} {self.generation}", self.infants)
+        if purpose not in self._streams:
+            name = f"{purpose} {self.generation}"
+            self._streams[purpose] = self.environment.stream(name, self.infants)
+        return self._streams[purpose]
 
-    def expected_intake(self, passes: Collection[str]) -> Any:
-        intake = sum(
-            (count for kind, count in self.expected.items() if kind in passes), np.zeros(1)
-        )
+    def expected_intake(self, passes: np.ndarray) -> Any:
+        """`passes` says of each type whether it counts."""
+        intake = in_order(self.expected.rows[passes]) if passes.any() else np.zeros(1)
         intake = np.round(intake, 6)  # so that a whole number stays whole
         return intake if len(intake) > 1 else float(intake[0])
 
-    def heard(self) -> dict[str, np.ndarray]:
-        """Each infant's events so far, by the type that it took them for."""
+    def heard(self) -> np.ndarray:
+        """Each infant's events so far, with a row for each label that it took them for."""
         if self._exact:  # whatever has left the urn, so nothing needs counting
-            filled = self._weights[: self._period + 1].sum(axis=0)
-            return dict(zip(self.labels, filled - self._urn.left(), strict=True))
-        rows = enumerate(self.labels)
-        return {kind: lanes.get(self._tally, row, len(self.infants)) for row, kind in rows}
+            return self._weights[: self._period + 1].sum(axis=0) - self._urn.left()
+        return self._tally.counts
+
+    def said(self, dealt: Dealt) -> np.ndarray:
+        """A row for each infant: its events' places in the phenomenon's repertoire, or -1."""
+        first, wordings = self._wordings
+        events = by_infant(dealt.said, first, len(self.infants))
+        if wordings.max() > 1:
+            chance = self.chance("wording", dealt, events.shape[1])
+            events += (chance * by_infant(dealt.said, wordings, len(self.infants))).astype(np.int32)
+        return events
+
+    @cached_property
+    def _wordings(self) -> tuple[np.ndarray, np.ndarray]:
+        """Of each label: its first event's place, and how many it has."""
+        counts = self.environment.phenomenon.wordings
+        first = np.r_[np.cumsum(counts) - counts, -1]
+        return first[self.kinds].astype(np.int32), np.r_[counts, 0][self.kinds].astype(np.int32)
+
+    def chance(self, purpose: str, dealt: Dealt, events: int = 1) -> np.ndarray:
+        """A row for each infant: its uniform numbers for the first of these events."""
+        place, key = self.stream(purpose)[:, :, None]
+        return streams.luck(streams.later(place, dealt.first[:, None] + np.arange(events)), key)
 
     def deal(self, age: float, at_once: int | None = None) -> Iterator[Dealt]:
         """Every event up to this age. Those of a period come evenly, the last at its end."""
@@ -107,7 +137,7 @@ class Input:
                 said, _ = self._slips.apply(self._urn.deal(due), due)
                 perceived, lapses = self.lapses.apply(said, due)
                 if not self._exact:
-                    add_to_tally(perceived, self._tally)
+                    self._tally.add(perceived)
                 first, self.spoken = self.spoken, self.spoken + due
                 yield Dealt(said, lapses, perceived, period, first)
             if elapsed < 1 or period == len(self.events) - 1:

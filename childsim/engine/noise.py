@@ -1,10 +1,12 @@
 """What changes an event on its way: the speaker's own grammar and slips, the infant's lapses."""
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from childsim.engine.by_type import ByType
 from childsim.engine.compiled import lanes
 from childsim.engine.compiled.urn import NOTHING, Outcomes, Urn, relabel
 from childsim.learning.phenomenon import Change, Phenomenon
@@ -14,10 +16,8 @@ ATTENTIVE, MISTAKEN, MISSED = range(3)
 
 def lapses(phenomenon: Phenomenon, settings: Any) -> list[Change]:
     """In the order ATTENTIVE, MISTAKEN, MISSED. The classifier says what a mistake leads to."""
-    missed, mistaken, mistakes = settings.miss_rate, getattr(settings, "mistake_rate", 0.0), {}
-    if phenomenon.misperceive and np.any(mistaken):
-        for kind, events in phenomenon.examples.items():
-            mistakes[kind] = phenomenon.classify(phenomenon.misperceive(events[0]))
+    missed, mistaken = settings.miss_rate, getattr(settings, "mistake_rate", 0.0)
+    mistakes = phenomenon.mistakes if np.any(mistaken) else {}
     return [
         Change((1 - missed) * (1 - mistaken)),
         Change((1 - missed) * mistaken, mistakes),
@@ -25,16 +25,22 @@ def lapses(phenomenon: Phenomenon, settings: Any) -> list[Change]:
     ]
 
 
-def expected_after(expected: dict[str, Any], changes: Sequence[Change]) -> dict[str, Any]:
+def expected_after(expected: ByType, changes: Sequence[Change]) -> ByType:
     """Expected counts by type, once the changes have had their effect."""
-    after = dict(expected)
-    for chance, types, lost in filter(_possible, changes):
-        for kind in expected if lost else filter(types.__contains__, expected):
-            if lost or types[kind] != kind:
-                after[kind] = np.maximum(after[kind] - expected[kind] * chance, 0)
-                if not lost:
-                    after[types[kind]] = after.get(types[kind], 0.0) + expected[kind] * chance
-    return after
+    changes = [each for each in changes if _possible(each) and (each.lost or each.types)]
+    numbers, before = expected.numbers, expected.rows
+    after = before + np.zeros(max((np.size(each.chance) for each in changes), default=1))
+    for chance, types, lost in changes:
+        if lost:
+            after = np.maximum(after - before * chance, 0)
+            continue
+        for kind in sorted(types.keys() & numbers.keys(), key=numbers.__getitem__):
+            if types[kind] != kind:
+                moved = before[numbers[kind]] * chance
+                after[numbers[kind]] = np.maximum(after[numbers[kind]] - moved, 0)
+                if types[kind] in numbers:
+                    after[numbers[types[kind]]] += moved
+    return ByType(numbers, after)
 
 
 def _possible(change: Change) -> bool:
@@ -49,27 +55,47 @@ class Noise:
     ) -> None:
         """Adds to `labels` any type that the changes can lead to."""
         self.possible = [number for number, each in enumerate(changes) if _possible(each)]
-        swaps, before = [], list(labels)
-        for cause, number in enumerate(self.possible):
-            if changes[number].lost:
-                swaps.append((cause, NOTHING, NOTHING))
-            for old, new in changes[number].types.items():
-                if old in before and new != old:
-                    labels += [] if new in labels else [new]
-                    swaps.append((cause, labels.index(old), labels.index(new)))
-        self.swaps, self.changed = np.array(swaps, np.uint8), np.empty(0, np.uint8)
+        possible = [changes[number] for number in self.possible]
+        before = (
+            {kind: n for n, kind in enumerate(labels)} if any(c.types for c in possible) else {}
+        )
+        swaps, numbers = [], dict(before)
+        for cause, change in enumerate(possible):
+            swaps += [(cause, NOTHING, NOTHING)] * change.lost
+            for old, new in change.types.items():
+                if old in before:
+                    labels += [] if new in numbers else [new]
+                    swaps.append((cause, before[old], numbers.setdefault(new, len(numbers))))
+        # A change may keep an event's type, and still matter to a rule that looks inside it.
+        self.matters, self.changed = bool(swaps), np.empty(0, np.int8)
+        real = [swap for swap in swaps if swap[1] != swap[2] or swap[1] == NOTHING]
+        self.swaps, self.labels = np.array(real, np.int32).reshape(-1, 3), len(labels)
         if swaps:
             self.urn = Urn(stream(), replace=True)
-            chances = (np.atleast_1d(changes[number].chance) for number in self.possible)
+            chances = (np.atleast_1d(change.chance) for change in possible)
             self.urn.fill(np.array(np.broadcast_arrays(*chances)))
 
     def __bool__(self) -> bool:
-        return bool(len(self.swaps))
+        return self.matters
 
     def apply(self, dealt: Outcomes, due: np.ndarray) -> tuple[Outcomes, Outcomes | None]:
         if not self:
             return dealt, None
         causes = self.urn.deal(due)
+        if dealt.labels.dtype != np.int8:  # too many swaps to try each in turn
+            # The causes' rows past a block's length are left over from before.
+            drawn = causes.labels[tuple(map(slice, dealt.labels.shape))]
+            drawn = np.where(dealt.labels == NOTHING, NOTHING, drawn)
+            return Outcomes(self._becomes[drawn, dealt.labels], dealt.lengths), causes
         if self.changed.shape != causes.labels.shape:
-            self.changed = lanes.table(causes.labels.shape[1], self.urn.infants, np.uint8)
-        return relabel(dealt, causes, self.swaps, self.changed), causes
+            self.changed = lanes.table(causes.labels.shape[1], self.urn.infants, np.int8)
+        return relabel(dealt, causes, self.swaps.astype(np.int8), self.changed), causes
+
+    @cached_property
+    def _becomes(self) -> np.ndarray:
+        """By cause and label. The last of each is NOTHING."""
+        table = np.tile(np.r_[: self.labels, NOTHING].astype(np.int32), (len(self.possible) + 1, 1))
+        cause, old, new = self.swaps.T
+        table[cause, old] = new
+        table[cause[old == NOTHING]] = NOTHING
+        return table

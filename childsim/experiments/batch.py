@@ -62,8 +62,13 @@ def run_batch(batch: Batch, report: Callable[[float], None] = lambda share: None
         advance(age)
         for own, group in zip(snapshots, groups, strict=True) if tracking or success else []:
             for beliefs in group:
-                measures = _measures(beliefs, strict=tracking)
-                own += [_snapshot(beliefs, measures, age, batch.tracked)] if tracking else []
+                rows = np.flatnonzero(bool(success) | (beliefs.input.infants < batch.tracked))
+                measures = _measures(beliefs, rows, strict=tracking)
+                own += (
+                    [_snapshot(beliefs.input.infants[rows], measures, age, batch.tracked)]
+                    if tracking
+                    else []
+                )
                 if success and measures.keys() >= set(success.measures):
                     met = success.met({name: {"mean": measures[name]} for name in success.measures})
                     since[beliefs] = np.where(met, np.fmin(since.get(beliefs, age), age), np.nan)
@@ -72,10 +77,10 @@ def run_batch(batch: Batch, report: Callable[[float], None] = lambda share: None
     return [_part(*each, since, batch) for each in parts]
 
 
-def _measures(beliefs: Beliefs, *, strict: bool) -> Columns:
+def _measures(beliefs: Beliefs, rows: np.ndarray, *, strict: bool) -> Columns:
     """A user's measure may be undefined at first, which matters only if it is to be kept."""
     try:
-        return beliefs.measures()
+        return beliefs.measures(rows)
     except InputError:
         if strict:
             raise
@@ -104,9 +109,8 @@ def _start(batch: Batch) -> tuple[list[cohorts.Cohort], Callable[[float], object
     return model.cohorts, advance
 
 
-def _snapshot(beliefs: Beliefs, measures: Columns, age: float, tracked: int) -> Columns:
-    columns = {"infant": beliefs.input.infants, "age": np.full(beliefs.size, age)}
-    kept = beliefs.input.infants < tracked
+def _snapshot(infants: np.ndarray, measures: Columns, age: float, tracked: int) -> Columns:
+    columns, kept = {"infant": infants, "age": np.full(len(infants), age)}, infants < tracked
     return {name: values[kept] for name, values in (columns | measures).items()}
 
 
@@ -120,7 +124,7 @@ def _part(
     about = [
         {"infant": each.input.infants}
         | cohorts.differences(plan, each)
-        | {"heard": np.sum(list(each.input.heard().values()), axis=0), "taken_in": each.taken_in()}
+        | {"heard": each.input.heard().sum(axis=0), "taken_in": each.taken_in()}
         for each in groups
     ]
     order = np.argsort(np.concatenate([each["infant"] for each in about]), kind="stable")

@@ -5,10 +5,12 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
+from childsim.engine.cohort import batch_size
 from childsim.engine.environment import MAX_EVENTS
 from childsim.engine.input import Input
 from childsim.engine.plan import Plan
@@ -20,7 +22,6 @@ from childsim.experiments.pools import in_threads, threads_for
 from childsim.experiments.statistics import Summary
 from childsim.scenario.corpora import Progress
 
-BATCH = 8192  # infants. Fixed, so that sums don't depend on the number of workers.
 PLANS_AT_ONCE = 10  # that share one dealing of events
 MAX_WORK = {"compiled": 2e13, "agents": 2e10}  # events in all: several hours on one core
 
@@ -103,7 +104,11 @@ def total_events(plans: Sequence[Plan]) -> float:
     total = 0.0
     for group in _sharing(plans):
         plan = plans[group[0]]
-        each = Input(plan.environment, np.arange(min(plan.infants, 64))).events.sum(axis=0).mean()
+        each = (
+            Input(plan.environment, np.arange(min(plan.infants, batch_size(plan), 64)))
+            .events.sum(axis=0)
+            .mean()
+        )
         total += each * (plan.infants + replicates.cost(plan)) * plan.lineage.count * len(group)
     return total
 
@@ -181,9 +186,9 @@ class _Driver:
     ) -> Any:
         size, grammars = plans[0].infants, self.grammars
 
-        def work(task: tuple[list[int], int]) -> list[tuple[int, Part]]:
-            numbers, first = task
-            infants = np.arange(first, min(first + BATCH, size))
+        def work(task: tuple[list[int], tuple[int, int]]) -> list[tuple[int, Part]]:
+            numbers, (first, last) = task
+            infants = np.arange(first, last)
             inherited = [grammars[number] for number in numbers] if grammars else None
             batch = Batch(
                 [plans[number] for number in numbers], infants, grammars=inherited, **given
@@ -194,7 +199,11 @@ class _Driver:
             return list(zip(numbers, parts, strict=True))
 
         groups = [[number] for number in range(len(plans))] if grammars else _sharing(plans)
-        tasks = [(group, first) for group in groups for first in range(0, size, BATCH)]
+        tasks = [
+            (group, bounds)
+            for group in groups
+            for bounds in pairwise([*range(0, size, batch_size(plans[group[0]])), size])
+        ]
         self.stopped = False
         with closing(in_threads(work, tasks, self.workers, self._stop)) as done:
             for number, part in (pair for pairs in done for pair in pairs):
@@ -224,15 +233,16 @@ def _add(outcome: Outcome, part: Part, tracked: int) -> None:
 def _sharing(plans: Sequence[Plan]) -> list[list[int]]:
     """Groups the plans that hear the same events."""
     groups: list[list[int]] = []
-    by_corpus: dict[str, list[list[int]]] = defaultdict(list)
+    by_corpus: dict[tuple[str, int], list[list[int]]] = defaultdict(list)
     for number, plan in enumerate(plans):
-        for group in by_corpus[plan.variant_of or plan.corpus]:
+        alike = by_corpus[plan.variant_of or plan.corpus, batch_size(plan)]
+        for group in alike:
             if len(group) < PLANS_AT_ONCE and plans[group[0]].environment == plan.environment:
                 group.append(number)
                 break
         else:
             groups.append([number])
-            by_corpus[plan.variant_of or plan.corpus].append(groups[-1])
+            alike.append(groups[-1])
     return groups
 
 

@@ -12,10 +12,9 @@ from math import hypot
 import numpy as np
 
 from childsim.engine.cohort import one_of_each
-from childsim.engine.compiled.compiler import Uncompilable
 from childsim.engine.environment import Replicates
 from childsim.engine.plan import Plan
-from childsim.errors import InputError
+from childsim.errors import InputError, Uncompilable
 
 DRAWS = 101  # of a sample's counts. The first is the counts as they stand.
 FEW, MANY = 5, 80  # infants for each draw
@@ -37,7 +36,11 @@ def designs(plan: Plan, size: int = FEW) -> list[Replicates]:
         design = Replicates(DRAWS, min(size, plan.infants))
     else:
         return []
-    return [design, design._replace(unseen=True)] if environment.has_unseen else [design]
+    return (
+        [design, design._replace(unseen=True)]
+        if environment.has_many_types or environment.has_unseen
+        else [design]
+    )
 
 
 def cost(plan: Plan) -> int:

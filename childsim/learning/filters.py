@@ -32,6 +32,8 @@ def intake_filter(function: Filter) -> Filter:
 
 def types_passing(function: Filter, phenomenon: Phenomenon) -> tuple[str, ...]:
     """Runs the filter on every event that can be said or mistakenly seen."""
+    if function is everything or phenomenon.event_named:  # whose corpus isn't read yet
+        return tuple(phenomenon.types)
     name = name_of(function)
     if isinstance(function, FunctionType) and not function.__module__.startswith("childsim."):
         _check_comparisons(function, phenomenon)

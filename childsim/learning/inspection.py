@@ -1,17 +1,145 @@
-"""Reads a rule's code for slips that would otherwise give wrong numbers in silence."""
+"""Reads users' code: to tell when it has been edited, and for slips that would pass in silence."""
 
 import contextlib
+import dataclasses
 import dis
+import hashlib
 import inspect
+import pickle
+import sys
 import textwrap
 import traceback
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterator
+from functools import cached_property, partial
 from itertools import pairwise
 from pathlib import Path
-from types import CodeType, FunctionType
-from typing import Any
+from types import CodeType, FunctionType, MemberDescriptorType, ModuleType
+from typing import Any, NamedTuple
 
 from childsim.errors import InputError, unknown
+
+LIBRARIES = sys.stdlib_module_names | {"numba", "numpy", "pandas", "scipy"}
+LOOKUPS = ("LOAD_ATTR", "LOAD_METHOD", "IMPORT_FROM")
+
+
+class Piece(NamedTuple):
+    name: Any
+    value: Any
+    whole: Any  # what reads it or holds it
+    mark: Any  # enough to tell it from an edited one, given its own parts
+
+
+def walk(start: Any) -> Iterator[Piece]:
+    """All that a function or object reads, and all that those read. Parts precede their whole."""
+    seen: dict[tuple[int, tuple[str, ...]], tuple[int, Any]] = {}
+
+    def visit(name: Any, value: Any, whole: Any, lookups: tuple[str, ...]) -> Iterator[Piece]:
+        value = getattr(value, "py_func", value)  # decorated for numba
+        if value is None or isinstance(value, int | float | str | bytes):
+            yield Piece(name, value, whole, value)
+            return
+        if isinstance(value, FunctionType):
+            lookups = tuple(s.argval for s in instructions(value.__code__) if s.opname in LOOKUPS)
+        if (id(value), lookups) in seen and not isinstance(value, tuple | frozenset):
+            yield Piece(name, value, whole, seen[id(value), lookups][0])
+            return
+        seen[id(value), lookups] = len(seen), value
+        parts = _parts(value, lookups)
+        for key, part in parts.items():
+            yield from visit(key, part, value, lookups)
+        yield Piece(name, value, whole, (type(value).__name__, len(parts)))
+
+    return visit(getattr(start, "__name__", ""), start, None, ())
+
+
+def _parts(value: Any, lookups: tuple[str, ...]) -> dict[Any, Any]:
+    """`lookups` are the names that the code in hand may look up in a module."""
+    if isinstance(value, FunctionType) and is_library(value.__module__):
+        parts = value.__qualname__, *(cell.cell_contents for cell in value.__closure__ or ())
+    elif isinstance(value, FunctionType):
+        steps = instructions(value.__code__)
+        imports = [sys.modules.get(step.argval) for step in steps if step.opname == "IMPORT_NAME"]
+        own = value.__code__, value.__defaults__, value.__kwdefaults__, imports
+        return {0: own} | outside_values(value)
+    elif isinstance(value, ModuleType):
+        inside = {} if is_library(value.__name__) else vars(value)
+        return {0: value.__name__} | {name: inside[name] for name in lookups if name in inside}
+    elif isinstance(value, tuple | list | set | frozenset | dict):
+        items = value.items() if isinstance(value, dict) else value
+        parts = tuple(sorted(items, key=repr) if isinstance(value, set | frozenset) else items)
+        parts += getattr(value, "_fields", ())
+    elif isinstance(value, CodeType):
+        parts = value.co_code, value.co_consts, value.co_names, value.co_varnames, value.co_argcount
+    elif isinstance(value, partial):
+        parts = value.func, value.args, value.keywords
+    elif not is_library((value if isinstance(value, type) else type(value)).__module__):
+        return _members(value)
+    elif isinstance(value, property | cached_property):
+        parts = (value.fget if isinstance(value, property) else value.func,)
+    elif inner := getattr(value, "__func__", None) or getattr(value, "__wrapped__", None):
+        parts = inner, getattr(getattr(value, "__self__", None), "__dict__", None)
+    else:
+        parts = ()
+        with contextlib.suppress(Exception):  # a lock or a file, which holds no numbers anyway
+            parts = (pickle.dumps(value),)
+    return dict(enumerate(parts))
+
+
+def _members(value: Any) -> dict[str, Any]:
+    """Of an object or a class, without what Python adds, such as line numbers."""
+    kind = value if isinstance(value, type) else type(value)
+    if kind.__module__.partition(".")[0] == "childsim":  # whose caches would change the digest
+        fields = dataclasses.fields(kind) if dataclasses.is_dataclass(kind) else ()
+        return {each.name: getattr(value, each.name, None) for each in fields}
+    return {
+        name: getattr(value, name, None) if isinstance(member, MemberDescriptorType) else member
+        for owner in (*reversed(kind.__mro__[:-1]), value)
+        for name, member in getattr(owner, "__dict__", {}).items()
+        if not name.startswith("__") or isinstance(member, FunctionType)
+    }
+
+
+def is_library(module: str | None) -> bool:
+    return str(module).partition(".")[0] in LIBRARIES
+
+
+def is_own(module: str | None) -> bool:
+    """Whether a module is the user's."""
+    return not is_library(module) and str(module).partition(".")[0] != "childsim"
+
+
+def digest(value: Any) -> str:
+    """Changes with any edit to the value or to what it reads, but not if its lines only move."""
+    marks = [(part.name, part.mark) for part in walk(value)]
+    return hashlib.sha256(repr(marks).encode()).hexdigest()
+
+
+def functions(start: Any) -> list[FunctionType]:
+    """A function and its helpers."""
+    found = (part.value for part in walk(start) if isinstance(part.value, FunctionType))
+    return [each for each in dict.fromkeys(found) if not is_library(each.__module__)]
+
+
+def attributes(start: Any) -> set[str]:
+    """The names that a function and its helpers look up after a dot."""
+    steps = (step for function in functions(start) for step in instructions(function.__code__))
+    return {step.argval for step in steps if step.opname in LOOKUPS}
+
+
+def source(function: Callable[..., Any]) -> str:
+    """A function's text, after that of the constants and helpers that it reads in its own file."""
+    texts: dict[str, str] = {}
+    for name, value, whole, _ in walk(function):
+        if not name or getattr(whole or function, "__globals__", None) is not function.__globals__:
+            continue
+        if getattr(value, "__globals__", None) is function.__globals__:
+            with contextlib.suppress(OSError):  # typed at a prompt
+                texts.setdefault(name, textwrap.dedent(inspect.getsource(value)))
+        elif isinstance(value, set | frozenset):
+            texts.setdefault(name, f"{name} = set({sorted(value, key=repr)})\n")
+        elif isinstance(value, int | float | str | tuple | list | dict):
+            texts.setdefault(name, f"{name} = {value!r}\n")
+    return "\n".join(texts.values())
 
 
 def name_of(function: Callable[..., Any]) -> str:
@@ -41,80 +169,51 @@ def place(function: Callable[..., Any], step: dis.Instruction) -> str:
     return f"{Path(function.__code__.co_filename).name}, line {line}"
 
 
-def source(function: Callable[..., Any]) -> str:
-    """A function's text, after that of the constants and helpers that it reads."""
-    parts: dict[str, str] = {}
-
-    def add(name: str, value: Any) -> None:
-        if name in parts:
-            return
-        if isinstance(value, FunctionType) and value.__globals__ is function.__globals__:
-            parts[name] = ""  # in case it calls itself
-            for each in outside_values(value).items():
-                add(*each)
-            del parts[name]
-            with contextlib.suppress(OSError):  # typed at a prompt
-                parts[name] = textwrap.dedent(inspect.getsource(value))
-        elif isinstance(value, set | frozenset):
-            parts[name] = f"{name} = set({sorted(value, key=repr)})\n"
-        elif isinstance(value, int | float | str | tuple | list | dict):
-            parts[name] = f"{name} = {value!r}\n"
-
-    add(function.__name__, function)
-    return "\n".join(parts.values())
-
-
 def failure(rule: str, error: Exception) -> InputError:
-    """An error raised inside a rule, with the line that raised it."""
-    frame = traceback.extract_tb(error.__traceback__)[-1]
-    where = f"{Path(frame.filename).name}, line {frame.lineno}"
+    """An error raised inside a rule, with the last line of the user's that led to it."""
+    if isinstance(error, InputError):
+        return error
+    frames = list(traceback.walk_tb(error.__traceback__))
+    own = [(frame, line) for frame, line in frames if is_own(frame.f_globals.get("__name__"))]
+    frame, line = (own or frames)[-1]
+    where = f"{Path(frame.f_code.co_filename).name}, line {line}"
     return InputError(f"rule '{rule}' failed at {where}: {type(error).__name__}: {error}")
 
 
-def check_code(function: Callable[..., Any], types: Collection[str], depth: int = 0) -> None:
+def check_code(rule: Callable[..., Any], types: Collection[str] | None) -> None:
     """A misspelt type would never match, and outside randomness would ignore the seed."""
-    outside = outside_values(function)
-    for step, text in compared_texts(function):
-        if text not in types:
-            raise InputError(f"{place(function, step)}: {unknown('event type', text, types)}")
-    for step in instructions(function.__code__):
-        if step.opname.startswith("LOAD_") and _is_random(step, outside):
-            raise InputError(
-                f"{place(function, step)}: these random numbers would ignore the seed; "
-                "add a last parameter, luck, which is uniform from 0 to 1"
-            )
-    for helper in outside.values():
-        if isinstance(helper, FunctionType) and helper is not function and depth < 5:
-            check_code(helper, types, depth + 1)
+    for function in functions(rule):
+        outside = outside_values(function)
+        for step, text in compared_texts(function):
+            if types is not None and text not in types:
+                raise InputError(f"{place(function, step)}: {unknown('event type', text, types)}")
+        for step in instructions(function.__code__):
+            if _is_random(step, outside):
+                raise InputError(
+                    f"{place(function, step)}: these random numbers would ignore the seed; "
+                    "add a last parameter, luck, which is uniform from 0 to 1"
+                )
 
 
 def compared_texts(function: Callable[..., Any]) -> Iterator[tuple[dis.Instruction, str]]:
+    """The fixed texts on the right of == or in."""
     outside = outside_values(function)
-    for step, following in pairwise(instructions(function.__code__)):
-        if following.opname in ("COMPARE_OP", "CONTAINS_OP"):
-            values = _compared(step, following, outside)
+    for step, test in pairwise(instructions(function.__code__)):
+        if test.opname in ("COMPARE_OP", "CONTAINS_OP"):
+            value = step.argval if step.opname == "LOAD_CONST" else _loaded(step, outside)
+            several = isinstance(value, tuple | list | set | frozenset | dict)
+            values = [value] if test.opname == "COMPARE_OP" else value if several else []
             yield from ((step, text) for text in values if isinstance(text, str))
 
 
-def _compared(
-    step: dis.Instruction, test: dis.Instruction, outside: dict[str, Any]
-) -> Iterable[Any]:
-    """The fixed values on the right of == or in."""
-    named = step.opname in ("LOAD_GLOBAL", "LOAD_DEREF")
-    value = (
-        step.argval if step.opname == "LOAD_CONST" else outside.get(step.argval) if named else None
-    )
-    if test.opname == "COMPARE_OP":
-        return [value]
-    return value if isinstance(value, tuple | list | set | frozenset | dict) else []
+def _loaded(step: dis.Instruction, outside: dict[str, Any]) -> Any:
+    return outside.get(step.argval) if step.opname in ("LOAD_GLOBAL", "LOAD_DEREF") else None
 
 
 def _is_random(step: dis.Instruction, outside: dict[str, Any]) -> bool:
-    if step.opname in ("LOAD_ATTR", "LOAD_METHOD"):
+    if step.opname in LOOKUPS:
         return bool(step.argval == "random")
-    if step.opname not in ("LOAD_GLOBAL", "LOAD_DEREF") or step.argval not in outside:
-        return False
-    value = outside[step.argval]
+    value = _loaded(step, outside)
     owner = getattr(value, "__self__", value)
     home = owner.__name__ if inspect.ismodule(owner) else type(owner).__module__
     return "random" in home.split(".")

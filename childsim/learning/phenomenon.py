@@ -1,17 +1,22 @@
 """The contract between childsim and one thing that children learn. See docs/phenomena.md."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from childsim.errors import InputError, unknown
+from childsim.learning.event_columns import EventColumns
 from childsim.learning.own_code import Findable
 from childsim.learning.rule import Numbers, Rule, Settings, State
 from childsim.learning.settings import Setting
 
 UNINFORMATIVE = "uninformative"  # the type of an event that no learner uses
+MAX_TYPES, MAX_SETTABLE_TYPES = 2**20, 1000
 
 
 class Datum(NamedTuple):
@@ -55,19 +60,26 @@ class Speech(NamedTuple):
     drawn: bool = False  # each event is drawn by itself, whatever the scenario's sampling
 
 
+def _utterance(event: Any) -> str:
+    return str(event.utterance)
+
+
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Phenomenon(Findable):
     """Only `name`, `types` and `rules` are needed."""
 
     name: str
-    types: Mapping[str, str]  # name: meaning. The order is part of seeded output.
+    # Name: meaning. The order is part of seeded output.
+    types: Mapping[str, str] = field(default_factory=dict)
     rules: Sequence[Rule] = ()
     title: str = ""  # as in "Learning ..."
     ages: tuple[float, float] = (14.0, 18.0)  # the learning period, in months
     exposure: float = 278_000.0  # utterances heard in that period
 
     events: Sequence[Any] = ()  # all that a caregiver may say and show
-    classify: Callable[[Any], str] = lambda event: event.utterance
+    classify: Callable[[Any], str] = _utterance
+    # From a type's name to its event. With this, a corpus may bring types that aren't listed.
+    event_named: Callable[[str], Any] | None = None
     misperceive: Callable[[Any], Any] | None = None
     spelling: Callable[[str], str] | None = None  # from what a user may type to a type's name
 
@@ -75,6 +87,7 @@ class Phenomenon(Findable):
     learners: Mapping[str, NamedLearner] = field(default_factory=dict)
     default_learners: Sequence[str] = ()
     measures: Mapping[str, Measure] = field(default_factory=dict)
+    test_items: Mapping[str, Any] = field(default_factory=dict)  # events that a rule scores
     success: str = ""  # such as "p_adult>0.8"
 
     corpora: Mapping[str, BuiltInCorpus] = field(default_factory=dict)
@@ -94,11 +107,15 @@ class Phenomenon(Findable):
     report: Callable[[], Any] | None = None
     replicate: Callable[..., Any] | None = None
 
+    brought: int = 0  # how many of the types came from a corpus: see `with_types`
+
     def __post_init__(self) -> None:
         if not isinstance(self.types, Mapping):
             object.__setattr__(self, "types", {kind: kind for kind in self.types})
         object.__setattr__(self, "title", self.title or self.name)
-        if not self.types or not 0 <= self.ages[0] < self.ages[1]:
+        if isinstance(self.event_named, EventColumns) and self.classify is _utterance:
+            object.__setattr__(self, "classify", self.event_named.name)
+        if not (self.types or self.event_named) or not 0 <= self.ages[0] < self.ages[1]:
             raise InputError(f"phenomenon '{self.name}' needs a type of event, and ages that rise")
         for rule in self.rules:
             if not isinstance(rule, Rule):
@@ -111,7 +128,7 @@ class Phenomenon(Findable):
     def examples(self) -> dict[str, list[Any]]:
         """The events that a caregiver chooses among, by type."""
         found: dict[str, list[Any]] = {kind: [] for kind in self.types}
-        for event in self.events or map(Datum, self.types):
+        for event in self.events or map(self.event_named or Datum, self.types):
             if (kind := self.classify(event)) not in found:
                 raise InputError(f"{event!r} is classified as an {unknown('type', kind, found)}")
             found[kind].append(event)
@@ -120,21 +137,91 @@ class Phenomenon(Findable):
         return found
 
     @cached_property
-    def perceivable(self) -> list[tuple[str, Any]]:
-        """Every informative event that can be said or mistakenly seen, with its type."""
+    def repertoire(self) -> list[Any]:
+        """Every event that can be said, type by type, and then each as it is mistakenly seen."""
         events = [event for events in self.examples.values() for event in events]
-        events += [self.misperceive(event) for event in events] if self.misperceive else []
-        return [(kind, each) for each in events if (kind := self.classify(each)) in self.types]
+        return events + ([self.misperceive(event) for event in events] if self.misperceive else [])
+
+    @cached_property
+    def perceivable(self) -> list[tuple[str, Any]]:
+        """Those that are informative, each with its type."""
+        typed = ((self.classify(event), event) for event in self.repertoire)
+        return [(kind, event) for kind, event in typed if kind in self.types]
+
+    @cached_property
+    def mistakes(self) -> dict[str, str]:
+        """The type that each is taken for when it is misperceived."""
+        if not self.misperceive:
+            return {}
+        return {k: self.classify(self.misperceive(own[0])) for k, own in self.examples.items()}
+
+    @cached_property
+    def wordings(self) -> np.ndarray:
+        """How many events each type has."""
+        return np.array([len(events) for events in self.examples.values()])
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        return {kind: number for number, kind in enumerate(self.types)}
+
+    @property
+    def settable_types(self) -> list[str]:
+        """Those whose counts are settings too."""
+        listed = len(self.types) - self.brought
+        return list(islice(self.types, listed)) if listed <= MAX_SETTABLE_TYPES else []
+
+    def vocabulary(self, name: str) -> dict[str, int]:
+        """The texts that a field holds in any event or test item, numbered alphabetically."""
+        known = vars(self).setdefault("_vocabularies", {})
+        if name not in known:
+            if not hasattr(self.repertoire[0], name):
+                fields = [each for each in dir(self.repertoire[0]) if each not in dir(())]
+                raise unknown("field of the events", name, (f for f in fields if f[0] != "_"))
+            events = (*self.repertoire, *self.test_items.values())
+            held = (getattr(event, name, None) for event in events)
+            texts = {
+                x for each in held for x in (each if isinstance(each, tuple | list) else [each])
+            }
+            if not all(isinstance(each, str | None) for each in texts):
+                raise InputError(f"give the Array a size, since {name} holds more than texts")
+            known[name] = {text: n for n, text in enumerate(sorted(texts - {None}))}
+        return known[name]
+
+    def with_types(self, names: Iterable[str]) -> "Phenomenon":
+        """With those that some corpora bring, after its own and in alphabetical order."""
+        if not self.event_named:
+            return self
+        events = {name: self.event_named(name) for name in set(names) - self.types.keys()}
+        own = [event for events in self.examples.values() for event in events]
+        for event in map(self.misperceive, [*own, *events.values()]) if self.misperceive else ():
+            if (name := self.classify(event)) not in self.types and name != UNINFORMATIVE:
+                events.setdefault(name, event)
+        if len(events) + len(self.types) > MAX_TYPES:
+            raise InputError(f"{self.name}: the limit is {MAX_TYPES:,} different events")
+        new = sorted(events)
+        types = {**self.types, **dict(zip(new, new, strict=True))}
+        own += [events[name] for name in new]
+        return replace(self, types=types, events=own, event_named=None, brought=len(new))
 
     def type_named(self, text: str) -> str:
         if self.spelling:
             return self.spelling(text)
         if text in self.types:
             return text
+        if self.event_named and text.strip().lower() != UNINFORMATIVE:
+            return self._new_type(self.event_named, text.strip())
         for name in (*self.types, UNINFORMATIVE):
             if name.lower() == text.strip().lower():
                 return name
         raise unknown("event type", text, self.types)
+
+    def _new_type(self, event_named: Callable[[str], Any], text: str) -> str:
+        try:
+            return self.classify(event_named(text))
+        except InputError:
+            raise
+        except Exception as error:
+            raise InputError(f"{text!r} is no event of {self.name}: {error!r}") from error
 
     def describe(self, measure: str) -> Measure:
         """A measure that only a user's rule reports goes by its name."""

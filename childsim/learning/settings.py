@@ -46,6 +46,7 @@ class Setting:
     follows_intake: bool = False  # left unset, it is the number of events that pass the filter
     statistic: str = ""  # the corpus's statistic that the value 'corpus' stands for
     ratio_to: str = ""  # the setting that is 1 in that statistic
+    only_if_given: bool = False  # one of very many, which is not listed or recorded unless set
 
     @property
     def label(self) -> str:

@@ -4,9 +4,10 @@ import inspect
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
+from functools import cached_property
 from typing import Any
 
-from childsim.errors import InputError, unknown
+from childsim.errors import InputError, some, unknown
 from childsim.learning.filters import Filter, OwnFilter, everything, types_passing
 from childsim.learning.inspection import name_of
 from childsim.learning.own_code import Findable, OwnCode, key
@@ -23,11 +24,15 @@ class Theory:
     rule: Rule
     settings: Mapping[str, Any]
 
+    @cached_property
+    def passing(self) -> frozenset[str]:
+        return frozenset(self.passes)
+
     @property
     def filter_words(self) -> str:
         """What the filter passes: its own description, or else the types."""
         described = inspect.getdoc(self.filter) if self.filter else None
-        return (described or ", ".join(self.passes) or "nothing").splitlines()[0]
+        return (described or some(self.passes) or "nothing").splitlines()[0]
 
 
 class Catalogue:
@@ -63,7 +68,7 @@ class Catalogue:
             raise _unknown(
                 "learner" if rule == name else "rule", rule, [*self.learners, *self.rules]
             )
-        if found.own and found.update.__defaults__:
+        if found.own and found.update.__defaults__ and not self.phenomenon.event_named:
             try_out(found, self.phenomenon)
         if passes is None:
             passes = named.filter if named else everything

@@ -1,8 +1,8 @@
 """The agents. `speak`, `classify`, `filter` and `update` are the stages of a step."""
 
+import copy
 from collections.abc import Iterable
 from functools import cached_property
-from itertools import chain
 from typing import Any
 
 import mesa
@@ -11,11 +11,12 @@ import numpy as np
 from childsim.engine.beliefs import Beliefs
 from childsim.engine.noise import MISSED
 from childsim.engine.plan import Plan
-from childsim.errors import InputError
 from childsim.learning.inspection import failure
 from childsim.learning.phenomenon import UNINFORMATIVE
-from childsim.learning.rule import State, positional
+from childsim.learning.rule import State
 from childsim.model.turn import Turn
+
+COPIED_CELLS = 2**16  # arrays up to this size are copied in each step, so `before` keeps the old
 
 
 class Caregiver(mesa.Agent):
@@ -71,8 +72,8 @@ class Infant(mesa.Agent):
         super().__init__(model)
         self.peers, self.turn, self.row, self.caregivers = peers, peers.turn, row, caregivers
         self.number = int(peers.input.infants[row])
-        self.constants = tuple(x[row] if isinstance(x, list) else x for x in peers.constants)
-        self.state = self.before = tuple(values[row] for values in peers.first_state)
+        self.constants = peers.beliefs.constants_of(row)
+        self.state = self.before = peers.first_states[row]
         self.event, self.kind, self.passed, self.taken_in = None, None, False, 0
 
     def classify(self) -> None:
@@ -91,14 +92,18 @@ class Infant(mesa.Agent):
             self.passed = False
         else:
             lets_in = self.peers.filter
-            self.passed = lets_in(self.event) if lets_in else kind in self.peers.theory.passes
+            self.passed = lets_in(self.event) if lets_in else kind in self.peers.theory.passing
 
     def update(self) -> None:
         """Sets `state`, if an informative event has passed."""
         self.before = state = self.state
         if self.passed and (kind := self.kind) is not None and kind != UNINFORMATIVE:
+            peers = self.peers
+            given = self.event if peers.reads_event else kind
+            if peers.copies:
+                state = tuple(map(copy.copy, state))
             try:
-                self.state = self.peers.step(kind, state, self.constants, self.turn.lucks[self.row])
+                self.state = peers.step(given, state, self.constants, self.turn.lucks[self.row])
             except Exception as error:
                 raise failure(self.peers.theory.rule.name, error) from error
             self.taken_in += 1
@@ -140,7 +145,8 @@ class Infant(mesa.Agent):
         return self.measures(self.state)
 
     def measures(self, state: State) -> dict[str, float]:
-        found = self.peers.theory.rule.measures(tuple(map(np.float64, state)), self.settings)
+        state = tuple(np.float64(each) if np.isscalar(each) else each for each in state)
+        found = self.peers.theory.rule.measures(state, self.settings)
         return {name: float(value) for name, value in found.items()}
 
 
@@ -163,27 +169,19 @@ class Peers:
         self.theory, phenomenon = beliefs.theory, plan.environment.phenomenon
         self.classify, self.filter = phenomenon.classify, self.theory.filter
         self.misperceive: Any = phenomenon.misperceive
-        self.step = step = self.theory.rule.step(positional(self.theory.rule.update))
-        if self.theory.rule.packed:
-            numbers = {kind: number for number, kind in enumerate(phenomenon.types)}
-            self.step = lambda kind, *rest: step(numbers[kind], *rest)
-        self.constants = [np.asarray(each, float).tolist() for each in beliefs.constants]
-        self.first_state = [values.tolist() for values in beliefs.state]
+        self.step, self.reads_event = beliefs.step, self.theory.rule.reads_event
+        self.copies = beliefs.layout.has_arrays and beliefs.layout.size <= COPIED_CELLS
+        self.first_states = beliefs.states()
         self.infants: list[Infant] = []  # by row, with any that were removed
         self.present = np.ones(beliefs.size, bool)
 
     def gather(self) -> None:
         """Copies the infants' states into the arrays."""
-        states = chain.from_iterable([infant.state for infant in self.infants])
-        try:
-            table = np.fromiter(states, float).reshape(len(self.infants), self.beliefs.states)
-        except (TypeError, ValueError):
-            raise InputError(f"an infant's state must be {self.beliefs.states} numbers") from None
-        self.beliefs.state = tuple(table.T)
+        self.beliefs.set_states([infant.state for infant in self.infants])
 
     def scatter(self, taken_in: np.ndarray) -> None:
         """Copies them back. No one event stands for the stretch that was fast-forwarded."""
-        states = zip(*(row.tolist() for row in self.beliefs.state), strict=True)
+        states = self.beliefs.states()
         rows = zip(self.infants, states, taken_in.tolist(), self.present.tolist(), strict=True)
         for infant, state, taken, present in rows:
             if present:

@@ -16,10 +16,9 @@ import pandas as pd
 from mesa.agent import AgentSet
 
 from childsim.engine import cohort as cohorts
-from childsim.engine.compiled.compiler import Uncompilable
 from childsim.engine.input import SLACK
 from childsim.engine.plan import Plan
-from childsim.errors import InputError, unknown
+from childsim.errors import InputError, Uncompilable, unknown
 from childsim.model.agents import Caregiver, Infant, Peers, give_attributes
 from childsim.model.collecting import MeansCollector, unused
 from childsim.model.turn import Turn

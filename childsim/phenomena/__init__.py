@@ -35,7 +35,8 @@ def find(given: Any = None, code: Any = None) -> "Phenomenon":
     if isinstance(given, Phenomenon):
         return given
     if isinstance(given, Mapping):
-        from childsim.phenomena.declared import Declaration, declare
+        from childsim.phenomena.declared import declare
+        from childsim.phenomena.declared.hypotheses import Declaration
 
         return declare(Declaration(**given))
     name, code = key(given or DEFAULT).replace(" ", "-"), OwnCode.of(code)
@@ -50,7 +51,7 @@ def find(given: Any = None, code: Any = None) -> "Phenomenon":
 
 def checked_table(table: Any) -> dict[str, Any]:
     """A scenario's [phenomenon] table, with its defaults spelt out."""
-    from childsim.phenomena.declared import Declaration
+    from childsim.phenomena.declared.hypotheses import Declaration
 
     return Declaration(**table).model_dump()
 

@@ -83,7 +83,7 @@ def _use_of(corpus: Distribution, plan: Plan, many: bool) -> str:
 def _changes(corpus: Distribution, plan: Plan) -> Iterator[str]:
     """How what an infant hears departs from the corpus's counts."""
     environment = plan.environment
-    usual = {"events": None, "talk": 1} | dict.fromkeys(environment.phenomenon.types)
+    usual = {"events": None, "talk": 1} | dict.fromkeys(environment.phenomenon.settable_types)
     usual |= {each.name: each.default for each in environment.phenomenon.settings}
     given = {name: environment.settings[name] for name in usual}
     if changed := [f"{k}={shown(v)}" for k, v in given.items() if v != usual[k]]:

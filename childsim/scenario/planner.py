@@ -3,13 +3,15 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 from childsim import phenomena
-from childsim.engine.environment import Environment
+from childsim.engine.environment import Environment, distributions_in
 from childsim.engine.lineage import Lineage
 from childsim.engine.plan import Plan
 from childsim.errors import InputError, unknown
+from childsim.learning.phenomenon import Phenomenon
 from childsim.learning.rule import Rule
 from childsim.learning.settings import Setting, Value, as_probabilities
 from childsim.learning.theory import Catalogue, Theory
@@ -29,6 +31,7 @@ class Planner:
             raise InputError("this scenario has a [vary] table; run it with childsim sweep")
         self.scenario, self.counts = scenario, {} if counts is None else counts
         self.phenomenon = phenomena.find(scenario.phenomenon, scenario.code)
+        self.given_phenomenon = self.phenomenon  # without the types that its corpora may bring
         self.catalogue = Catalogue(self.phenomenon, scenario.code_with_rules())
         self.inputs = input_settings(self.phenomenon, generations=bool(scenario.generations))
         self.lineage = self._lineage()
@@ -37,6 +40,7 @@ class Planner:
         corpora = Corpora(scenario, self.phenomenon, self.counts, progress)
         self.period = corpora.period
         self.corpora = [corpora.heard_by([each.theory.rule for each in mix]) for mix in self.mixes]
+        self._phenomena = self._take_types_from_corpora()
 
     def plans(self, settings: Mapping[str, Any] | None = None) -> list[Plan]:
         """With `settings` laid over the scenario's. This is quick, so a sweep can ask for many."""
@@ -99,6 +103,22 @@ class Planner:
     def _names(self) -> set[str]:
         return _names_of(each for own in self.recipients for each in own)
 
+    def _take_types_from_corpora(self) -> dict[str, Phenomenon]:
+        """Each population has only its own corpora's, so that it doesn't depend on the others."""
+        given = self.given_phenomenon
+        if not given.event_named:
+            return {}
+        heard = {
+            each.name: distributions_in(each.households) for own in self.corpora for each in own
+        }
+        names = {key: {kind for each in own for kind in each.counts} for key, own in heard.items()}
+        found = {key: given.with_types(own) for key, own in names.items()}
+        first, *others = found.values()
+        self.phenomenon = given.with_types(chain(*names.values())) if others else first
+        self.catalogue = Catalogue(self.phenomenon, self.catalogue.code)
+        self.mixes = [self._mix(learner) for learner in self.learners]
+        return found
+
     def _lineage(self) -> Lineage:
         if self.scenario.generations and not self.phenomenon.grammar:
             raise InputError(
@@ -119,7 +139,9 @@ class Planner:
     def _theory(self, learner: Learner) -> Theory:
         passes = learner.own_filters.get(str(learner.filter), learner.filter)
         theory = self.catalogue.theory(learner.name, passes, learner.rule)
-        for kind in {each.name for each in theory.rule.settings} & self.phenomenon.types.keys():
+        for kind in {each.name for each in theory.rule.settings} & set(
+            self.phenomenon.settable_types
+        ):
             raise InputError(f"'{kind}' is the name of a setting; call this event type another")
         return theory
 
@@ -165,10 +187,11 @@ class Planner:
 
         def values(member: int | None, settings: Iterable[Setting]) -> dict[str, Value]:
             own = {name: value for (whose, name), value in given.items() if whose == member}
-            return {each.name: _value(each, own, heard) for each in settings}
+            kept = (each for each in settings if each.name in own or not each.only_if_given)
+            return {each.name: _value(each, own, heard) for each in kept}
 
         environment = Environment(
-            self.phenomenon,
+            self._phenomena.get(heard.name, self.phenomenon),
             heard.households,
             self._with_exposure(values(None, self.inputs), (None, "exposure") in given),
             scenario.sampling,

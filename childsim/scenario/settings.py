@@ -44,10 +44,12 @@ def input_settings(phenomenon: Phenomenon, *, generations: bool = False) -> list
         *phenomenon.settings,
         *(phenomenon.generation_settings if generations else []),
     ]
-    for kind in {each.name for each in found} & phenomenon.types.keys():
+    for kind in {each.name for each in found} & set(phenomenon.settable_types):
         raise InputError(f"'{kind}' is the name of a setting; call this event type another")
     meaning = "events of this type, in place of the corpus's count"
-    return found + [Setting(kind, None, meaning, 0, MAX_EVENTS) for kind in phenomenon.types]
+    return found + [
+        Setting(kind, None, meaning, 0, MAX_EVENTS) for kind in phenomenon.settable_types
+    ]
 
 
 def recipients(

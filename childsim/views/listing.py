@@ -52,7 +52,7 @@ def _sections(catalogue: Catalogue) -> dict[str, tuple[list[str], list[list[str]
     inputs = (each for each in input_settings(phenomenon) if each.name not in phenomenon.types)
     users: dict[Setting, list[str]] = {setting: ["any"] for setting in inputs}
     for name, rule in rules.items():
-        for setting in rule.settings:
+        for setting in (each for each in rule.settings if not each.only_if_given):
             users.setdefault(setting, []).append(name)
     known = dict.fromkeys([phenomenon.name, *phenomena.BUILT_IN, *catalogue.code.all(Phenomenon)])
     return {

@@ -1,152 +1,126 @@
-"""Hands a plain Python rule to numba, with its helpers, and with numbers for the types' names."""
+"""Hands a plain Python rule to numba, or says which line stands in the way."""
 
-import hashlib
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
-from types import CellType, CodeType, FunctionType, ModuleType
-from typing import Any
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
-from numba.core.errors import NumbaError, UnsupportedBytecodeError
-from numba.cpython.unsafe.tuple import tuple_setitem
 
-from childsim.engine.compiled.jit import inline
-from childsim.engine.compiled.kernel import learning_kernel
-from childsim.errors import InputError
-from childsim.learning.inspection import instructions, outside_values, place
+from childsim.engine.compiled import containers
+from childsim.engine.compiled.each_infant import infant_kernel
+from childsim.engine.compiled.jit import compiling, inline
+from childsim.engine.compiled.kernel import lane_kernel
+from childsim.engine.compiled.records import Records
+from childsim.engine.compiled.translator import Refusal, Translator
+from childsim.engine.compiled.values import Text
+from childsim.errors import Uncompilable
+from childsim.learning.inspection import attributes, digest, functions, instructions, place
+from childsim.learning.layout import Layout
+from childsim.learning.phenomenon import Phenomenon
 from childsim.learning.rule import Rule, positional
-from childsim.phenomena.declared.rules import replaced
 
-LIBRARIES = ("math", "numpy", "builtins")  # numba has its own versions of these
-
-
-class Uncompilable(Exception):
-    pass
+LANE_TYPES, LANE_CELLS = 24, 9  # past these, lanes take too long to compile
 
 
+class CompiledRule(NamedTuple):
+    kernel: Callable[..., None]
+    events: Records  # what the rule may be given
+    positions: np.ndarray  # for each axis of each array, where each text lies along it
+
+
+# Each run has its own copy of a rule, so the rule's code is read afresh once for every run.
+_COMPILED: WeakKeyDictionary[Rule, dict[Any, CompiledRule]] = WeakKeyDictionary()
+
+
+def fits_lanes(rule: Rule, phenomenon: Phenomenon, state: Layout) -> bool:
+    small = not state.has_arrays or state.size <= LANE_CELLS
+    return small and len(phenomenon.types) <= LANE_TYPES and not rule.reads_event
+
+
+@compiling()
 def compile_rule(
-    rule: Rule, kinds: Sequence[str], states: int, constants: int
-) -> Callable[..., None]:
-    translator = Translator(kinds)
+    rule: Rule, phenomenon: Phenomenon, state: Layout, constants: Layout
+) -> CompiledRule:
+    shapes = [[(slot.shape, slot.record) for slot in each.slots] for each in (state, constants)]
+    known, key = _COMPILED.setdefault(rule, {}), (phenomenon, repr(shapes))
     try:
-        update = translator.translate(rule.update)
-
-        def step() -> Any:
-            return inline(rule.step(update))
-
-        shape = f"{rule.packed} {rule.uses_luck} {rule.update.__code__.co_argcount}"
-        return learning_kernel(
-            translator.fingerprint() + shape, step, len(kinds), states, constants
-        )
-    except Uncompilable as error:
+        if key not in known:
+            known[key] = _compile(rule, phenomenon, state, constants)
+        return known[key]
+    except Refusal as error:
         cause = str(error)
-    except (NumbaError, UnsupportedBytecodeError) as error:
-        cause = _cause(str(error), translator.codes)
-    raise InputError(
-        f"rule '{rule.name}' can't be compiled: {cause}. Keep to numbers, if, for and math, "
-        "or run it as it is with the agents engine (--engine agents)"
+    except Exception as error:  # numba refuses in many ways
+        cause = f"{_line(str(error), rule)}: it does something that only Python can"
+    raise Uncompilable(
+        f"rule '{rule.name}' can't be compiled: {cause}. Keep to numbers, one cell at a time, "
+        "if, for and math, or run it as it is with the agents engine (--engine agents)"
     )
 
 
-class Translator:
-    """Copies a function and all that it reads, noting each part, so that any edit shows."""
+def _compile(rule: Rule, phenomenon: Phenomenon, state: Layout, constants: Layout) -> CompiledRule:
+    _refuse_effects(rule)
+    translator = Translator(rule.update)
+    try:
+        given = phenomenon.repertoire if rule.reads_event else list(phenomenon.types)
+        events = Records(given, attributes(rule.update), translator.texts)
+    except TypeError as cause:
+        raise Refusal(f"{_line('', rule)}: {cause}") from None
+    slots = state.slots + constants.slots
+    axes = [labels for slot in slots for labels in slot.labels]
+    positions = np.full((len(axes), len(translator.texts)), containers.ABSENT, np.uint32)
+    for row, labels in zip(positions, axes, strict=True):
+        for label in labels.keys() & translator.texts.keys():
+            row[translator.texts[label]] = labels[label]
 
-    def __init__(self, kinds: Sequence[str]) -> None:
-        self.numbers = {kind: number for number, kind in enumerate(kinds)}
-        self.parts: list[Any] = [tuple(kinds)]
-        self.codes: list[CodeType] = []
-        self.open: list[Any] = []
+    def step() -> Any:
+        return _step(translator.function(positional(rule.update)), rule.uses_luck, state, constants)
 
-    def fingerprint(self) -> str:
-        return hashlib.sha256(repr(self.parts).encode()).hexdigest()
+    shapes = [(slot.shape, getattr(slot.record, "_fields", None)) for slot in slots]
+    fingerprint = f"{digest(rule.update)} {len(state.slots)} {shapes}"
+    if fits_lanes(rule, phenomenon, state):
+        kinds = [Text(translator.texts[kind]) for kind in phenomenon.types]
+        fingerprint += f"{kinds} {positions.tolist()}"
+        kernel = lane_kernel(fingerprint, step, kinds, positions, state.size, constants.size)
+    else:
+        kernel = infant_kernel(
+            f"{fingerprint} {events.type}", lambda _: {"step": step(), "event_at": events.reader()}
+        )
+    return CompiledRule(kernel, events, positions)
 
-    def translate(self, value: Any, attributes: Sequence[str] = ()) -> Any:
-        value = getattr(value, "py_func", value)  # already decorated for numba
-        value = value.update if isinstance(value, Rule) else value
-        if value is replaced:
-            return tuple_setitem
-        if isinstance(value, ModuleType):
-            return self._module(value, attributes)
-        if isinstance(value, np.ufunc) or (callable(value) and _from_library(value)):
-            self.parts.append((getattr(value, "__module__", ""), value.__name__))
-            return value
-        if isinstance(value, FunctionType):
-            return self._function(value)
-        if isinstance(value, CodeType):
-            return self._code(value)
-        if isinstance(value, set | frozenset):
-            value = sorted(value, key=repr)
-        if isinstance(value, tuple | list):
-            self.parts.append((len(value), getattr(value, "_fields", None)))
-            return getattr(value, "_make", tuple)([self.translate(each) for each in value])
-        if isinstance(value, np.ndarray) and value.dtype.kind in "biuf":
-            self.parts.append((value.dtype.str, value.shape, value.tobytes()))
-            return value.copy()
-        if value is None or isinstance(value, int | float | str | np.number | np.bool_):
-            self.parts.append(value)
-            return self.numbers.get(value, value) if isinstance(value, str) else value
-        raise TypeError(type(value).__name__)
 
-    def _function(self, function: FunctionType) -> Any:
-        steps = list(instructions(function.__code__))
-        if function in self.open:
-            raise Uncompilable(f"{place(function, steps[-1])}: it calls itself")
-        self.open.append(function)
-        self.codes.append(function.__code__)
-        for step in steps:
-            # The driver runs a rule on lanes whose results it then drops, so it must do no more.
+def _step(update: Any, uses_luck: bool, state: Layout, constants: Layout) -> Any:
+    """Gives every rule the one signature that the kernels call."""
+    axes = sum(len(slot.labels) for slot in state.slots)
+    read = containers.reader(state.slots, 0, readonly=False)
+    read_constants = containers.reader(constants.slots, axes, readonly=True)
+    write = containers.writer(state.slots)
+
+    def with_luck(given: Any, own: Any, fixed: Any, positions: Any, luck: float) -> None:
+        write(own, update(given, *read(own, positions), *read_constants(fixed, positions), luck))
+
+    def without(given: Any, own: Any, fixed: Any, positions: Any, luck: float) -> None:
+        write(own, update(given, *read(own, positions), *read_constants(fixed, positions)))
+
+    return inline(with_luck if uses_luck else without)
+
+
+def _refuse_effects(rule: Rule) -> None:
+    """The driver runs a rule on lanes whose results it then drops, so it must do no more."""
+    for function in functions(rule.update):
+        for step in instructions(function.__code__):
             if step.opname in ("RAISE_VARARGS", "STORE_GLOBAL") or step.argval == "print":
-                raise Uncompilable(f"{place(function, step)}: it prints, raises or sets a global")
-        attributes = [step.argval for step in steps if step.opname in ("LOAD_ATTR", "LOAD_METHOD")]
-        outside = {}
-        for name, value in outside_values(function).items():
-            self.parts.append(name)
-            try:
-                outside[name] = self.translate(value, attributes)
-            except TypeError as kind:
-                use = next(
-                    step for step in steps if step.argval == name and step.opname[:4] == "LOAD"
-                )
-                raise Uncompilable(f"{place(function, use)}: {name} is a {kind}") from None
-        is_rule = len(self.open) == 1
-        code = self._code((positional(function) if is_rule else function).__code__)
-        cells = tuple(CellType(outside[name]) for name in code.co_freevars)
-        defaults = None if is_rule else self.translate(function.__defaults__)
-        copy = FunctionType(code, outside | {"__name__": __name__}, code.co_name, defaults, cells)
-        if not is_rule and function.__kwdefaults__:
-            copy.__kwdefaults__ = {k: self.translate(v) for k, v in function.__kwdefaults__.items()}
-        self.open.pop()
-        return inline(copy)
-
-    def _code(self, code: CodeType) -> CodeType:
-        self.parts.append((code.co_code, code.co_names, code.co_varnames, code.co_argcount))
-        return code.replace(co_consts=tuple(map(self.translate, code.co_consts)))
-
-    def _module(self, module: ModuleType, attributes: Sequence[str]) -> ModuleType:
-        self.parts.append(module.__name__)
-        if module.__name__.split(".")[0] in LIBRARIES:
-            return module
-        copy = ModuleType(module.__name__)
-        for name in attributes:
-            if name in vars(module):
-                others = [other for other in attributes if other != name]
-                setattr(copy, name, self.translate(getattr(module, name), others))
-        return copy
+                raise Refusal(f"{place(function, step)}: it prints, raises or sets a global")
 
 
-def _from_library(function: Any) -> bool:
-    return str(getattr(function, "__module__", "")).split(".")[0] in LIBRARIES
-
-
-def _cause(message: str, codes: list[CodeType]) -> str:
-    """The first line of the user's that numba's long message names, and numba's reason."""
-    message = re.sub(r"\x1b\[[\d;]*m", "", message)
-    files = {Path(code.co_filename).name for code in codes}
+def _line(message: str, rule: Rule) -> str:
+    """The first line of the user's that numba's long message names."""
+    files = {Path(each.__code__.co_filename).name for each in functions(rule.update)}
     places = re.findall(r'File "([^"]+)", line (\d+)', message)
+    code = rule.update.__code__
     file, line = next(
         (each for each in places if Path(each[0]).name in files),
-        (codes[0].co_filename, codes[0].co_firstlineno),
+        (code.co_filename, code.co_firstlineno),
     )
-    reasons = [text for text in message.splitlines() if text.strip() and "Failed in" not in text]
-    return f"{Path(file).name}, line {line}: {reasons[0].strip()[:160].rstrip('.:')}"
+    return f"{Path(file).name}, line {line}"

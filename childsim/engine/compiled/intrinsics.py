@@ -4,6 +4,7 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic
 
 from childsim.engine.compiled.lanes import WIDTH
@@ -31,6 +32,20 @@ def start(typing: Any, array: Any) -> Any:
 
 
 @intrinsic
+def attempt(typing: Any, function: Any, args: Any) -> Any:
+    """Calls a function, and says whether it got through. Vector code can't stop to raise."""
+    called = function.get_call_type(typing, tuple(args), {})
+
+    def generate(context: Any, builder: Any, signature: Any, given: Any) -> Any:
+        compiled = function.dispatcher.overloads[called.args]
+        context.add_linking_libs([compiled.library])
+        values = cgutils.unpack_tuple(builder, given[1])
+        return context.call_internal_no_propagate(builder, compiled.fndesc, called, values)[0].is_ok
+
+    return types.boolean(function, args), generate
+
+
+@intrinsic
 def ones(typing: Any, word: Any) -> Any:
     return types.int64(types.uint64), lambda context, builder, _, args: builder.ctpop(args[0])
 
@@ -45,37 +60,40 @@ def matching(typing: Any, labels: Any, first: Any, label: Any) -> Any:
         wanted = builder.shuffle_vector(wanted, wanted, ir.VectorType(ir.IntType(32), SPAN)(None))
         return builder.bitcast(builder.icmp_unsigned("==", held, wanted), ir.IntType(SPAN))
 
-    return types.uint64(labels, types.int64, types.uint8), generate
+    return types.uint64(labels, types.int64, types.int8), generate
 
 
 @intrinsic(prefer_literal=True)
 def column(typing: Any, table: Any, lane: Any, first: Any, count: Any) -> Any:
-    """A tuple of one lane's numbers, from `count` rows."""
+    """A copy of one lane's numbers from `count` rows, which LLVM then keeps in registers."""
     rows = range(first.literal_value, first.literal_value + count.literal_value)
-    result = types.Tuple([types.float64] * len(rows))
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        values = [builder.load(_address(builder, args[0], args[1], row)) for row in rows]
-        return context.make_tuple(builder, result, values)
+        room = cgutils.alloca_once(builder, ir.ArrayType(ir.DoubleType(), len(rows) + 1))
+        copy = builder.bitcast(room, args[0].type)
+        for place, row in enumerate(rows):
+            value = builder.load(_address(builder, args[0], args[1], row))
+            builder.store(value, cgutils.gep_inbounds(builder, copy, place))
+        return copy
 
-    return result(table, types.int64, first, count), generate
+    return table(table, types.int64, first, count), generate
 
 
-@intrinsic
-def store(typing: Any, table: Any, lane: Any, old: Any, new: Any, mask: Any) -> Any:
-    """Writes a lane's new state where the mask is all ones, and its old state where it is zero."""
+@intrinsic(prefer_literal=True)
+def store(typing: Any, table: Any, lane: Any, new: Any, count: Any, mask: Any) -> Any:
+    """Writes a lane's first rows where the mask is all ones, and rewrites the old where it is 0."""
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        for row in range(len(old)):
+        for row in range(count.literal_value):
+            address = _address(builder, args[0], args[1], row)
             before, after = (
-                builder.bitcast(builder.extract_value(state, row), ir.IntType(64))
-                for state in args[2:4]
+                builder.bitcast(builder.load(place), ir.IntType(64))
+                for place in (address, cgutils.gep_inbounds(builder, args[2], row))
             )
             chosen = builder.xor(before, builder.and_(args[4], builder.xor(before, after)))
-            address = _address(builder, args[0], args[1], row)
             builder.store(builder.bitcast(chosen, ir.DoubleType()), address)
 
-    return types.none(table, types.int64, old, old, types.int64), generate
+    return types.none(table, types.int64, table, count, types.int64), generate
 
 
 @intrinsic(prefer_literal=True)

@@ -6,26 +6,53 @@ under a name that holds a digest of all the code in it.
 
 import contextlib
 import hashlib
+import pickle
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from types import FunctionType
 from typing import Any
 
 import numba
+from numba.core.caching import FunctionCache
+from numba.core.serialize import dumps
 
 # Kernels allocate nothing, so they need no reference counts.
 OPTIONS: dict[str, Any] = {"error_model": "numpy", "nogil": True, "_nrt": False}
 INNER = OPTIONS | {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-inline = numba.njit(forceinline=True, **INNER)
-inline_early = numba.njit(inline="always", **INNER)  # before any optimising, so constants fold
 
-_DRIVER = ("jit", "intrinsics", "lanes", "../streams", "urn", "kernel", "compiler")
-_DRIVER_CODE = b"".join((Path(__file__).parent / f"{name}.py").read_bytes() for name in _DRIVER)
+_HERE = Path(__file__).parent
+_DRIVER = (*sorted(_HERE.glob("*.py")), _HERE.parent / "streams.py")
+_DRIVER_CODE = b"".join(path.read_bytes() for path in _DRIVER) + numba.__version__.encode()
 _kernels: dict[str, Callable[..., None]] = {}
-_lock = threading.Lock()
+_lock = threading.RLock()
 
 
+@contextlib.contextmanager
+def compiling() -> Iterator[None]:
+    """NUMBA_DISABLE_JIT and NUMBA_BOUNDSCHECK are for users' own numba code, not for ours."""
+    with _lock:
+        config: Any = numba.config
+        theirs = config.DISABLE_JIT, config.BOUNDSCHECK
+        config.DISABLE_JIT, config.BOUNDSCHECK = False, None
+        try:
+            yield
+        finally:
+            config.DISABLE_JIT, config.BOUNDSCHECK = theirs
+
+
+@compiling()
+def inline(function: Callable[..., Any]) -> Any:
+    return numba.njit(forceinline=True, **INNER)(function)
+
+
+@compiling()
+def inline_early(function: Callable[..., Any]) -> Any:
+    """Before any optimising, so that constants fold."""
+    return numba.njit(inline="always", **INNER)(function)
+
+
+@compiling()
 def kernel(
     function: Callable[..., None],
     signature: tuple[Any, ...],
@@ -34,20 +61,36 @@ def kernel(
 ) -> Callable[..., None]:
     """`function`, compiled with `names(digest)` as globals, which `fingerprint` must identify."""
     key = function.__name__ + fingerprint
-    with _lock:
-        if key not in _kernels:
-            digest = hashlib.sha256(_DRIVER_CODE + key.encode()).hexdigest()[:32]
-            copy = FunctionType(function.__code__, function.__globals__ | names(digest))
-            copy.__qualname__ = f"{function.__name__}_{digest}"
-            compiled = numba.njit(**OPTIONS)(copy)
-            # With no writable folder, or a full disk, the kernel is just not kept.
-            with contextlib.suppress(RuntimeError):
-                compiled.enable_caching()
-            try:
-                compiled.compile(signature)
-            except OSError:
-                if not compiled.overloads:
-                    raise
-            compiled.disable_compile()
-            _kernels[key] = compiled
-        return _kernels[key]
+    if key not in _kernels:
+        digest = hashlib.sha256(_DRIVER_CODE + key.encode()).hexdigest()[:32]
+        copy = FunctionType(function.__code__, function.__globals__ | names(digest))
+        copy.__qualname__ = f"{function.__name__}_{digest}"
+        compiled = numba.njit(**OPTIONS)(copy)
+        with contextlib.suppress(RuntimeError):  # with no writable folder, it is just not kept
+            compiled._cache = _CheckedCache(copy)
+        compiled.compile(signature)
+        compiled.disable_compile()
+        _kernels[key] = compiled
+    return _kernels[key]
+
+
+class _CheckedCache(FunctionCache):
+    """One file for each kernel, which starts with a checksum. A damaged one is compiled again."""
+
+    def _path(self, codegen: Any) -> Path:
+        processor = hashlib.sha256(repr(codegen.magic_tuple()).encode()).hexdigest()[:8]
+        return Path(self.cache_path) / f"{self._impl.filename_base}.{processor}.nbc"
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        context.refresh()
+        with contextlib.suppress(OSError):
+            held = self._path(context.codegen()).read_bytes()
+            if held[:32] == hashlib.sha256(held[32:]).digest():
+                return self._impl.rebuild(context, pickle.loads(held[32:]))
+        return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        if self._impl.check_cachable(compiled):
+            held = dumps(self._impl.reduce(compiled))
+            with contextlib.suppress(OSError):  # a full disk
+                self._path(compiled.codegen).write_bytes(hashlib.sha256(held).digest() + held)

@@ -1,60 +1,113 @@
-"""The one compiled loop, which runs any rule over dealt events.
+"""The compiled loop for a rule with a small state and few types: 512 infants side by side.
 
 For each event, the lanes are swept once for each type that the filter lets in. The type is a
 constant in its sweep, so only that branch of the rule is compiled into it. A common type updates
 every lane with vector code and keeps the results that apply. A rare one visits only its own lanes.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from types import FunctionType
 from typing import Any
 
 import numba
+import numpy as np
 from numba import types
 from numba.cpython.unsafe.numbers import trailing_zeros
-from numpy import int64, uint8, uint64
+from numpy import int8, int64, uint64
 
 from childsim.engine import streams
-from childsim.engine.compiled.intrinsics import SPAN, column, matching, ones, start, store
+from childsim.engine.compiled import lanes
+from childsim.engine.compiled.intrinsics import SPAN, attempt, column, matching, ones, start, store
 from childsim.engine.compiled.jit import INNER, inline, inline_early, kernel
 from childsim.engine.compiled.lanes import LANES
-from childsim.engine.compiled.urn import OUTCOMES, later
+from childsim.engine.compiled.urn import OUTCOMES, Outcomes, later
 
 SKIP, RARE, COMMON = range(3)
 RARE_BELOW = 1 / 8  # of the events
 
 bits = inline(streams.bits)
 luck = inline(FunctionType(streams.luck.__code__, vars(streams) | {"bits": bits}))
-sweep_types: Callable[..., None]  # differs from rule to rule: see learning_kernel
+sweep_types: Callable[..., None]  # differs from rule to rule: see lane_kernel
 
 
-def learning_kernel(
-    fingerprint: str, step: Callable[[], Any], kinds: int, states: int, constants: int
+def lane_kernel(
+    fingerprint: str,
+    step: Callable[[], Any],
+    kinds: Sequence[Any],
+    positions: Any,
+    states: int,
+    constants: int,
 ) -> Callable[..., None]:
     def sweeps(digest: str) -> dict[str, Any]:
         compiled, chain = step(), _nothing
-        for kind in range(kinds):
-            chain = _then(chain, kind, _sweep(compiled, kind, states, constants, digest))
+        for number, kind in enumerate(kinds):
+            sweep = _sweep(compiled, kind, positions, states, constants, f"{number}_{digest}")
+            chain = _then(chain, number, sweep)
         return {"sweep_types": chain}
 
-    tables = (types.int64[:, ::1], types.float64[:, ::1], types.uint32[:, ::1])
+    tables = (types.int64[:, ::1], types.float64[:, ::1], types.uint32[:, ::1], types.int8[:, ::1])
     scratch = (types.int64[::1], types.int8[::1])
     return kernel(
         _learn,
         (*OUTCOMES, *tables, *scratch),
-        f"{fingerprint} {kinds} {states} {constants}",
+        fingerprint,
         sweeps,
     )
 
 
+class InLanes:
+    """Some infants' cells, in a table with a row for each cell and a lane for each infant."""
+
+    def __init__(self, state: np.ndarray, constants: np.ndarray, infants: int) -> None:
+        self.states, self.infants = len(state), infants
+        self.table = lanes.table(len(state) + len(constants), infants, float, lanes.WIDTH)
+        self._lucks = lanes.table(2, infants, np.uint32)
+        for row, values in enumerate((*state, *constants)):
+            lanes.put(self.table, row, values)
+
+    @property
+    def cells(self) -> np.ndarray:
+        rows = self.table[:, : self.states, :LANES].transpose(1, 0, 2)
+        return np.array(rows, order="C").reshape(self.states, -1)[:, : self.infants]
+
+    @cells.setter
+    def cells(self, cells: np.ndarray) -> None:
+        for row, values in enumerate(cells):
+            lanes.put(self.table, row, values)
+
+    def learn(self, kernel: Any, dealt: Outcomes, ways: np.ndarray, lucks: Any) -> np.ndarray:
+        """Returns the infants on whom the rule raised, who are left as they were."""
+        blocks, state = len(self.table), self.table[:, : self.states]
+        before, unsure = state.copy(), np.zeros((blocks, LANES), np.int8)
+        for row, values in enumerate(lucks):
+            lanes.put(self._lucks, row, values)
+        tables = self.table.reshape(blocks, -1), self._lucks.reshape(blocks, -1), unsure
+        scratch = np.empty(LANES + 64, np.int64), lanes.table(1, 1, np.int8)[0, 0]
+        kernel(*dealt, ways, *tables, *scratch)
+        rows = np.flatnonzero(unsure.ravel()[: self.infants].view(bool))
+        block, lane = np.divmod(rows, LANES)
+        state[block, :, lane] = before[block, :, lane]
+        return rows
+
+
 def _learn(
-    dealt: Any, lengths: Any, ways: Any, tables: Any, lucks: Any, found: Any, masks: Any
+    dealt: Any,
+    lengths: Any,
+    ways: Any,
+    tables: Any,
+    lucks: Any,
+    unsure: Any,
+    found: Any,
+    masks: Any,
 ) -> None:
-    """`ways` has a row for each type: how to sweep it, and its label in `dealt`."""
+    """`ways` has a row for each type: how to sweep it, and its label in `dealt`.
+
+    A lane on which the rule raised is marked in `unsure`.
+    """
     for block in range(len(dealt)):
-        table, streams = start(tables[block]), start(lucks[block])
+        own = start(tables[block]), start(lucks[block]), start(unsure[block])
         for event in range(lengths[block]):
-            row = (start(dealt[block, event]), table, streams, event, start(found), start(masks))
+            row = (start(dealt[block, event]), *own, event, start(found), start(masks))
             sweep_types(ways, row)  # noqa: F821
 
 
@@ -68,20 +121,22 @@ def _then(earlier: Any, kind: int, sweep: Any) -> Any:
     def both(ways: Any, row: Any) -> None:
         earlier(ways, row)
         if ways[kind, 0] != SKIP:
-            sweep(ways[kind, 0], uint8(ways[kind, 1]), row)
+            sweep(ways[kind, 0], int8(ways[kind, 1]), row)
 
     return both
 
 
-def _sweep(step: Any, kind: int, states: int, constants: int, digest: str) -> Any:
+def _sweep(step: Any, kind: Any, positions: Any, states: int, constants: int, name: str) -> Any:
     @inline_early
-    def update(table: Any, lucks: Any, event: int, lane: int, mask: int) -> None:
-        state, fixed = column(table, lane, 0, states), column(table, lane, states, constants)
+    def update(table: Any, lucks: Any, unsure: Any, event: int, lane: int, mask: int) -> None:
+        own, fixed = column(table, lane, 0, states), column(table, lane, states, constants)
         chance = luck(later(lucks[lane], event), lucks[LANES + lane])
-        store(table, lane, state, step(kind, state, fixed, chance), mask)
+        sure = -int64(attempt(step, (kind, own, fixed, positions, chance)))
+        store(table, lane, own, states, mask & sure)
+        unsure[lane] |= mask & ~sure
 
     def sweep(way: int, label: int, row: Any) -> None:
-        labels, table, lucks, event, found, masks = row
+        labels, table, lucks, unsure, event, found, masks = row
         if way == COMMON:
             # LLVM would turn a plain choice into masked stores, which are several times slower
             # on AMD chips. Masks that are worked out in a loop of their own stay arithmetic.
@@ -91,14 +146,14 @@ def _sweep(step: Any, kind: int, states: int, constants: int, digest: str) -> An
                 lane += 1
             lane = 0
             while lane < LANES:
-                update(table, lucks, event, lane, masks[lane])
+                update(table, lucks, unsure, event, lane, masks[lane])
                 lane += 1
         else:
             for each in range(_find(labels, label, found)):
-                update(table, lucks, event, found[each], -1)
+                update(table, lucks, unsure, event, found[each], -1)
 
     # Cached kernels are linked by name, so no two different sweeps may share one.
-    sweep.__qualname__ = f"sweep_{kind}_{digest}"
+    sweep.__qualname__ = f"sweep_{name}"
     return numba.njit(**INNER)(sweep)
 
 

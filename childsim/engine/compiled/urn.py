@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numba import types
-from numpy import int32, uint8, uint32, uint64
+from numpy import int8, int32, uint32, uint64
 
 from childsim.engine import streams
 from childsim.engine.compiled import lanes
@@ -15,11 +15,11 @@ from childsim.engine.compiled.intrinsics import SPAN, start, step_down
 from childsim.engine.compiled.jit import inline, kernel
 from childsim.engine.compiled.lanes import LANES
 
-NOTHING = 255  # no event for this infant
+NOTHING = -1  # no event for this infant
 PLACE, KEY, SIZE, DUE = (row * LANES for row in range(4))  # where each row of a block starts
 ENDLESS = 2**30  # the size of an urn that is drawn from with replacement
 
-BYTES = types.uint8[:, :, ::1]
+BYTES = types.int8[:, :, ::1]
 OUTCOMES = (BYTES, types.int64[::1])
 DEALING = {
     edge.bitwidth // 8: (
@@ -31,7 +31,7 @@ DEALING = {
     )
     for edge in (types.int16, types.int32)
 }
-RELABELLING = (*OUTCOMES, BYTES, types.uint8[:, ::1], BYTES)
+RELABELLING = (*OUTCOMES, BYTES, types.int8[:, ::1], BYTES)
 TALLYING = (*OUTCOMES, types.int32[:, :, ::1], types.uint8[:, ::1])
 bits, later = inline(streams.bits), inline(streams.later)
 
@@ -41,19 +41,22 @@ class Outcomes(NamedTuple):
     lengths: np.ndarray  # how many of each block's events are filled in
 
 
+def upper_edges(weights: np.ndarray, *, replace: bool) -> np.ndarray:
+    edges = np.cumsum(weights, axis=0)
+    return np.rint(edges / np.where(edges[-1] > 0, edges[-1], 1) * ENDLESS) if replace else edges
+
+
 class Urn:
     def __init__(self, stream: np.ndarray, *, replace: bool) -> None:
         self.infants, self.replace = stream.shape[1], replace
         self.table = lanes.table(4, self.infants, int32)
         lanes.put(self.table, PLACE // LANES, stream[0].view(int32))
         lanes.put(self.table, KEY // LANES, stream[1].view(int32))
-        self.dealt = lanes.table(0, self.infants, uint8)
+        self.dealt = lanes.table(0, self.infants, int8)
 
     def fill(self, weights: np.ndarray) -> None:
         """A row for each outcome: whole counts, or with replacement, any weights."""
-        edges = np.cumsum(weights, axis=0)
-        if self.replace:
-            edges = np.rint(edges / np.where(edges[-1] > 0, edges[-1], 1) * ENDLESS)
+        edges = upper_edges(weights, replace=self.replace)
         lanes.put(self.table, SIZE // LANES, edges[-1])
         # The upper edge of each outcome but the last, whose row is room for the picks. A vector
         # holds twice as many where 16 bits are enough.
@@ -74,7 +77,7 @@ class Urn:
         """Each infant's next `due` outcomes. The next deal writes over them."""
         lanes.put(self.table, DUE // LANES, due)
         if self.dealt.shape[1] < due.max():
-            self.dealt = lanes.table(int(due.max()), self.infants, uint8)
+            self.dealt = lanes.table(int(due.max()), self.infants, int8)
         dealt = Outcomes(self.dealt, np.empty(len(self.dealt), np.int64))
         kernel(_deal, DEALING[self.edges.itemsize], str(self.edges.itemsize))(
             *dealt,
@@ -172,17 +175,28 @@ def _relabel(
                 cause, before, after = changes[change, 0], changes[change, 1], changes[change, 2]
                 i = 0
                 while i < LANES and before == NOTHING:
-                    new[i] |= uint8(-int32(causing[i] == cause))
+                    new[i] |= int8(-int32(causing[i] == cause))
                     i += 1
                 while i < LANES:
-                    mismatch = uint8(uint8(causing[i] ^ cause) | uint8(old[i] ^ before))
-                    new[i] += uint8(after - before) if mismatch == 0 else uint8(0)
+                    mismatch = int8(int8(causing[i] ^ cause) | int8(old[i] ^ before))
+                    new[i] += int8(after - before) if mismatch == 0 else int8(0)
                     i += 1
 
 
-def add_to_tally(dealt: Outcomes, tally: np.ndarray) -> None:
-    """Counts each infant's outcomes into a table with a row for each."""
-    kernel(_tally, TALLYING)(*dealt, tally, lanes.table(tally.shape[1], LANES, uint8)[0])
+class Tally:
+    """How many of each outcome each infant has been dealt."""
+
+    def __init__(self, outcomes: int, infants: int) -> None:
+        self.table, self.infants = lanes.table(outcomes, infants, int32), infants
+        self.table[:] = 0
+
+    @property
+    def counts(self) -> np.ndarray:
+        return np.hstack(list(self.table))[:, : self.infants]
+
+    def add(self, dealt: Outcomes) -> None:
+        recent = lanes.table(self.table.shape[1], LANES, np.uint8)[0]
+        kernel(_tally, TALLYING)(*dealt, self.table, recent)
 
 
 def _tally(dealt: np.ndarray, lengths: np.ndarray, tally: np.ndarray, recent: np.ndarray) -> None:
@@ -194,7 +208,7 @@ def _tally(dealt: np.ndarray, lengths: np.ndarray, tally: np.ndarray, recent: np
                 for outcome in range(len(recent)):
                     outcomes, counts, i = dealt[block, event], recent[outcome], 0
                     while i < LANES:
-                        counts[i] += outcomes[i] == uint8(outcome)
+                        counts[i] += outcomes[i] == int8(outcome)
                         i += 1
             for outcome in range(len(recent)):
                 for i in range(LANES):

@@ -18,7 +18,7 @@ import cloudpickle
 from childsim.errors import InputError
 from childsim.experiments.cells.work import Work
 from childsim.experiments.population import simulate
-from childsim.experiments.sweeps.identity import INSTALLED, OwnCode
+from childsim.experiments.sweeps.identity import INSTALLED, own_modules
 from childsim.learning.theory import Catalogue, Theory
 from childsim.scenario.planner import Planner
 from childsim.scenario.scenario import Learner
@@ -203,7 +203,7 @@ class _Packer(cloudpickle.Pickler):
 
 def _packed(planner: Planner, work: Work) -> bytes:
     already = cloudpickle.list_registry_pickle_by_value()
-    modules = [each for each in OwnCode(planner).modules if each.__name__ not in already]
+    modules = [each for each in own_modules(planner) if each.__name__ not in already]
     parcel = io.BytesIO()
     try:
         for module in modules:

@@ -4,10 +4,11 @@ import logging
 from collections.abc import Sequence
 from math import ceil
 
+from childsim.engine.cohort import BATCH
 from childsim.engine.compiled.lanes import LANES
 from childsim.engine.plan import Plan
 from childsim.errors import InputError
-from childsim.experiments.population import BATCH, PLANS_AT_ONCE, total_events
+from childsim.experiments.population import PLANS_AT_ONCE, total_events
 
 # Round figures for one core, good to a factor of about three.
 EVENTS_A_SECOND = {"compiled": 5e8, "agents": 2e5}

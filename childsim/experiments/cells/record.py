@@ -9,7 +9,7 @@ from childsim.errors import InputError, unknown
 from childsim.experiments.cells.folder import FORMAT
 from childsim.experiments.criterion import Criterion
 from childsim.experiments.statistics import FEW_INFANTS
-from childsim.experiments.sweeps.identity import INSTALLED, OwnCode
+from childsim.experiments.sweeps.identity import INSTALLED, rule_digests
 from childsim.results import provenance
 from childsim.scenario.planner import Planner
 from childsim.scenario.scenario import Scenario
@@ -26,7 +26,7 @@ def manifest(
     if generations := planner.scenario.generations:
         found["notes"].append(f"The results are those of generation {generations.count}.")
     found["format"] = FORMAT
-    return found | {"installed": INSTALLED, "rule_digests": OwnCode(planner).digests} | details
+    return found | {"installed": INSTALLED, "rule_digests": rule_digests(planner)} | details
 
 
 def measures_of(plan: Plan) -> list[str]:

@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 import pandas as pd
 import pyarrow as pa
 
+from childsim.engine.cohort import BATCH
 from childsim.engine.plan import Plan
 from childsim.errors import InputError
 from childsim.experiments.cells import estimate
@@ -23,7 +24,7 @@ from childsim.experiments.cells.pieces import Rows, joined
 from childsim.experiments.cells.work import Work
 from childsim.experiments.findings import Findings
 from childsim.experiments.pools import in_threads, threads_for
-from childsim.experiments.population import BATCH, Progress, simulate
+from childsim.experiments.population import Progress, simulate
 from childsim.files import expanded
 from childsim.scenario.planner import Planner
 

@@ -1,10 +1,15 @@
 """A declared phenomenon on the live page: each event weighs its hypotheses."""
 
-from collections.abc import Mapping
+from heapq import nlargest
+from types import SimpleNamespace
 
+from childsim.errors import some
+from childsim.learning.rule import Settings
 from childsim.model.agents import Infant
+from childsim.phenomena.declared.hypotheses import Hypotheses
 from childsim.views.chain.explainer import Explainer, WeighedReading
 
+SHOWN = 8  # hypotheses
 CHANGES = {
     "conservative": "Each belief moves 1/(t + 1) of the way towards its weight.",
     "counting": "Each hypothesis's count grows by its weight, so belief moves towards that.",
@@ -20,20 +25,27 @@ class DeclaredExplainer(Explainer):
         "Weight": "belief in a hypothesis times the event's likelihood, as a share of all.",
     }
 
-    def __init__(self, likelihoods: Mapping[str, Mapping[str, float]]) -> None:
-        self.likelihoods = likelihoods
+    def __init__(self, hypotheses: Hypotheses) -> None:
+        self.hypotheses = hypotheses
 
     def reason(self, event: object, kind: str) -> str:
-        each = (f"{row[kind]:.3g} under {name}" for name, row in self.likelihoods.items())
-        return f"its likelihood is {', '.join(each)}"
+        each = [f"{x:.3g} under {name}" for name, x in self._likelihoods(kind).items()]
+        return f"its likelihood is {some(each, SHOWN)}"
+
+    def _likelihoods(self, kind: str, settings: Settings = None) -> dict[str, float]:
+        table = self.hypotheses.likelihoods(settings or SimpleNamespace())
+        row = table[self.hypotheses.types.index(kind), :, 0].tolist()
+        return dict(zip(self.hypotheses.names, row, strict=True))
 
     def readings(self, infant: Infant) -> list[WeighedReading]:
         if _rule(infant) not in ("conservative", "counting", "bayes") or _has_stopped(infant):
             return []
         beliefs, kind = infant.measures(infant.before), str(infant.kind)
-        joint = {name: beliefs[f"p_{name}"] * row[kind] for name, row in self.likelihoods.items()}
+        likelihoods = self._likelihoods(kind, infant.settings)
+        joint = {name: beliefs[f"p_{name}"] * each for name, each in likelihoods.items()}
         total = sum(joint.values())
-        return [WeighedReading(name, each / total) for name, each in joint.items() if total]
+        shown = list(joint) if len(joint) <= SHOWN else nlargest(SHOWN, joint, joint.__getitem__)
+        return [WeighedReading(name, joint[name] / total) for name in shown if total]
 
     def change(self, infant: Infant) -> str:
         if _has_stopped(infant):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from childsim.phenomena.declared import Declaration
+from childsim.phenomena.declared.hypotheses import Declaration
 from childsim.phenomena.references import REFERENCES
 from childsim.views.reporting import Reporting, ReportTable
 from childsim.views.run_view import PopulationResults, RunView
@@ -13,7 +13,7 @@ class DeclaredReporting(Reporting):
     references = REFERENCES
 
     def claim(self, run: RunView, population: PopulationResults) -> str:
-        names = {f"p_{name}": name for name in _table(run).likelihoods}
+        names = {f"p_{name}": name for name in _table(run).rows()}
         if not all(map(population.has, names)):
             return ""
         rows = population.summary.loc[list(names)]
@@ -25,10 +25,12 @@ class DeclaredReporting(Reporting):
 
     def methods(self, run: RunView) -> Iterator[str]:
         yield (
-            f"The hypotheses were {listed(_table(run).likelihoods)}, with the likelihoods below. "
+            f"The hypotheses were {listed(_table(run).rows())}, with the likelihoods below. "
             "One is called the most believed when its 95% interval lies above all the others'."
         )
-        if run.generations > 1:
+        if run.generations > 1 and _table(run).speakers_choose == "each-utterance":
+            yield "For each utterance, an adult sampled a hypothesis from her beliefs."
+        elif run.generations > 1:
             yield (
                 "Each adult spoke from one hypothesis, sampled from her beliefs, and her events "
                 "were drawn independently."
@@ -38,7 +40,7 @@ class DeclaredReporting(Reporting):
         table = _table(run)
         rows = [
             [name, str(table.priors.get(name, "equal")), settings(row)]
-            for name, row in table.likelihoods.items()
+            for name, row in table.rows().items()
         ]
         yield ReportTable("Hypotheses", ["Hypothesis", "Prior", "Likelihood of each event"], rows)
 

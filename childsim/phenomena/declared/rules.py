@@ -1,71 +1,61 @@
-"""Four updates for a declared phenomenon, with any number of hypotheses.
+"""Four updates for a declared phenomenon. The state has a cell for each hypothesis h."""
 
-The state has a number for each hypothesis. The constants are one setting, then the likelihoods,
-type by type.
-"""
-
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
+from childsim.engine.environment import in_order
 from childsim.errors import InputError
+from childsim.learning.arrays import Array, Cells
 from childsim.learning.rule import Numbers, Rule, Settings, State
 from childsim.learning.settings import Setting, T, period
+from childsim.phenomena.declared.hypotheses import Hypotheses
 
 
-def replaced(values: State, index: int, value: float) -> State:
-    return values[:index] + (value,) + values[index + 1 :]
-
-
-def posterior(kind: int, p: State, constants: State) -> State:
-    """Bayes' rule, on beliefs or on counts in proportion to them."""
+def evidence(p: Cells, likelihood: Cells) -> float:
+    """The denominator of Bayes' rule, on beliefs or on counts in proportion to them."""
     total = 0.0
     for h in range(len(p)):
-        p = replaced(p, h, p[h] * constants[1 + kind * len(p) + h])
-        total += p[h]
-    scale = 1 / total
-    for h in range(len(p)):
-        p = replaced(p, h, p[h] * scale)
-    return p
+        total += p[h] * likelihood[h]
+    return total
 
 
-def conservative(kind: int, state: State, constants: State) -> State:
+def conservative(kind: str, p: Cells, left: float, *, likelihoods: Cells, step: float) -> float:
     """Pearl & Lidz: a step of 1 / (t + 1) towards the posterior, for the first t events."""
-    p, left = state[:-1], state[-1]
-    phi, step = posterior(kind, p, constants), constants[0] * (left > 0)
-    for h in range(len(p)):
-        p = replaced(p, h, p[h] + (phi[h] - p[h]) * step)
-    return p + (left - 1,)
+    if left > 0:
+        likelihood = likelihoods[kind]
+        scale = 1 / evidence(p, likelihood)
+        for h in range(len(p)):
+            p[h] += (p[h] * likelihood[h] * scale - p[h]) * step
+    return left - 1
 
 
-def counting(kind: int, counts: State, constants: State) -> State:
+def counting(kind: str, counts: Cells, *, likelihoods: Cells) -> None:
     """Pearl & Mis: each hypothesis's count grows by its posterior."""
-    phi = posterior(kind, counts, constants)
+    likelihood = likelihoods[kind]
+    scale = 1 / evidence(counts, likelihood)
     for h in range(len(counts)):
-        counts = replaced(counts, h, counts[h] + phi[h])
-    return counts
+        counts[h] += counts[h] * likelihood[h] * scale
 
 
-def bayes(kind: int, logs: State, constants: State) -> State:
+def bayes(kind: str, logs: Cells, *, log_likelihoods: Cells) -> None:
     """Exact Bayes, in logs so that no belief underflows."""
+    log_likelihood = log_likelihoods[kind]
     for h in range(len(logs)):
-        logs = replaced(logs, h, logs[h] + constants[1 + kind * len(logs) + h])
-    return logs
+        logs[h] += log_likelihood[h]
 
 
-def variational(kind: int, p: State, constants: State, luck: float) -> State:
+def variational(kind: str, p: Cells, *, likelihoods: Cells, gamma: float, luck: float) -> None:
     """Yang (2002): sample a grammar; reward it if it parses the event, and punish it if not."""
-    chosen, likelihood, below = 0.0, constants[1 + kind * len(p)], p[0]
+    likelihood = likelihoods[kind]
+    chosen, parses, below = 0, likelihood[0] > 0, p[0]
     for h in range(1, len(p)):
-        reached, own = luck >= below, constants[1 + kind * len(p) + h]
-        chosen, likelihood = (float(h), own) if reached else (chosen, likelihood)
+        chosen, parses = (h, likelihood[h] > 0) if luck >= below else (chosen, parses)
         below += p[h]
-    for_chosen, for_others = (1.0, 0.0) if likelihood > 0 else (0.0, 1 / (len(p) - 1))
+    for_chosen, for_others = (1.0, 0.0) if parses else (0.0, 1 / (len(p) - 1))
     for h in range(len(p)):
-        target = for_chosen if h == chosen else for_others
-        p = replaced(p, h, p[h] + constants[0] * (target - p[h]))
-    return p
+        p[h] += gamma * ((for_chosen if h == chosen else for_others) - p[h])
 
 
 MEANINGS = {
@@ -82,37 +72,43 @@ SETTINGS = {
 }
 
 
-def tabular_rules(
-    likelihoods: Mapping[str, Mapping[str, float]], prior: Mapping[str, float]
-) -> list[Rule]:
-    names, priors = list(prior), list(prior.values())
-    table = [likelihoods[name][kind] for kind in likelihoods[names[0]] for name in names]
-    with np.errstate(divide="ignore"):
-        log_table = np.log(table)
+def tabular_rules(hypotheses: Hypotheses) -> list[Rule]:
+    names, count = [f"p_{name}" for name in hypotheses.names], len(hypotheses.names)
+
+    def priors(s: Settings, change: Callable[[Any], Any] = lambda prior: prior) -> Array:
+        return Array(count, start=change(hypotheses.priors(s)))
+
+    def likelihoods(s: Settings, change: Callable[[Any], Any] = lambda each: each) -> Array:
+        with np.errstate(divide="ignore"):
+            return Array(hypotheses.types, count, start=change(hypotheses.likelihoods(s)))
 
     def shares(state: State, settings: Settings = None) -> dict[str, Numbers]:
-        total = sum(state[: len(names)])
-        return {f"p_{name}": value / total for name, value in zip(names, state, strict=False)}
+        values = np.asarray(state[0])
+        return dict(zip(names, values / in_order(values), strict=True))
 
-    def from_logs(logs: State, settings: Settings) -> dict[str, Numbers]:
-        top = np.max(logs, axis=0)
-        if np.isinf(top).any():
+    def from_logs(state: State, settings: Settings) -> dict[str, Numbers]:
+        logs = np.asarray(state[0])
+        if np.isinf(top := logs.max(axis=0)).any():
             raise InputError(
                 "bayes: no one hypothesis allows all the events that an infant heard; "
                 "give each type some likelihood, or choose another learner"
             )
-        return shares(tuple(np.exp(value - top) for value in logs))
+        return shares((np.exp(logs - top),))
 
-    def make(update: Callable[..., State], prepare: Any, measures: Any = shares) -> Rule:
+    def make(update: Callable[..., Any], prepare: Any, measures: Any = shares) -> Rule:
         name = update.__name__
-        return Rule(name, MEANINGS[name], update, SETTINGS[name], prepare, measures, packed=True)
+        settings = (*SETTINGS[name], *hypotheses.settings)
+        return Rule(name, MEANINGS[name], update, settings, prepare, measures)
 
-    def counts(s: Settings) -> State:
-        return tuple(prior * len(priors) * s.prior_weight for prior in priors)
+    def counts(s: Settings) -> Array:
+        return priors(s, lambda prior: prior * count * s.prior_weight)
+
+    def step(s: Settings) -> Numbers:
+        return 1 / (period(s) + 1)
 
     return [
-        make(conservative, lambda s: ((*priors, period(s)), (1 / (period(s) + 1), *table))),
-        make(counting, lambda s: (counts(s), (0.0, *table))),
-        make(bayes, lambda s: (tuple(np.log(priors)), (0.0, *log_table)), from_logs),
-        make(variational, lambda s: (tuple(priors), (s.gamma, *table))),
+        make(conservative, lambda s: ((priors(s), period(s)), (likelihoods(s), step(s)))),
+        make(counting, lambda s: ((counts(s),), (likelihoods(s),))),
+        make(bayes, lambda s: ((priors(s, np.log),), (likelihoods(s, np.log),)), from_logs),
+        make(variational, lambda s: ((priors(s),), (likelihoods(s), s.gamma))),
     ]

@@ -102,7 +102,8 @@ class SetupMenu:
             generations=self._generations(text),
         )
         planner = Planner(scenario, dict(self.counts))
-        known = {plain_name(name): each for name, each in planner.known_settings().items()}
+        usual = (each for each in planner.known_settings().values() if not each.only_if_given)
+        known = {plain_name(each.name): each for each in usual}
         # The page may have been started with some for one learner or rule, such as dir-eo.s.
         return known | {k: each for k in scenario.settings for each in planner.settings_called(k)}
 

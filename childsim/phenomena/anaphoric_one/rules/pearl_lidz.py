@@ -1,12 +1,25 @@
 """Pearl & Lidz (2009), sections 5 and 8: conservative steps in two linked hypothesis spaces."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from childsim.learning.rule import Numbers, Rule, Settings, State
+from childsim.learning.rule import Numbers, Rule, Settings
 from childsim.learning.settings import HUGE, Setting, T, period
 from childsim.phenomena.anaphoric_one.events import Reading
+
+Beliefs = tuple[float, float]  # p_nbar and p_prop
+
+
+class Constants(NamedTuple):
+    syntax: float  # the syntactic analysis's step: 1 / (t + 1), or 0 if it is off
+    semantics: float  # the semantic one's
+    p_noun: float
+    confidence: float
+    c: float
+    pull: float  # 1 for footnote 13's variant, and otherwise 0
+    syntax_first: float  # the chance of that order
 
 
 def syntactic_confidence(kind: str, p_nbar: float, p_noun: float, confidence: float) -> float:
@@ -21,66 +34,59 @@ def semantic_confidence(kind: str, p_prop: float, c: float) -> float:
     return 0.0 if kind == "different_property" else c * p_prop / (c * p_prop + (1 - p_prop))
 
 
-def linked(p_nbar: float, p_prop: float, change: float) -> tuple[float, float]:
+def linked(p: Beliefs, change: float) -> Beliefs:
+    """The same change to both beliefs, each kept within 0 and 1."""
+    p_nbar, p_prop = p
     return min(max(p_nbar + change, 0.0), 1.0), min(max(p_prop + change, 0.0), 1.0)
 
 
-def syntactic(
-    kind: str, p_nbar: float, p_prop: float, step: float, p_noun: float, confidence: float
-) -> tuple[float, float]:
-    change = (syntactic_confidence(kind, p_nbar, p_noun, confidence) - p_nbar) * step
-    if kind == "dir_syn_amb" or kind == "different_property":
+def syntactic(kind: str, p: Beliefs, s: Constants) -> Beliefs:
+    p_nbar, p_prop = p
+    change = (syntactic_confidence(kind, p_nbar, s.p_noun, s.confidence) - p_nbar) * s.syntax
+    if kind in ("dir_syn_amb", "different_property"):
         return p_nbar + change, p_prop
-    if kind == "dir_unamb" or kind == "dir_ref_syn_amb" or kind == "unknown_property":
-        return linked(p_nbar, p_prop, change)
-    return p_nbar, p_prop
+    if kind in ("dir_unamb", "dir_ref_syn_amb", "unknown_property"):
+        return linked(p, change)
+    return p
 
 
-def semantic(
-    kind: str, p_nbar: float, p_prop: float, step: float, c: float, pull: float
-) -> tuple[float, float]:
-    if kind == "dir_syn_amb":  # footnote 13; pull is 0 unless asked for
-        return p_nbar, p_prop + (0.5 - p_prop) * (step * pull)
-    if kind == "dir_unamb" or kind == "dir_ref_syn_amb" or kind == "different_property":
-        return linked(p_nbar, p_prop, (semantic_confidence(kind, p_prop, c) - p_prop) * step)
-    return p_nbar, p_prop
+def semantic(kind: str, p: Beliefs, s: Constants) -> Beliefs:
+    p_nbar, p_prop = p
+    if kind == "dir_syn_amb":  # footnote 13
+        return p_nbar, p_prop + (0.5 - p_prop) * (s.semantics * s.pull)
+    if kind in ("dir_unamb", "dir_ref_syn_amb", "different_property"):
+        return linked(p, (semantic_confidence(kind, p_prop, s.c) - p_prop) * s.semantics)
+    return p
 
 
 def update(
-    kind: str, p_nbar: float, p_prop: float, left: float, *,
-    syntax: float, semantics: float, p_noun: float, confidence: float, c: float, pull: float,
-    syntax_first: float, luck: float,
-) -> tuple[float, float, float]:  # fmt: skip
-    """`syntax` and `semantics` are the analyses' steps: 1 / (t + 1), or 0 for one that is off."""
+    kind: str, p_nbar: float, p_prop: float, left: float, *, s: Constants, luck: float
+) -> tuple[float, float, float]:
+    """Both analyses, in either order. The second sees the result of the first."""
     if left <= 0:  # events after the t-th are ignored
-        syntax = semantics = 0.0
-    # A step of 0 changes nothing, and is quicker than a branch on a coin toss.
-    first = 1.0 if kind == "dir_syn_amb" else 1.0 * (luck < syntax_first)
-    p_nbar, p_prop = syntactic(kind, p_nbar, p_prop, syntax * first, p_noun, confidence)
-    p_nbar, p_prop = semantic(kind, p_nbar, p_prop, semantics, c, pull)
-    if kind != "dir_syn_amb":  # whose analyses are not linked, and so have no order
-        p_nbar, p_prop = syntactic(kind, p_nbar, p_prop, syntax * (1 - first), p_noun, confidence)
+        return p_nbar, p_prop, left
+    syntax_first = semantic(kind, syntactic(kind, (p_nbar, p_prop), s), s)
+    semantics_first = syntactic(kind, semantic(kind, (p_nbar, p_prop), s), s)
+    p_nbar, p_prop = syntax_first if luck < s.syntax_first else semantics_first
     return p_nbar, p_prop, left - 1
 
 
 def update_syntactocentric(
-    kind: str, p_prop: float, left: float, *,
-    syntax: float, semantics: float, p_noun: float, confidence: float, c: float, pull: float,
-    syntax_first: float, luck: float,
-) -> tuple[float, float]:  # fmt: skip
+    kind: str, p_prop: float, left: float, *, s: Constants, luck: float
+) -> tuple[float, float]:
     """Section 8: N′ is already known, so both analyses read and move p_prop alone."""
     if left <= 0:
-        syntax = semantics = 0.0
-    first = 1.0 * (luck < syntax_first)
-    p_prop = syntactic(kind, p_prop, p_prop, syntax * first, p_noun, confidence)[0]
-    p_prop = semantic(kind, p_prop, p_prop, semantics, c, pull)[1]
-    p_prop = syntactic(kind, p_prop, p_prop, syntax * (1 - first), p_noun, confidence)[0]
-    return p_prop, left - 1
+        return p_prop, left
+    after_syntax, _ = syntactic(kind, (p_prop, p_prop), s)
+    _, syntax_first = semantic(kind, (after_syntax, after_syntax), s)
+    _, after_semantics = semantic(kind, (p_prop, p_prop), s)
+    semantics_first, _ = syntactic(kind, (after_semantics, after_semantics), s)
+    return syntax_first if luck < s.syntax_first else semantics_first, left - 1
 
 
-def constants(settings: Settings) -> State:
+def constants(settings: Settings) -> Constants:
     step = 1 / (period(settings) + 1)
-    return (
+    return Constants(
         step * (settings.analyses != "semantic"),
         step * (settings.analyses != "syntactic"),
         np.maximum(settings.p_noun, 1e-100),  # the limit at 0, where p_nbar = 1 would give 0/0
@@ -129,7 +135,7 @@ PEARL_LIDZ = Rule(
     "small steps in two linked hypothesis spaces (Pearl & Lidz 2009)",
     update,
     (*SHARED, Setting("prior_nbar", 0.5, "p_nbar at the start")),
-    prepare=lambda s: ((s.prior_nbar, s.prior_prop, period(s)), constants(s)),
+    prepare=lambda s: ((s.prior_nbar, s.prior_prop, period(s)), (constants(s),)),
     measures=lambda state, _: measures(state[0], state[1]),
     corpus="pearl-lidz-2009",
     readings=lambda kind, state, s: readings(kind, state[0], state[1], s),
@@ -141,7 +147,7 @@ SYNTACTOCENTRIC = replace(
     meaning="small steps, knowing already that 'one' is N′ (Pearl & Lidz 2009, section 8)",
     update=update_syntactocentric,
     settings=SHARED,
-    prepare=lambda s: ((s.prior_prop, period(s)), constants(s)),
+    prepare=lambda s: ((s.prior_prop, period(s)), (constants(s),)),
     measures=lambda state, _: measures(np.ones_like(state[0]), state[0]),
     readings=lambda kind, state, s: readings(kind, 1.0, state[0], s),
 )

@@ -1,0 +1,56 @@
+"""Events that are the rows of a table, with a column for each field."""
+
+import sys
+from typing import Any, get_args, get_origin, get_type_hints
+
+from childsim.errors import InputError
+
+BETWEEN = "|"  # the cells, in a type's name
+_TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+
+
+class EventColumns:
+    """A phenomenon's `event_named`, made from a named tuple or a dataclass of events.
+
+    Each field is a str, int, float or bool, or a tuple of them, which is written with spaces
+    between. A type's name is its row, as in "see the ball | ball dog".
+    """
+
+    def __init__(self, event_class: type) -> None:
+        self.event_class = event_class
+        self.fields: dict[str, tuple[Any, bool]] = {}  # each one's type, and if it holds several
+        for name, hint in get_type_hints(event_class).items():
+            several = get_origin(hint) is tuple or hint is tuple
+            kind = (*get_args(hint), str)[0] if several else hint
+            if kind not in (str, int, float, bool) or name in ("type", "count"):
+                raise InputError(
+                    f"{event_class.__name__}.{name}: a column holds str, int, float, bool or a "
+                    "tuple of them, and isn't called type or count"
+                )
+            self.fields[name] = kind, several
+
+    def __call__(self, text: str) -> Any:
+        cells = text.split(BETWEEN)
+        if len(cells) != len(self.fields):
+            raise InputError(f"{text!r} should be written {f' {BETWEEN} '.join(self.fields)}")
+        values = []
+        for cell, (name, (kind, several)) in zip(cells, self.fields.items(), strict=True):
+            read = sys.intern if kind is str else _truth if kind is bool else kind
+            try:
+                values.append(tuple(map(read, cell.split())) if several else read(cell.strip()))
+            except (ValueError, KeyError):
+                raise InputError(
+                    f"{name} should be {kind.__name__}, not {cell.strip()!r}"
+                ) from None
+        return self.event_class(*values)
+
+    def name(self, event: Any) -> str:
+        cells = [
+            " ".join(map(str, getattr(event, name))) if several else str(kind(getattr(event, name)))
+            for name, (kind, several) in self.fields.items()
+        ]
+        return f" {BETWEEN} ".join(cells).strip()
+
+
+def _truth(text: str) -> bool:
+    return _TRUTH[text.lower()]
