@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import childsim
-from childsim.views import run_view
+from childsim.views import run_view, style
 
 
 def lines(axes, label):
@@ -25,7 +25,7 @@ def note(figure):
 
 
 def test_curves_and_dots_are_the_results_and_targets_are_marked():
-    style = dict(matplotlib.rcParams)
+    before = dict(matplotlib.rcParams)
     results = childsim.run(learners=["dir-eo", "indir-pro-dp"], infants=50)
     figures = childsim.figures(results)
     for learner, tracked in results.trajectories.groupby("learner"):
@@ -46,7 +46,7 @@ def test_curves_and_dots_are_the_results_and_targets_are_marked():
     heard, let_in = ([bar.get_width() for bar in axes.patches] for axes in figures["intake"].axes)
     assert (sum(heard), sum(let_in)) == (2 * 6058, 2985 + 6058)
     assert all(axes.get_xlabel() for figure in figures.values() for axes in figure.axes)
-    assert dict(matplotlib.rcParams) == style
+    assert dict(matplotlib.rcParams) == before
 
 
 def test_figures_say_when_they_show_only_the_first_infants(monkeypatch):
@@ -131,3 +131,7 @@ def test_the_replication_is_redrawn_from_its_own_numbers(tmp_path):
     assert list(curve.get_ydata()) == [ours[f"dir-eo/s={s}/p_incl"] for s in (2, 5, 7, 10, 20, 49)]
     boxed = [line for axes in table.axes for line in lines(axes, "indir-pro: beyond the tolerance")]
     assert sum(len(line.get_xdata()) for line in boxed) == (~replication.figures.agrees).sum()
+
+
+def test_lines_differ_in_colour_or_marker():
+    assert len({(style.colour(place), style.marker(place)) for place in range(49)}) == 49

@@ -110,7 +110,7 @@ SPILLING = """[...document.querySelectorAll(".step, .step div, dt, dd, pre")]
     "scenario", [None, CORPORA / "scenarios/subset.toml"], ids=["one", "declared"]
 )
 def test_a_report_can_be_read_on_a_phone_and_on_paper(visit, scenario):
-    results = childsim.run(scenario, infants=10, generations=2)
+    results = childsim.run(scenario, infants=10)
     figures = childsim.figures(results).values()
     texts = (text for each in figures for text in each.findobj(Text) if text.get_text())
     points = min(text.get_fontsize() for text in texts)

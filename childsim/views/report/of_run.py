@@ -52,8 +52,8 @@ def _numbers(run: RunView) -> list[ReportTable]:
         grid[0][0] = "Measure"
         grid = [list(column) for column in zip(*grid, strict=True)]
     note = f"The mean {run.when}, its 95% interval, and the standard deviation (sd) over infants."
-    known = run.phenomenon.measures
-    meanings = [[run.words(name), known[name].meaning] for name in run.measures if name in known]
+    described = map(run.phenomenon.describe, run.measures)
+    meanings = [[x.label, x.meaning] for x in described if x.label.lower() != x.meaning.lower()]
     return [
         ReportTable("", grid[0], grid[1:], note, numeric=True),
         ReportTable("What the measures mean", ["Measure", "Meaning"], meanings),
