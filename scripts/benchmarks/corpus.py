@@ -3,6 +3,7 @@
 python scripts/benchmarks/corpus.py [FOLDER of tagged CHAT, in place of the invented speech]
 """
 
+import os
 import random
 import re
 import subprocess
@@ -71,22 +72,24 @@ def invent_utterance(clauses: list[tuple[str, str, str]], rng: random.Random) ->
     return "\n".join(re.sub(r"(.{75}[^ \[\]]*) (?![^\[]*\])", "\\1\n\t", tier) for tier in tiers)
 
 
-def measure(code: str, *arguments: object) -> tuple[float, float]:
-    """Seconds from start to finish, and the most MB that any one process held."""
-    start, peak = time.perf_counter(), 0
+def measure(code: str, *arguments: object) -> tuple[float, float, float]:
+    """Seconds from start to finish, the most MB that any one process held, and CPU seconds."""
+    start, peak, cpu = time.perf_counter(), 0, {}
     command = [sys.executable, "-c", code, *map(str, arguments)]
     process = psutil.Popen(command, stdout=subprocess.DEVNULL)
     while process.poll() is None:
         with suppress(psutil.Error):
             family = [process, *process.children(recursive=True)]
             peak = max(peak, *(each.memory_info().rss for each in family))
+            cpu |= {each.pid: sum(each.cpu_times()[:2]) for each in family}
         time.sleep(0.05)
     if process.returncode:
         raise RuntimeError(f"failed: {command}")
-    return time.perf_counter() - start, peak / 10**6
+    return time.perf_counter() - start, peak / 10**6, sum(cpu.values())
 
 
 def main(given: str | None = None) -> None:
+    os.environ["CHILDSIM_CORPUS_CACHE"] = "off"
     with tempfile.TemporaryDirectory() as scratch:
         corpus = Path(given or f"{scratch}/corpus")
         if given is None:
@@ -108,8 +111,9 @@ def main(given: str | None = None) -> None:
             "childsim, ten times the input": (large := measure(COUNT, "count", tenfold)),
             "childsim, example.cha": measure(COUNT, "count", CORPORA / "example.cha"),
         }
-    for name, (seconds, megabytes) in results.items():
-        print(f"{name:32}{seconds:6.1f} s{megabytes:7.0f} MB{seconds / load[0]:7.2f} x pylangacq")
+    for name, (seconds, megabytes, cpu) in results.items():
+        ratios = f"{seconds / load[0]:7.2f} x pylangacq's time{cpu / load[2]:7.2f} x its CPU"
+        print(f"{name:32}{seconds:6.1f} s{cpu:6.1f} CPU s{megabytes:7.0f} MB{ratios}")
     print(f"Ten times the input takes {large[1] / count[1]:.2f} times the memory")
 
 
