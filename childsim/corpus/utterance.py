@@ -148,22 +148,11 @@ class _Earlier(Sequence[Utterance]):
         return [latest[len(self) - 1 - place] for place in places]
 
 
-def add_tree(words: Sequence[Word], heads: Sequence[int], relations: Sequence[str]) -> None:
-    """`heads` are positions, and -1 for a root. Heads that make no tree are left out."""
-    rooted = {-1}
-    for start in range(len(words)):
-        path: list[int] = []
-        place = start
-        while place not in rooted:
-            if not 0 <= place < len(words) or len(path) > len(words):
-                return
-            path.append(place)
-            place = heads[place]
-        rooted.update(path)
-    for word in words:
-        word.dependents = []
-    for word, head, relation in zip(words, heads, relations, strict=True):
-        word.relation = relation
-        word.head = words[head] if head >= 0 else None
-        if head >= 0:
-            words[head].dependents.append(word)
+def is_tree(heads: Sequence[int]) -> bool:
+    """Whether every word leads up to a root. `heads` are positions, and -1 for a root."""
+    if min(heads, default=-1) < -1 or max(heads, default=-1) >= len(heads):
+        return False
+    above = [*heads, -1]
+    for _ in range(len(heads).bit_length()):  # each round doubles the distance climbed
+        above = [above[place] for place in above]
+    return max(above) == -1

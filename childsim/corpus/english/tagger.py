@@ -181,7 +181,6 @@ def _parsed(given: Sequence[Word], doc: Any) -> list[Word]:
     for node, found in zip(nodes, doc, strict=True):
         node.relation, head = _attachment(found)
         node.head = None if head.i == found.i else nodes[head.i]
-    from_grasp(nodes, "eng")
     words = [
         Word(
             word.text,
@@ -192,5 +191,8 @@ def _parsed(given: Sequence[Word], doc: Any) -> list[Word]:
         )
         for word, found in zip(given, doc, strict=False)  # the doc ends with punctuation
     ]
-    hang(words, nodes[: len(words)])
+    for node, word in zip(nodes, words, strict=False):
+        node.word = word
+    from_grasp(nodes, "eng")
+    hang(words, nodes)
     return words

@@ -16,7 +16,7 @@ from childsim.corpus.readers.english_forms import (
 )
 from childsim.corpus.readers.main_tier import CACHED
 from childsim.corpus.readers.mor import UD_TAGS, is_name
-from childsim.corpus.utterance import Token, Word, add_tree
+from childsim.corpus.utterance import Token, Word, is_tree
 
 _Rows = Sequence[list[str]]
 _ID, _FORM, _LEMMA, _TAG, _FINE_TAG, _FEATURES, _HEAD, _RELATION = range(8)
@@ -62,8 +62,14 @@ def words_in(rows: _Rows, habits: Habits) -> list[Word]:
             words.append(Word(clitic.text, len(words), clitic.tag, lemma, {}))
             links.append((row[_ID], "dep"))
     del words[count:], links[count:]
-    if all(head in places and relation != "_" for head, relation in links):
-        add_tree(words, [places[head] for head, _ in links], [name.lower() for _, name in links])
+    heads = [places.get(head, len(words)) for head, _ in links]
+    if is_tree(heads) and all(relation != "_" for _, relation in links):
+        for word in words:
+            word.dependents = []
+        for word, place, (_, relation) in zip(words, heads, links, strict=True):
+            word.relation, word.head = relation.lower(), words[place] if place >= 0 else None
+            if word.head:
+                word.head.dependents.append(word)
     return words
 
 

@@ -2,6 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+
+from childsim.corpus.utterance import Word
 
 _PLAIN = {
     "root": "ROOT INCROOT",
@@ -45,26 +48,41 @@ class Node:
     item: str = ""  # as %mor has it
     relation: str = ""  # upper case while it is GRASP's
     head: "Node | None" = None
-    retagged: str = ""  # its tag, where the tree shows that UD has another
+    word: Word | None = None  # None for what was not said, and for punctuation
+
+    def retag(self, tag: str) -> None:
+        if self.word:
+            self.word.tag = tag
 
 
-def is_grasp(nodes: Sequence[Node]) -> bool:
-    relations = {node.relation for node in nodes}
-    if any(set(relation.split("-")) <= _ALL for relation in relations - _ALSO_IN_UD):
-        return True
+def is_grasp(relations: Sequence[str], nodes: Sequence[Node]) -> bool:
+    if not _ALSO_IN_UD.issuperset(relations):
+        return any(map(_only_in_grasp, relations))
     # With so few relations, only MOR's subcategories tell: UD's tags have none.
-    return relations <= _ALSO_IN_UD and any(":" in node.item.partition("|")[0] for node in nodes)
+    return any(":" in node.item.partition("|")[0] for node in nodes)
+
+
+@lru_cache(1024)
+def _only_in_grasp(relation: str) -> bool:
+    return relation not in _ALSO_IN_UD and _ALL.issuperset(relation.split("-"))
 
 
 def from_grasp(nodes: Sequence[Node], language: str) -> None:
     tree = _Tree(nodes)
     for node in nodes:
-        # QUANT-OBJ is a quantifier that stands for a missing object.
-        first, _, last = node.relation.partition("-")
-        node.relation = last if last in _ALL else first
-    for step in (tree.demote_conjunction, tree.demote_preposition, tree.promote_first_verb):
-        for node in nodes:
-            step(node)
+        if "-" in node.relation:  # QUANT-OBJ is a quantifier that stands for a missing object
+            first, _, last = node.relation.partition("-")
+            node.relation = last if last in _ALL else first
+    for step, signs in (
+        (tree.demote_conjunction, ("COORD",)),
+        (tree.demote_preposition, ("POBJ", "CPOBJ")),
+    ):
+        for head in dict.fromkeys([node.head for node in nodes if node.relation in signs]):
+            if head:
+                step(head)
+    for node in nodes:
+        if node.relation in ("SRL", "AUX"):
+            tree.promote_first_verb(node)
     predicates = {node for node in nodes if node.relation == "PRED"}
     for node, relation in [(node, tree.relation_of(node)) for node in nodes]:
         node.relation = relation
@@ -75,7 +93,8 @@ def from_grasp(nodes: Sequence[Node], language: str) -> None:
         if is_copula and node.relation != "aux":
             tree.demote_copula(node, predicates)
     for node in nodes:
-        tree.tidy(node)
+        if node.relation in ("conj", "cc", "aux"):
+            tree.tidy(node)
 
 
 class _Tree:
@@ -119,14 +138,14 @@ class _Tree:
     def promote_first_verb(self, node: Node) -> None:
         """In UD the first verb is the head of "come see" and of "have to go"."""
         head = node.head
-        if node.relation not in ("SRL", "AUX") or head is None or not self.precedes(node, head):
+        if head is None or not self.precedes(node, head):
             return
         markers = self.under(node, "INF") + self.under(head, "INF")
         to = [each for each in markers if self.place[each] == self.place[node] + 1]
         if node.relation == "SRL" or to:
             earlier = [each for each in self.below[head] if self.precedes(each, node)]
             self.swap(head, node, "XCOMP", earlier)
-            node.retagged = "VERB"
+            node.retag("VERB")
             for marker in to:
                 self.attach(marker, head)
 
@@ -198,7 +217,8 @@ class _Tree:
         subjects = [node for node in self.under(be, "nsubj") if node not in fronted]
         noun = own[0] if own and own[0].tag in _NOMINAL and not self.under(own[0], "case") else None
         if fronted and fronted[0].lemma == "there" and fronted[0].relation in ("nsubj", "expl"):
-            fronted[0].relation, be.retagged = "expl", "VERB"  # "there's a ball"
+            fronted[0].relation = "expl"  # "there's a ball"
+            be.retag("VERB")
             if noun and not subjects:
                 noun.relation = "nsubj"
             return
@@ -207,7 +227,7 @@ class _Tree:
         places = [node for node in self.under(be, "obl", "advmod") if node.tag != "PART"]
         fronted = [node for node in fronted if subjects]
         if candidates := own or fronted or [n for n in places if self.precedes(be, n)]:
-            be.retagged = "AUX"
+            be.retag("AUX")
             self.swap(be, candidates[0], "cop")
 
     def tidy(self, node: Node) -> None:

@@ -5,84 +5,80 @@ copulas, prepositions and conjunctions are heads.
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from childsim.corpus.readers.grasp import Node, from_grasp, is_grasp
-from childsim.corpus.utterance import Word, add_tree
+from childsim.corpus.readers.main_tier import CACHED
+from childsim.corpus.utterance import Word, is_tree
 
 
 def read_gra(gra: str, nodes: Sequence[Node], language: str) -> bool:
     """Gives each part of %mor its head and relation. False where %gra is no tree over them."""
-    entries = [entry.split("|") for entry in gra.split()]
+    entries = list(map(_entry, gra.split()))
     # Either tier may lack the final punctuation.
     if len(entries) == len(nodes) - 1 and "|" not in nodes[-1].item:
-        entries.append([str(len(nodes)), "0", "PUNCT"])
-    elif len(entries) == len(nodes) + 1 and entries[-1][-1] == "PUNCT":
+        entries.append((len(entries), -1, "PUNCT", "punct"))
+    elif len(entries) == len(nodes) + 1 and entries[-1][2] == "PUNCT":
         entries.pop()
     if len(entries) != len(nodes):
         return False
-    heads = {str(number): node for number, node in enumerate(nodes, start=1)}
-    for node, entry in zip(nodes, entries, strict=True):
-        if len(entry) != 3 or heads.get(entry[0]) is not node:
-            return False
-        if entry[1] != "0" and entry[1] not in heads:
-            return False
-        node.relation = entry[2].upper()
-        node.head = (
-            None if node.relation == "ROOT" and entry[0] == entry[1] else heads.get(entry[1])
-        )
-    if _has_cycle(nodes):
+    places, heads, relations, ud_names = zip(*entries, strict=True)
+    if places != tuple(range(len(nodes))) or not is_tree(heads):
         return False
-    if is_grasp(nodes):
+    older = is_grasp(relations, nodes)
+    for node, head, relation in zip(nodes, heads, relations if older else ud_names, strict=True):
+        node.head, node.relation = nodes[head] if head >= 0 else None, relation
+    if older:
         from_grasp(nodes, language)
-    else:
-        for node in nodes:
-            node.relation = node.relation.lower().replace("-", ":")
     return True
 
 
-def hang(words: Sequence[Word], own: Sequence[Node | None]) -> None:
-    """Gives the words the tree of their `own` nodes. Omitted words and punctuation drop out."""
-    places = {node: place for place, node in enumerate(own) if node}
-    heads = {}
-    for node in places:
-        head = node.head
-        while head and head not in places:
-            head = head.head
-        heads[node] = places[head] if head else -1
-    tops = [node for node in places if heads[node] < 0]
-    root = min(tops, key=lambda node: (node.relation != "root", node.tag != "VERB"))
-    for node in tops:
-        heads[node] = places[root]
-        node.relation = "parataxis" if node.relation == "root" else node.relation
-    heads[root], root.relation = -1, "root"
-    links = [
-        (heads[node], node.relation) if node else _unlisted(word, places[root])
-        for word, node in zip(words, own, strict=True)
-    ]
-    for node, place in places.items():
-        if node.retagged:
-            words[place].tag = node.retagged
-    add_tree(words, *zip(*links, strict=True))
+@lru_cache(CACHED)
+def _entry(text: str) -> tuple[int, int, str, str]:
+    """Its place and its head's, from 0, and its relation in GRASP's and in UD's spelling."""
+    try:
+        number, head, relation = text.upper().split("|")
+        place, above = int(number) - 1, int(head) - 1
+    except ValueError:
+        return -1, -1, "", ""
+    is_root = relation == "ROOT" and place == above  # as some files write it
+    return place, -1 if is_root else above, relation, relation.lower().replace("-", ":")
 
 
-def _unlisted(word: Word, root: int) -> tuple[int, str]:
-    """A comma or a clitic that the tiers have no entry for."""
-    if word.tag == "PUNCT":
-        return root, "punct"
-    if word.tag == "PART":
-        return word.position - 1, {"'s": "case", "not": "advmod"}.get(word.lemma, "mark")
-    return word.position - 1, "dep"
-
-
-def _has_cycle(nodes: Sequence[Node]) -> bool:
-    rooted: set[Node | None] = {None}
+def hang(words: Sequence[Word], nodes: Sequence[Node]) -> None:
+    """Gives the words the tree of their nodes. Omitted words and punctuation drop out."""
+    heads: dict[Word, Word] = {}
+    tops = []
     for node in nodes:
-        path = []
-        above: Node | None = node
-        while above and above not in rooted:
-            path.append(above)
-            above = above.head
-            if len(path) > len(nodes):
-                return True
-        rooted.update(path)
-    return False
+        if word := node.word:
+            head = node.head
+            while head and not head.word:
+                head = head.head
+            word.relation = node.relation
+            if head and head.word:
+                heads[word] = head.word
+            else:
+                tops.append(word)
+    if not tops:
+        return
+    root = min(tops, key=lambda word: (word.relation != "root", word.get("tag") != "VERB"))
+    for word in tops:
+        heads[word] = root
+        word.relation = "parataxis" if word.relation == "root" else word.relation
+    for word in words:
+        word.dependents = []
+    root.head, root.relation = None, "root"
+    for word in words:
+        if word is not root:
+            word.head = above = heads.get(word) or _unlisted(word, words, root)
+            above.dependents.append(word)
+
+
+def _unlisted(word: Word, words: Sequence[Word], root: Word) -> Word:
+    """Relates a comma or a clitic that the tiers have no entry for, and gives its head."""
+    if word.tag == "PUNCT":
+        word.relation = "punct"
+        return root
+    of_particle = {"'s": "case", "not": "advmod"}.get(word.lemma, "mark")
+    word.relation = of_particle if word.tag == "PART" else "dep"
+    return words[word.position - 1]

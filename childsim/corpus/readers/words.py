@@ -1,9 +1,10 @@
 """From CHAT's words and their %mor and %gra items to ours, for all of TalkBank's formats."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache, partial
-from itertools import accumulate, chain
+from itertools import chain, starmap
+from types import MappingProxyType
 from typing import NamedTuple
 
 from childsim.corpus.readers.english_forms import (
@@ -25,7 +26,7 @@ class _Analysis(NamedTuple):
     token: Token
     part: int | None = None  # which of its item's parts it is, where the item has one for it
     lemma: str = ""
-    features: dict[str, str] | None = None
+    features: Mapping[str, str] | None = None  # read-only, since equal words share them
 
 
 def tokens_of(said: Sequence[str], items: Sequence[str], language: str) -> tuple[Token, ...] | None:
@@ -57,20 +58,21 @@ def words_of(said: Sequence[str], items: Sequence[str], gra: str, language: str)
     """The same words as `tokens_of` gives, with their lemmas, features and tree."""
     language = language or "eng"
     places = _item_places(said, items) or [None] * len(said)
-    firsts = [0, *accumulate(len(_parts(item)) for item in items)]
+    nodes: list[Node] = []  # one for each entry of %gra
+    firsts = []
+    for item in items if gra else ():
+        firsts.append(len(nodes))
+        nodes += starmap(Node, _described_parts(item, language))
     words: list[Word] = []
-    numbers: list[int | None] = []  # of each word's entry in %gra
     for piece, place in zip(said, places, strict=True):
         item = "" if place is None else items[place]
         for token, part, lemma, features in _analyse(piece, item, language):
-            copied = None if features is None else dict(features)
-            words.append(Word(token.text, len(words), token.tag, lemma, copied))
-            numbers.append(None if place is None or part is None else firsts[place] + part)
-    if gra and any(number is not None for number in numbers):
-        parts = [part for item in items for part in _parts(item)]
-        nodes = [Node(*_tag_and_lemma(part, language), part) for part in parts]
-        if read_gra(gra, nodes, language):
-            hang(words, [None if number is None else nodes[number] for number in numbers])
+            word = Word(token.text, len(words), token.tag, lemma, features)
+            words.append(word)
+            if nodes and place is not None and part is not None:
+                nodes[firsts[place] + part].word = word
+    if nodes and read_gra(gra, nodes, language):
+        hang(words, nodes)
     return words
 
 
@@ -100,8 +102,10 @@ def _parts(item: str) -> list[str]:
 
 
 @lru_cache(CACHED)
-def _tag_and_lemma(part: str, language: str) -> tuple[str, str]:
-    return tag_of(part.lstrip("*0"), "", language), lemma_of(part)
+def _described_parts(item: str, language: str) -> list[tuple[str, str, str]]:
+    return [
+        (tag_of(part.lstrip("*0"), "", language), lemma_of(part), part) for part in _parts(item)
+    ]
 
 
 @cache
@@ -163,12 +167,12 @@ def _analyse(piece: str, item: str, language: str) -> list[_Analysis]:
             analyses.append(_Analysis(token))
         elif part is None:
             lemma = "be" if (text, tag) == ("'s", "AUX") else CLITIC_LEMMAS.get(text, text)
-            analyses.append(_Analysis(token, None, lemma, {}))
+            analyses.append(_Analysis(token, None, lemma, MappingProxyType({})))
         else:
             lemma, features = lemma_of(token.source_tag), features_of(token.source_tag, tag)
             if language == "eng" and tag == "PRON" and text in PRONOUN_FEATURES:
                 features |= PRONOUN_FEATURES[text]
                 lemma = lemma if "Poss" in features else PRONOUN_LEMMAS.get(lemma, lemma)
             lemma = spelling(piece) if lemma in ("", "xxx") else lemma
-            analyses.append(_Analysis(token, part, lemma, features))
+            analyses.append(_Analysis(token, part, lemma, MappingProxyType(features)))
     return analyses
