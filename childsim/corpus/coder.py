@@ -65,12 +65,6 @@ class Coder(Findable):
         """Codes the `counted` utterances of one transcript. The others are context."""
         raise NotImplementedError
 
-    def relink(
-        self, utterances: Sequence[Utterance], word: CodedWord, to: Span | None
-    ) -> CodedWord:
-        """The row as it would be with the link that a person picked, or with none."""
-        return word._replace(link=to)
-
     def stratum(self, cells: Cells) -> str:
         """Uncoded words are shared out among the types like the coded words of their stratum."""
         return "" if cells[self.word_column] else WHOLE_UTTERANCE

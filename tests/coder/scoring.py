@@ -1,7 +1,6 @@
 """Measures the coder against labelled data and real speech. scripts/score-coder runs this."""
 
 import argparse
-import csv
 import random
 from collections import Counter, defaultdict
 from dataclasses import replace
@@ -12,8 +11,9 @@ from childsim.corpus.readers import read_transcripts
 from childsim.corpus.selection import Selection
 from childsim.phenomena.anaphoric_one.coder import UNCODED, Choices, code_transcript
 
-DATA = Path(__file__).resolve().parents[3] / "shared" / "data"
-HELD_OUT = ("Sarah", "Lily", "Roman")  # never shown, so that no rule is fitted to their errors
+from .labelled import DATA, rows
+
+HELD_OUT = ("Sarah", "Lily", "Roman")  # no rule for forms or wh-questions is fitted to their errors
 
 
 @cache
@@ -32,10 +32,6 @@ def mentions_by_line(path):
         for mention in code(transcript.utterances).mentions:
             found[transcript.utterances[mention.utterance].line].append(mention)
     return found
-
-
-def rows(path):
-    return list(csv.DictReader(path.read_text(encoding="utf-8").splitlines()))
 
 
 def score_dialogues(data, name):
@@ -102,6 +98,11 @@ def property_shares(transcripts, **choices):
     return share(("small",), "dir_ref_syn_amb"), share(("whole",), "indir_unamb")
 
 
+def bare_per_modified(transcripts, modifiers="standard"):
+    codings = [code(utterances, modifiers=modifiers) for utterances in transcripts]
+    return sum(each.bare_nouns for each in codings) / sum(each.modified_nouns for each in codings)
+
+
 def report_agreement(label, total, wrong, show):
     print(f"  {label}: {total - len(wrong)} of {total} ({1 - len(wrong) / total:.1%})")
     for error in wrong if show else ():
@@ -125,11 +126,11 @@ def main():
     report_agreement("held-out files", *score_forms(data, held_out=True), show=False)
 
     transcripts = list(closed_up(data))
-    print("m : n")
+    print("m : n, with trees and without")
+    treeless = [[replace(each, read_words=None) for each in some] for some in transcripts]
     for modifiers in ("adjectives", "standard", "compounds"):
-        codings = [code(utterances, modifiers=modifiers) for utterances in transcripts]
-        ratio = sum(c.bare_nouns for c in codings) / sum(c.modified_nouns for c in codings)
-        print(f"  {modifiers}: 1 : {ratio:.1f}")
+        ratios = (bare_per_modified(each, modifiers) for each in (transcripts, treeless))
+        print(f"  {modifiers}:", *(f"1 : {ratio:.1f}" for ratio in ratios))
     print("Shares with a property, gaps closed: small 'one', whole phrases, any 'one' under lwf")
     for window in (1, 2, 3, 5, 10):
         shares = property_shares(transcripts, window=window)

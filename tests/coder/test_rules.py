@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from childsim.corpus.readers import read_transcripts
 from childsim.corpus.utterance import Token, Utterance
 from childsim.errors import InputError
 from childsim.phenomena.anaphoric_one.coder import Choices, code_transcript
@@ -80,13 +81,55 @@ def test_negated_one_after_a_property_is_for_a_person_to_judge(turn, negated):
         ("a red ball | the blue one", True),
         ("a ball | the blue one", False),
         ("a red ball | yes | oh | mhm | take this one", True),
-        ("see the ball in the corner | get it", True),
+        ("a red ball and a cup | get it", True),
         ("sit on the big chair | it's soft", True),
+        ("a ball and a cup | get it", False),
         ("a red ball | get it", False),
     ],
 )
 def test_judgements_that_decide_a_type_are_marked_for_review(dialogue, needs_review):
     assert last(dialogue).needs_review == needs_review
+
+
+def test_doubt_grows_with_a_rival_that_would_change_the_type():
+    dialogues = ("a ball | a cup", "a red ball | yes | oh | mhm | a cup", "a red ball | a cup")
+    doubts = [last(f"{dialogue} | get it").doubt for dialogue in dialogues]
+    assert 0 < doubts[0] < doubts[1] < doubts[2] < 1
+
+
+def test_the_link_shows_where_the_antecedent_was_said():
+    assert last("oh | see the boy's/poss red hat | get it | hold it").link == (1, 1, 6)
+    assert last("it's raining").link is None
+
+
+def coded_tree(*rows):
+    """The coding of "get it" after a sentence given as word, tag, head and relation."""
+    lines = []
+    for sentence in (rows, ("get VERB 0 root", "it PRON 1 obj")):
+        for number, (word, tag, head, relation) in enumerate(map(str.split, sentence), start=1):
+            lines.append(f"{number}\t{word}\t{word}\t{tag}\t_\t_\t{head}\t{relation}\t_\t_")
+        lines.append("")
+    (transcript,) = read_transcripts("tree.conllu", "\n".join(lines).encode())
+    return code_transcript(transcript.utterances, [True, True], Choices())
+
+
+@pytest.mark.parametrize(
+    ("verb", "preposition", "attachment", "modifier"),
+    [
+        ("wash", "in", "3 nmod", "in the corner"),
+        ("see", "in", "1 obl", ""),  # word order alone would take it
+        ("put", "in", "3 nmod", ""),  # a parser's usual mistake
+        ("see", "of", "3 nmod", ""),
+    ],
+)
+def test_a_tree_decides_what_modifies_a_noun(verb, preposition, attachment, modifier):
+    coding = coded_tree(
+        *(f"{verb} VERB 0 root", "the DET 3 det", "ball NOUN 1 obj", f"{preposition} ADP 6 case"),
+        *("the DET 6 det", f"corner NOUN {attachment}"),
+    )
+    assert coding.mentions[0].antecedent.startswith("the ball")
+    assert coding.mentions[0].modifier == modifier
+    assert coding.modified_nouns == bool(modifier)
 
 
 def test_no_antecedent_is_taken_from_before_a_gap():
@@ -156,4 +199,4 @@ def test_any_jumble_of_words_gives_one_mention_for_each_pronoun(turns):
         for position, word in enumerate(utterance.tokens)
         if word.text in PRONOUNS
     ]
-    assert all(mention.reason for mention in mentions)
+    assert all(mention.reason and 0 <= mention.doubt <= 1 for mention in mentions)

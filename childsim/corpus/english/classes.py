@@ -39,7 +39,8 @@ _MEMBERS = {
     "WITH": "with about",
     "IN": """in on under underneath behind beside near by inside into onto over from between above
         below against""",
-    "TO": "to",
+    "TO": "to na ta",
+    "VERB": "wan gon",  # of "wanna" and "gonna"
     "AND": "and or",
     "BUT": "but because cause if when so then",
     "NOT": "not n't never",
@@ -53,7 +54,7 @@ _MEMBERS = {
     "GET": "get gets fetch bring brought take took give gave wear choose",
     "ADV": """today tomorrow yesterday tonight here outside upstairs downstairs home away too again
         now please else just okay ok alright yes yeah oh uhhuh huh mhm hm uh um honey dear sweetie
-        sweetheart darling xxx yyy www""",
+        sweetheart darling god gosh xxx yyy www""",
     ",": ", ; : „ ‡ . ? !",
     # A question mark leaves the class to be settled by the neighbours.
     "'S?": "'s '",
@@ -83,7 +84,9 @@ NOUNS = frozenset({"NOUN", "TIME"})
 VERBS = frozenset({"VERB", "PARTICIPLE", "SEE", "GET", "HAVE", "BE"})
 PREPOSITIONS = frozenset({"IN", "WITH", "TO", "FOR", "OF", "PREP"})
 
-_UNSURE = frozenset({"ADJ?", "PARTICIPLE?", *(name for name in _MEMBERS if name.endswith("?"))})
+_UNSURE = frozenset(
+    {"ADJ?", "PARTICIPLE?", "SOUND?", "EVENT?", *(name for name in _MEMBERS if name.endswith("?"))}
+)
 _HEADS = NOUNS | {"ONE"}
 _BEFORE_PARTICIPLES = ARTICLES | {"ADJ", "ADJ?", "LITTLE?"}
 _BEFORE_IS = frozenset({"THAT", "THIS", "IT", "HE", "ME", "WHAT", "WHO", "THERE", "ADV", "ONE"})
@@ -137,7 +140,11 @@ def _class_alone(word: Token) -> str:
         return "ADJ?"
     if word.tag == "VERB" and text.endswith(("ed", "en", "ing")):
         return "PARTICIPLE?"
-    if word.tag == "ADJ" and lexicon.is_animate(text):
+    if text in lexicon.SOUNDS and word.tag in ("NOUN", "PROPN", "ADJ", "X"):
+        return "SOUND?"
+    if text in lexicon.EVENTS and word.tag == "NOUN":
+        return "EVENT?"
+    if word.tag in ("ADJ", "ADV", "INTJ", "X") and lexicon.meaning(text) in ("creature", "thing"):
         return "NOUN"  # MOR derives "doggy" like "foggy"
     return _BY_TAG.get(word.tag, "ADV")
 
@@ -155,6 +162,10 @@ def _class_in_context(near: Neighbours) -> str:
     if own == "LITTLE?":  # "a little milk" and "a little more" are amounts
         is_amount = not modifies or following in lexicon.MASS_NOUNS or following == "more"
         return "OTHER" if near.text(-1) == "a" and is_amount else "ADJ"
+    if own == "SOUND?":  # "a loud bang", but not "the drum goes bang" or "the car vroom"
+        return "NOUN" if before in _BEFORE_PARTICIPLES else "ADV"
+    if own == "EVENT?":  # "a big hop", but "does the rabbit hop?"
+        return "VERB" if lexicon.meaning(near.text(-1)) in ("creature", "thing") else "NOUN"
     if own == "WHILE?":
         return "TIME" if before in ("A", "ADJ", "LITTLE?") else "BUT"
     if own == "PARTICIPLE?":

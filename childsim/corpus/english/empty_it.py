@@ -28,6 +28,8 @@ def refers_to_nothing(near: Neighbours) -> bool:
     before = near.text(-1)
     if before in ("stop", "quit", "darn", "damn") or (before, near.text(1)) == ("take", "easy"):
         return True
+    if before == "like" and near.text(-2) in ("looks", "sounds", "seems"):
+        return near.kind(1) in ("", ",")
     if near.kind(-1) == "BE" and near.text(-2) in ("that", "time", "day", "who"):
         return near.text(-2) != "that" or near.kind(1) in ("", ",")  # "that's it"
     if near.kind(-1) in _BEFORE_OBJECTS and near.kind(1) != "BE":

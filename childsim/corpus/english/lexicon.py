@@ -1,12 +1,39 @@
 """Lists of English nouns and adjectives, by what they mean."""
 
+import re
+from functools import lru_cache
+
 
 def words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
 def is_animate(noun: str) -> bool:
-    return noun in PEOPLE or noun in CREATURES or noun.endswith(ANIMATE_ENDINGS)
+    return meaning(noun) in ("person", "creature")
+
+
+def sex(noun: str) -> str:
+    """Male or female where the noun says so, else empty."""
+    if noun in FEMALES or noun.endswith(_FEMALE_ENDINGS):
+        return "female"
+    is_compound = noun.endswith(_MALE_ENDINGS) and noun not in _NOT_COMPOUNDS
+    return "male" if noun in MALES or is_compound else ""
+
+
+@lru_cache(maxsize=1 << 13)
+def meaning(noun: str) -> str:
+    """The kind of thing that a common noun names, or "unlisted". A compound goes by its end."""
+    for name, nouns in _MEANINGS.items():
+        if noun in nouns:
+            return name
+    last = re.split("[-+_]", noun)[-1]
+    if last != noun:
+        return meaning(last)
+    if sex(noun):
+        return "person"
+    if noun.endswith(_CREATURE_ENDINGS):
+        return "creature"
+    return "abstraction" if noun.removesuffix("s").endswith(_ABSTRACT_ENDINGS) else "unlisted"
 
 
 def with_plurals(text: str) -> frozenset[str]:
@@ -18,39 +45,89 @@ def with_plurals(text: str) -> frozenset[str]:
 
 MALES = with_plurals("""
     boy man men guy fellow fella gentleman daddy dad dada papa father brother son uncle grandpa
-    grandfather grandad granddad husband nephew king prince mister mr santa
+    grandfather grandad granddad husband nephew king prince mister mr santa sir lord monk groom
 """)
 FEMALES = with_plurals("""
     girl woman women lady mommy mom momma mama mummy mum mother sister daughter aunt auntie grandma
-    grandmother granny nana wife niece queen princess witch mrs ballerina waitress
+    grandmother granny nana wife niece queen princess witch mrs miss ms madam ballerina waitress
+    actress hostess stewardess bride nun widow
 """)
 PEOPLE = MALES | FEMALES
 PEOPLE |= with_plurals("""
     person people child children kid friend cousin neighbor neighbour teacher doctor nurse dentist
     farmer driver pilot sailor soldier pirate captain baker barber builder painter dancer singer
     player rider hunter worker keeper zookeeper conductor engineer astronaut firefighter officer
-    cop chef waiter grocer butcher carpenter plumber mechanic magician acrobat indian chief robber
-    babysitter sitter visitor stranger student twin parent grownup
+    cop chef waiter grocer butcher carpenter plumber mechanic magician acrobat chief robber
+    babysitter sitter visitor stranger student twin parent grownup human adult artist boss buddy
 """)
 # These can be "it" as well as "he" or "she".
 CREATURES = with_plurals("""
-    baby doll dolly dollie teddy puppet robot clown snowman scarecrow monster ghost giant dragon
-    elf fairy angel dwarf troll gnome unicorn animal creature pet alligator ant anteater antelope
-    ape baboon badger bat bear beaver bee beetle bird birdie birdy bluejay buffalo bug bull bulldog
+    baby doll dolly dollie teddy puppet robot clown snowman scarecrow monster ghost giant dragon elf
+    fairy angel dwarf troll gnome unicorn animal creature pet alligator ant anteater antelope ape
+    baboon badger bat bear beaver bee beetle bird birdie birdy bluejay buffalo bug bull bulldog
     bumblebee bunny butterfly calf camel canary cat caterpillar cheetah chick chicken chimp
     chimpanzee chipmunk colt cow coyote crab cricket crocodile crow cub deer dinosaur dog doggie
     doggy dolphin donkey dove dragonfly duck duckie duckling ducky eagle eel elephant fawn fish
     fishie fishy flamingo fly foal fox frog froggie froggy gerbil giraffe goat goose gorilla
     grasshopper hamster hawk hedgehog hen hippo hippopotamus horse horsie horsey horsy insect
-    kangaroo kitten kitty kittycat koala ladybug lamb lambie leopard lion lizard llama lobster mole
-    monkey moose mosquito moth mouse mousie mule octopus ostrich otter owl ox panda parakeet parrot
-    peacock pelican penguin pig pigeon piggie piggy piglet pony poodle porcupine possum pup puppy
-    pussy pussycat rabbit raccoon rat reindeer rhino rhinoceros robin rooster seagull seal shark
-    sheep skunk snail snake sparrow spider squirrel swan tadpole tiger toad tortoise turkey turtle
-    walrus wasp weasel whale wolf woodpecker worm zebra
+    kangaroo kitten kitty kittycat koala ladybug lamb lambie leopard lion lizard llama lobster
+    mantis mole monkey moose mosquito moth mouse mousie mule octopus ostrich otter owl ox panda
+    parakeet parrot peacock pelican penguin pig pigeon piggie piggy piglet pony poodle porcupine
+    possum pup puppy pussy pussycat rabbit raccoon rat reindeer rhino rhinoceros robin rooster
+    seagull seal shark sheep skunk snail snake sparrow spider squirrel swan tadpole tiger toad
+    tortoise turkey turtle walrus wasp weasel whale wolf woodpecker worm zebra
 """)
-# "mailman", "cowboy", "goldfish"
-ANIMATE_ENDINGS = ("man", "boy", "girl", "lady", "fish", "bird", "bear", "bug")
+_MALE_ENDINGS = ("man", "men", "boy", "boys", "father", "brother", "boyfriend")
+_FEMALE_ENDINGS = ("woman", "women", "girl", "girls", "lady", "mother", "sister", "girlfriend")
+_NOT_COMPOUNDS = words("human ottoman talisman german roman abdomen amen omen ramen specimen")
+_CREATURE_ENDINGS = ("fish", "bird", "bear", "bug", "snake", "worm", "saurus")
+_ABSTRACT_ENDINGS = ("tion", "sion", "ment", "ness", "ity", "ance", "ence", "ism")
+
+# What a child may handle, play with, wear or eat.
+THINGS = with_plurals("""
+    thing toy ball balloon block cube lego puzzle rattle ring bead marble kite yoyo hoop bubble card
+    sticker book picture photo letter paper crayon pencil pen marker chalk present package
+    drum bell horn whistle guitar piano xylophone trumpet flute tambourine banjo harmonica shaker
+    car truck bus train boat ship airplane plane jet helicopter rocket tractor bulldozer digger
+    crane firetruck ambulance van jeep taxi trailer wagon cart stroller buggy carriage bike bicycle
+    tricycle motorcycle scooter sled swing slide seesaw house dollhouse barn castle tower tent
+    bridge tunnel track ladder hammer saw screwdriver wrench drill pliers nail screw tool rake
+    shovel spade bucket pail broom mop brush comb toothbrush scissors sword gun bat racket stick
+    wand flag rope string tape phone telephone camera computer radio television tv recorder
+    microphone clock watch key flashlight lamp candle mirror magnet machine umbrella box bag basket
+    purse wallet backpack suitcase can jar bottle cup mug glass bowl plate dish spoon fork knife
+    pot pan teapot kettle pitcher tray straw napkin towel tissue sponge blanket pillow diaper bib
+    pacifier potty hat cap helmet crown mask coat jacket sweater shirt
+    dress skirt pants shorts pajamas sock shoe boot slipper sandal mitten glove scarf belt necklace
+    bracelet bow ribbon bandaid coin penny flower rose plant tree leaf rock stone star moon sun
+    apple banana orange grape pear peach plum cherry berry strawberry blueberry raisin lemon melon
+    watermelon pineapple avocado tomato potato carrot pea bean pepper onion cucumber pickle pumpkin
+    vegetable nut peanut egg cookie cracker biscuit cake cupcake muffin doughnut pancake waffle pie
+    pizza sandwich hamburger sausage noodle chip pretzel candy lollipop chocolate
+""")
+FURNITURE = with_plurals("table desk chair stool bench couch sofa crib shelf rug sink tub stove")
+# Parts of a body or of a thing.
+PARTS = with_plurals("""
+    head face eye ear nose mouth lip tongue tooth teeth cheek chin neck shoulder arm elbow hand
+    finger thumb tummy belly lap leg knee foot feet toe body skin hair beard tail wing paw claw
+    hoof beak trunk shell fin fur feather whisker antenna mane tusk spot dot stripe wheel tire door
+    window roof chimney wall seat engine motor siren light button knob switch handle lid cover hole
+    strap zipper pocket sleeve page petal stem blade number shape part
+""")
+# What is heard or done.
+EVENTS = with_plurals("""
+    noise sound voice music tune song story word question answer joke laugh smile cry shout scream
+    cough sneeze yawn bark growl hug kiss cuddle pat tickle squeeze push pull shake spin twist throw
+    toss catch kick hit knock tap bump bounce roll flip jump hop step walk run ride drive race trip
+    swim dance crawl climb fall crash accident look peek try go bite sip taste lick sniff smell nap
+    sleep bath break surprise scare move wave clap
+""")
+# Imitations of sounds, which taggers take for nouns even where they stand alone.
+SOUNDS = words("""
+    bang boom pop beep boop honk toot choo chug vroom zoom whoosh ding dong jingle rumble buzz
+    splash crunch click tick tock squeak woof ruff arf meow moo baa neigh oink quack cluck tweet
+    chirp ribbit roar grr hiss hoot yum yay whee wee wow ouch oops whoops uhoh peekaboo boo
+""")
 
 TIMES = with_plurals("""
     time minute second moment hour day week weekend month year morning afternoon evening night noon
@@ -73,7 +150,7 @@ NOT_THINGS = words("""
 MASS_NOUNS = words("""
     milk juice water coffee tea soup cereal oatmeal cheese butter bread toast sugar salt pepper jam
     jelly rice macaroni spaghetti meat bacon food fruit corn celery lettuce cream yogurt yoghurt
-    pudding applesauce sauce tapioca popcorn gum lunch breakfast dinner supper sand dirt mud grass
+    pudding applesauce sauce popcorn gum lunch breakfast dinner supper sand dirt mud grass
     snow rain ice hay wood clay dough playdough paint glue paste soap powder medicine money music
     hair stuff furniture laundry mail garbage trash gas gasoline smoke
 """)
@@ -92,10 +169,21 @@ ADJECTIVES = (COLOURS - {"orange"}) | words("""
 # These are adjectives before a noun, and whatever they are tagged elsewhere.
 ADJECTIVES_BEFORE_NOUNS = words("""
     orange round square hot cold high clean dry warm cool empty flat dark sweet pretty plain french
-    swiss rubber brief special sharp wild fresh fast slow great best poor giant magic smooth sour
+    rubber special sharp wild fresh fast slow great best poor giant magic smooth sour
     fancy sticky noisy fuzzy shiny wooden
 """)
 COMPOUNDS = with_plurals("""
-    orange+juice orange+peel hot+dog hot+chocolate high+chair french+fry french+toast swiss+cheese
-    sweet+potato rubber+band brief+case
+    orange+juice orange+peel hot+dog hot+chocolate high+chair french+fry french+toast
+    sweet+potato rubber+band
 """)
+
+_MEANINGS = {
+    "creature": CREATURES,
+    "person": PEOPLE,
+    "thing": THINGS,
+    "furniture": FURNITURE,
+    "part": PARTS,
+    "event": EVENTS | SOUNDS,
+    "place": PLACES,
+    "substance": MASS_NOUNS,
+}

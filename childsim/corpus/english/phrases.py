@@ -1,22 +1,22 @@
 """Finds noun phrases and their modifiers, from word classes alone."""
 
-from functools import cache, lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+import re
+from functools import lru_cache
+from typing import NamedTuple
 
-from childsim.corpus.english.classes import ARTICLES, NOUNS, Classes
+from childsim.corpus.english.classes import ARTICLES, Classes
 from childsim.corpus.english.post_modifiers import LINKS, end_of_post_modifier
 
-if TYPE_CHECKING:
-    from nltk import RegexpParser, Tree
-
-GRAMMAR = r"""
-    NP: {<A|THE|THIS|THAT|MY|HER|'S>? <NUMBER|OTHER>* (<VERY>*<ADJ>)* <NOUN>* <NOUN|TIME|ONE>}
-        {<A|THE|MY> <NUMBER|OTHER>* <ADJ>* <NAME>+}  # a big Cheerio
-        {<NAME>+}
-"""
-_IN_GRAMMAR = ARTICLES | NOUNS
-_IN_GRAMMAR |= {"THIS", "THAT", "HER", "'S", "NUMBER", "OTHER", "VERY", "ADJ", "ONE", "NAME"}
-_MAYBE_NOUNS = frozenset({"VERB", "PARTICIPLE", "X"})
+_NOUN_PHRASE = re.compile(
+    r"""
+    (<(A|THE|THIS|THAT|MY|HER|'S)>)? (<NUMBER>|<OTHER>)* ((<VERY>)*<ADJ>)*
+        (<NOUN>)* <(NOUN|TIME|ONE)>
+    | <(A|THE|MY)> (<NUMBER>|<OTHER>)* (<ADJ>)* (<NAME>)+  # a big Cheerio
+    | (<NAME>)+
+    """,
+    re.VERBOSE,
+)
+_MAYBE_NOUNS = frozenset({"VERB", "PARTICIPLE", "SEE", "X"})
 
 
 class Phrase(NamedTuple):
@@ -28,6 +28,7 @@ class Phrase(NamedTuple):
     compound: tuple[int, ...]  # "apple" in "apple juice"
     post_modifier: tuple[int, ...] = ()  # "in the corner", "that you found"
     embedded: bool = False  # in another phrase, as its possessor, complement or post-modifier
+    relation: str = ""  # of its head in a dependency tree, where one was read
 
     @property
     def end(self) -> int:
@@ -74,7 +75,8 @@ def _repaired(classes: Classes) -> Classes:
         if article not in ARTICLES:
             continue
         first, second, third = mended[at + 1 : at + 4]
-        if first in _MAYBE_NOUNS or (first == "AUX" and article != "A"):  # "the swing", "my can"
+        # "the swing", "my can", "the saw"
+        if first in _MAYBE_NOUNS or (first == "AUX" and article != "A"):
             mended[at + 1] = "NOUN"
         elif first == "ADJ" and second in _MAYBE_NOUNS:  # "a big drink"
             mended[at + 2] = "NOUN"
@@ -84,35 +86,13 @@ def _repaired(classes: Classes) -> Classes:
 
 
 def _simple_phrases(classes: Classes) -> list[Phrase]:
-    # Whole utterances seldom repeat but their stretches do, so NLTK sees each stretch only once.
-    phrases: list[Phrase] = []
-    start = 0
-    for end, name in enumerate((*classes, "")):
-        if name not in _IN_GRAMMAR:
-            if start < end:
-                phrases += _phrases_at(classes[start:end], start)
-            start = end + 1
-    return phrases
-
-
-@lru_cache(maxsize=1 << 13)
-def _phrases_at(stretch: Classes, offset: int) -> tuple[Phrase, ...]:
+    spelled = "".join([f"<{name}>" for name in classes])
     phrases = []
-    for chunk in _tree(stretch).subtrees(lambda tree: tree.label() == "NP"):
-        leaves = [(offset + position, name) for position, name in chunk.leaves()]
-        adjectives = tuple(at for at, name in leaves if name in ("ADJ", "VERY"))
-        compound = tuple(at for at, name in leaves[:-1] if name == "NOUN")
-        phrases.append(Phrase(leaves[0][0], leaves[-1][0], adjectives, compound))
-    return tuple(phrases)
-
-
-@lru_cache(maxsize=1 << 12)
-def _tree(stretch: Classes) -> "Tree":
-    return _chunker().parse(list(enumerate(stretch)))
-
-
-@cache
-def _chunker() -> "RegexpParser":
-    from nltk import RegexpParser  # takes a second, so not until there is something to chunk
-
-    return RegexpParser(GRAMMAR)
+    start = read = 0
+    for match in _NOUN_PHRASE.finditer(spelled):
+        start += spelled.count("<", read, match.start())
+        read, head = match.start(), start + match[0].count("<") - 1
+        adjectives = tuple(at for at in range(start, head) if classes[at] in ("ADJ", "VERY"))
+        compound = tuple(at for at in range(start, head) if classes[at] == "NOUN")
+        phrases.append(Phrase(start, head, adjectives, compound))
+    return phrases

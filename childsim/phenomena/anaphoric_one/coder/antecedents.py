@@ -1,215 +1,181 @@
-"""Finds each pronoun's antecedent (rule 4), working forwards through a transcript."""
+"""Lists each pronoun's possible antecedents (rule 4), working forwards through a transcript."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from childsim.corpus.english import lexicon
-from childsim.corpus.english.classes import ARTICLES, PREPOSITIONS, VERBS, Classes
-from childsim.corpus.english.phrases import Phrase, noun_phrases
-from childsim.corpus.utterance import Token, Utterance
-from childsim.phenomena.anaphoric_one.coder.candidates import FAMILY, Candidate, candidates
+from childsim.corpus.english.binding import clause_mate
+from childsim.corpus.english.classes import Neighbours, classes_of
+from childsim.corpus.english.trees import phrases_of
+from childsim.corpus.utterance import Utterance
+from childsim.phenomena.anaphoric_one.coder.candidates import (
+    FAMILY,
+    Antecedent,
+    Candidate,
+    candidates,
+    described,
+)
+from childsim.phenomena.anaphoric_one.coder.chains import Link, chains
+from childsim.phenomena.anaphoric_one.coder.cues import pronoun_cues
+from childsim.phenomena.anaphoric_one.coder.ranker import Chances, Option, Ranker
 from childsim.phenomena.anaphoric_one.coder.records import Choices
-
-_REFERRING = ARTICLES | {"NOUN", "NAME", "ONE", "IT", "HE", "HER"}
-
-
-class Antecedent(NamedTuple):
-    text: str = ""
-    modifier: str = ""
-    noun: str = ""
-    said: int = 0  # the index of its utterance
-    countable: bool = True
-    has_post_modifier: bool = False
-    doubt: str = ""  # why a person should check that its modifier counts
-    missing: str = ""  # why there is no telling what the antecedent is
-
-    def noun_alone(self) -> "Antecedent":
-        return self._replace(text=self.noun, modifier="", has_post_modifier=False, doubt="")
-
 
 NOT_SPOKEN = Antecedent()
 IN_A_GAP = Antecedent(missing="the speech before it is not in the file")
 UNTAGGED = Antecedent(missing="the speech before it has no tags")
 
+# Talk is weighed as adults' where the recent utterances are long, and none has one of these roles.
+_FAMILY_ROLES = lexicon.words("Target_Child Child Mother Father Parent Caretaker")
+_RECENT = 30  # utterances
+_ADULT_LENGTH = 5.5  # words, on average
 
-class Link(NamedTuple):
-    """An earlier pronoun, through which a later one can reach a noun."""
-
-    position: int
-    family: str
-    antecedent: Antecedent
-    plural: bool = False  # "ones"
-    itself: Antecedent | None = None  # if it has a modifier of its own: "the blue one"
-    singles_out: bool = False  # "the blue one", "that one"
-
-
-def spelled(words: Sequence[Token], positions: Sequence[int]) -> str:
-    return " ".join([words[at].text for at in positions]).replace(" '", "'")
+_MOST_OPTIONS = 30
+_WHATS_THAT = (("WHAT", "BE", "THAT"), ("WHAT", "BE", "THIS"))
+_BACK = [(f"utterances back: {count}",) for count in ("0", "1", "2", "3", "4", "5 or more")]
+_PRONOUNS_SINCE = [("pronoun: the latest",), ("pronoun: the one before",)]
 
 
 class Discourse:
-    """What has been said so far. Utterances are parsed only when a search reaches them."""
+    """What has been said so far. Pronouns must be asked about in the order spoken."""
 
-    def __init__(
-        self, utterances: Sequence[Utterance], classes: Sequence[Classes], choices: Choices
-    ) -> None:
-        self.utterances, self.classes, self.choices = utterances, classes, choices
-        self.links: dict[int, list[Link]] = {}
-        self._heard: dict[int, list[Candidate | Link]] = {}
+    def __init__(self, utterances: Sequence[Utterance], choices: Choices, ranker: Ranker) -> None:
+        self.utterances, self.choices, self.ranker = utterances, choices, ranker
+        self.classes = [classes_of(utterance.tokens) for utterance in utterances]
+        self.phrases = list(map(phrases_of, utterances, self.classes))
+        self._heard: list[Candidate | Link] = []  # in the order spoken
+        self._to_come: list[Candidate] = []  # in the present utterance
+        self._present = -1
+        self._earliest = 0  # a search stops at a new episode, a gap or untagged speech
+        self._asked = -1  # the latest "what's that?", after which talk is of something new
 
-    def remember(self, index: int, link: Link) -> None:
-        self.links.setdefault(index, []).insert(0, link)
+    def remember(self, link: Link) -> None:
+        self._listen_up_to(link.utterance, link.position)
+        self._heard.append(link)
 
-    def antecedent(self, index: int, position: int, start: int) -> Antecedent:
-        """Of the pronoun at `position`, whose own phrase begins at `start`."""
-        words = self.utterances[index].tokens
-        family = FAMILY.get(words[position].text, words[position].text)
-        wants_another = words[start].text == "another" and start == position - 1
-        last_resort = None
-        limit: int | None = _search_limit(self.classes[index], start, family)
-        for earlier in range(index, max(index - self.choices.window, 0) - 1, -1):
-            for found in self._nearest_first(earlier, limit) if limit != 0 else ():
-                if isinstance(found, Link):
-                    reached = _through(found, family, wants_another and index - earlier <= 1)
-                    if reached:
-                        return reached
-                elif family in found.fits:
-                    return self._describe(earlier, found, limit)
-                elif family in found.last_resort_for and not last_resort:
-                    last_resort = self._describe(earlier, found, limit)
-            if "UNTAGGED" in self.classes[earlier]:
-                return UNTAGGED
-            if family in ("it", "one") and _points_at_something_new(self.classes[earlier]):
-                break
-            link = self.utterances[earlier].link
-            if link == "gap" and index - earlier < self.choices.window:
-                return IN_A_GAP
-            if link != "continues":
-                break
-            limit = None
-        if last_resort:
-            return last_resort._replace(doubt="nothing nearer fits it better")
-        return NOT_SPOKEN
+    def chances(self, index: int, near: Neighbours, start: int) -> Chances:
+        """Of each antecedent, for the pronoun at `near`, whose own phrase begins at `start`."""
+        self._listen_up_to(index, start)
+        pronoun = near.words[near.position].text
+        family = FAMILY.get(pronoun, pronoun)
+        options = self._options(index, near, family)
+        unknown = self._cut_short(index)
+        cues = pronoun_cues(self.utterances[index], near, start)
+        options.insert(0 if unknown else len(options), (cues, 1.0, unknown or NOT_SPOKEN))
+        return self.ranker.chances(family, self._is_among_adults(index), options)
 
     def has_rival(self, antecedent: Antecedent, index: int) -> bool:
         """Was its noun just said with another modifier, as in "a red ball and a blue ball"?"""
-        for earlier in range(antecedent.said, max(index - self.choices.window, 0) - 1, -1):
-            for found in candidates(self.utterances[earlier].tokens, self.classes[earlier]):
-                if "one" in found.fits:
-                    other = self._describe(earlier, found, None)
-                    mine, its = set(antecedent.modifier.split()), set(other.modifier.split())
-                    if other.noun == antecedent.noun and mine - its and its - mine:
-                        return True
-            if self.utterances[earlier].link != "continues":
+        mine, earliest = set(antecedent.modifier.split()), self._reach(index)
+        for found in reversed(self._heard):
+            if found.utterance < earliest:
                 break
+            if isinstance(found, Candidate) and found.antecedent.noun == antecedent.noun:
+                its = set(found.antecedent.modifier.split())
+                if mine - its and its - mine:
+                    return True
         return False
 
-    def _nearest_first(self, index: int, limit: int | None) -> list[Candidate | Link]:
-        """The noun phrases and pronouns of an utterance, or those before position `limit`."""
-        if limit is None and index in self._heard:
-            return self._heard[index]
-        found = candidates(self.utterances[index].tokens, self.classes[index])
-        links = self.links.get(index, [])
-        if limit is not None:
-            found = [each for each in found if each.phrase.head < limit]
-            links = [each for each in links if each.position < limit]
-        merged = _merged(found, links)
-        if limit is None:
-            self._heard[index] = merged
-        return merged
+    def _options(self, index: int, near: Neighbours, family: str) -> list[Option]:
+        """Each noun phrase that fits, and each reached through a pronoun; the latest first."""
+        earliest, speaker = self._reach(index), self.utterances[index].speaker
+        barred = predicate = None
+        if family != "one":
+            barred = self._clause_mate(index, near.position)
+            predicate = self._predicate(near)
+        wants_another = family == "one" and near.text(-1) == "another"
+        options: list[Option] = []
+        pronouns_since = 0
+        focal = ""  # the latest focal noun that fits
+        for found in reversed(self._heard):
+            said = found.utterance
+            if said < earliest or len(options) == _MOST_OPTIONS:
+                break
+            cues: tuple[str, ...] = _BACK[index - said if index - said < 5 else 5]
+            if said < self._asked < index:
+                cues += ("before 'what's that?'",)
+            if self.utterances[said].speaker != speaker:
+                cues += ("another speaker",)
+            if isinstance(found, Link):
+                if pronouns_since < 2:
+                    cues += _PRONOUNS_SINCE[pronouns_since]
+                    is_next = wants_another and index - said <= 1
+                    if reached := chains(found, family, is_next, focal, barred, cues):
+                        options += reached[: _MOST_OPTIONS - len(options)]
+                        pronouns_since += 1
+                continue
+            antecedent = found.antecedent
+            if family not in antecedent.fits or antecedent.noun == barred:
+                continue
+            if said == index and found.phrase.end >= near.position:
+                antecedent = self._without_post_modifier(found)  # which holds the pronoun
+            cues += found.cues
+            if focal and focal != antecedent.noun:
+                cues += ("another thing named since",)
+            if antecedent.noun == predicate:
+                cues += ("the pronoun's predicate",)
+            options.append((cues, 1.0, antecedent))
+            if not focal and found.cues[-1] == "focal":
+                focal = antecedent.noun
+        return options
 
-    def _describe(self, index: int, candidate: Candidate, limit: int | None) -> Antecedent:
-        words, classes = self.utterances[index].tokens, self.classes[index]
-        phrase = candidate.phrase
-        if limit is not None and phrase.end >= limit:
-            phrase = phrase._replace(post_modifier=())  # the pronoun is inside it
-        modifier = phrase.modifier(self.choices.modifiers)
-        end = phrase.end
-        if complement := _complement(classes, phrase):  # "a cup of hot milk"
-            end = complement.head
-            modifier += complement.modifier(self.choices.modifiers)
-        is_guess = bool(modifier) and modifier[0] > phrase.head
-        return Antecedent(
-            text=spelled(words, range(_with_possessor(classes, phrase), end + 1)),
-            modifier=spelled(words, modifier) if modifier else "",
-            noun=words[phrase.head].text,
-            said=index,
-            countable="one" in candidate.fits,
-            has_post_modifier=bool(phrase.post_modifier),
-            doubt="the modifier follows the noun, and may not belong to it" if is_guess else "",
-        )
+    def _listen_up_to(self, index: int, position: int) -> None:
+        """Takes in the noun phrases before a word. Those beyond the window are passed over."""
+        if index > self._present:
+            for earlier in range(max(self._present + 1, index - self.choices.window), index + 1):
+                self._heard += self._to_come
+                self._to_come = []
+                utterance, classes = self.utterances[earlier], self.classes[earlier]
+                if utterance.link != "continues" or "UNTAGGED" in classes:
+                    self._earliest = earlier
+                if phrases := self.phrases[earlier]:
+                    modifiers = self.choices.modifiers
+                    self._to_come = candidates(
+                        earlier, utterance.tokens, classes, phrases, modifiers
+                    )
+                elif classes[-3:] in _WHATS_THAT:
+                    self._asked = earlier
+            self._present = index
+        while self._to_come and self._to_come[0].phrase.head < position:
+            self._heard.append(self._to_come.pop(0))
 
+    def _reach(self, index: int) -> int:
+        return max(index - self.choices.window, self._earliest)
 
-def _merged(found: list[Candidate], links: list[Link]) -> list[Candidate | Link]:
-    if not found or not links:
-        return [*found, *links]
-    merged: list[Candidate | Link] = []
-    waiting = list(links)
-    for candidate in found:
-        while waiting and waiting[0].position > candidate.phrase.end:
-            merged.append(waiting.pop(0))
-        merged.append(candidate)
-    return [*merged, *waiting]
-
-
-def _through(link: Link, family: str, wants_another: bool) -> Antecedent | None:
-    """What a pronoun reaches through an earlier one; None if the two can't be a chain."""
-    if family == "one":
-        if link.itself and wants_another:  # "a big one ... another one"
-            return link.itself._replace(doubt="the modifier is that of an earlier 'one'")
-        if link.singles_out:  # one thing from among others that share only the noun
-            return link.antecedent.noun_alone()
-        if link.family in ("he", "she") and not link.antecedent.noun:
-            return None
-        return link.antecedent if link.antecedent.countable else None
-    if link.family != "one":
-        return link.antecedent if link.family == family else None
-    if link.plural != (family == "they"):
+    def _cut_short(self, index: int) -> Antecedent | None:
+        distance = index - self._earliest
+        if distance <= self.choices.window and "UNTAGGED" in self.classes[self._earliest]:
+            return UNTAGGED
+        if distance < self.choices.window and self.utterances[self._earliest].link == "gap":
+            return IN_A_GAP
         return None
-    if family in ("he", "she") and not lexicon.is_animate(link.antecedent.noun):
+
+    def _is_among_adults(self, index: int) -> bool:
+        if self.utterances[index].role in _FAMILY_ROLES:
+            return False
+        recent = self.utterances[max(index - _RECENT, 0) : index]
+        words = sum([len(each.tokens) for each in recent])
+        is_long = words > max(len(recent), _RECENT / 3) * _ADULT_LENGTH
+        return is_long and _FAMILY_ROLES.isdisjoint([each.role for each in recent])
+
+    def _clause_mate(self, index: int, pronoun: int) -> str | None:
+        position = clause_mate(self.classes[index], pronoun)
+        for each in reversed(self._heard) if position is not None else ():
+            if each.utterance != index:
+                break
+            if isinstance(each, Link) and each.position == position:
+                return each.chances[0][0].noun or None
+            if isinstance(each, Candidate) and each.phrase.head == position:
+                return each.antecedent.noun
         return None
-    return link.itself or link.antecedent
 
-
-def _search_limit(classes: Classes, start: int, family: str) -> int:
-    """An antecedent in the pronoun's own utterance lies before this position.
-
-    "It" is not the ball in "put the ball in it", nor is "him" the dog in "the dog bit him".
-    """
-    if _REFERRING.isdisjoint(classes[:start]):
-        return 0
-    if family == "one" or start < 2 or classes[start] == "HE":
-        return start
-    if classes[start - 1] in PREPOSITIONS:
-        for phrase in noun_phrases(classes):
-            if phrase.head == start - 2:
-                return phrase.start
-    elif classes[start - 1] in VERBS and classes[start - 1] != "BE":
-        verb = start - 1
-        while verb and classes[verb - 1] in ("AUX", "NOT", "BE"):
-            verb -= 1
-        for phrase in noun_phrases(classes):
-            opens_clause = not phrase.start or classes[phrase.start - 1] not in VERBS | PREPOSITIONS
-            if phrase.head == verb - 1 and opens_clause:
-                is_subject = classes[start + 1 : start + 2] in (("BE",), ("AUX",))
-                return start if is_subject else phrase.start
-    return start
-
-
-def _points_at_something_new(classes: Classes) -> bool:
-    """After "what's that?", talk is of a thing that has not been named."""
-    return classes[-3:] in (("WHAT", "BE", "THAT"), ("WHAT", "BE", "THIS"))
-
-
-def _complement(classes: Classes, phrase: Phrase) -> Phrase | None:
-    if classes[phrase.head + 1 : phrase.head + 2] != ("OF",):
+    def _predicate(self, near: Neighbours) -> str | None:
+        """The noun in "it's a truck"."""
+        if self._to_come and "BE" in (near.kind(1), near.kind(-1)):
+            following = self._to_come[0]
+            if following.phrase.start - near.position <= 2:
+                return following.antecedent.noun
         return None
-    return next((inner for inner in noun_phrases(classes) if inner.start == phrase.head + 2), None)
 
-
-def _with_possessor(classes: Classes, phrase: Phrase) -> int:
-    """Where the phrase starts, counting "the boy" in "the boy's hat"."""
-    if classes[phrase.start] != "'S":
-        return phrase.start
-    possessors = (other for other in noun_phrases(classes) if other.head == phrase.start - 1)
-    return next((possessor.start for possessor in possessors), phrase.start)
+    def _without_post_modifier(self, found: Candidate) -> Antecedent:
+        words, fits = self.utterances[found.utterance].tokens, found.antecedent.fits
+        phrase = found.phrase._replace(post_modifier=())
+        return described(found.utterance, words, phrase, (), self.choices.modifiers, fits)

@@ -1,92 +1,124 @@
-"""The noun phrases of an utterance that could be antecedents, and what each can fit (rule 4)."""
+"""The noun phrases of an utterance that could be antecedents, and the cues to each (rule 4)."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from childsim.corpus.coder import Span
 from childsim.corpus.english import lexicon
-from childsim.corpus.english.classes import ARTICLES, PREPOSITIONS, VERBS, Classes
-from childsim.corpus.english.phrases import Phrase, noun_phrases
+from childsim.corpus.english.classes import PREPOSITIONS, VERBS, Classes
+from childsim.corpus.english.phrases import Phrase
 from childsim.corpus.utterance import Token
+from childsim.phenomena.anaphoric_one.coder.cues import Cues, noun_cues
 
 # Pronouns that can share an antecedent go by one name.
 FAMILY = {"him": "he", "her": "she", "them": "they", "ones": "one"}
+ANY_FAMILY = frozenset({"it", "he", "she", "they", "one"})
 
-# After these a preposition belongs to the verb: "put on your hat" names no place.
-_PHRASAL_VERBS = lexicon.words("put turn try take pull bring hold listen happened talk knock tip")
+
+class Antecedent(NamedTuple):
+    span: Span | None = None  # None if there is no antecedent
+    noun: str = ""
+    head: Span | None = None  # where the noun is
+    modifier: str = ""
+    has_post_modifier: bool = False
+    fits: frozenset[str] = ANY_FAMILY  # the pronouns that could stand for it
+    missing: str = ""  # why there is no telling what the antecedent is
+
+    def noun_alone(self) -> "Antecedent":
+        return self._replace(span=self.head, modifier="", has_post_modifier=False)
 
 
 class Candidate(NamedTuple):
+    utterance: int
     phrase: Phrase
-    fits: frozenset[str]  # pronoun families
-    last_resort_for: frozenset[str]
+    antecedent: Antecedent
+    cues: Cues
 
 
-def candidates(words: Sequence[Token], classes: Classes) -> list[Candidate]:
-    """Nearest the end first, but a phrase before those embedded in it. Pronouns are left out."""
-    if "NOUN" not in classes and "NAME" not in classes and ARTICLES.isdisjoint(classes):
-        return []
-    found = list(_candidates(words, classes))
-    found.reverse()
-    if len(found) > 1:
-        found.sort(key=lambda candidate: candidate.phrase.embedded)
+def spelled(words: Sequence[Token], positions: Sequence[int]) -> str:
+    return " ".join([words[at].text for at in positions]).replace(" '", "'")
+
+
+def candidates(
+    index: int, words: Sequence[Token], classes: Classes, phrases: Sequence[Phrase], modifiers: str
+) -> list[Candidate]:
+    """In the order spoken. `index` is the utterance's. Pronouns are left out."""
+    found: list[Candidate] = []
+    for phrase in phrases:
+        head = words[phrase.head]
+        if classes[phrase.head] in ("ONE", "TIME") or _is_not_referring(words, classes, phrase):
+            continue
+        first = words[phrase.start].text
+        meaning, fits = _meaning_and_fit(head, first, classes[phrase.start] == "NAME")
+        before = classes[phrase.start - 1] if phrase.start else ""
+        if before == "OF" and phrase.start > 1 and words[phrase.start - 2].text == "one":
+            fits |= {"it"}  # "one of the red balls"
+        cues = noun_cues(words, classes, phrase, meaning)
+        if before == "AND" and found and found[-1].phrase.head == phrase.start - 2:
+            earlier = found[-1]
+            both = phrase._replace(
+                start=earlier.phrase.start,
+                adjectives=earlier.phrase.adjectives + phrase.adjectives,
+                compound=earlier.phrase.compound + phrase.compound,
+            )
+            pair = described(index, words, both, phrases, modifiers, frozenset({"they"}))
+            found.append(Candidate(index, both, pair, ("conjunction", *earlier.cues)))
+            fits -= {"they"}
+        alone = described(index, words, phrase, phrases, modifiers, fits)
+        found.append(Candidate(index, phrase, alone, cues))
     return found
 
 
-def _candidates(words: Sequence[Token], classes: Classes) -> Iterator[Candidate]:
-    previous = None
-    for phrase in noun_phrases(classes):
-        head = words[phrase.head]
-        before = classes[phrase.start - 1] if phrase.start else ""
-        if classes[phrase.head] in ("ONE", "TIME") or _is_not_referring(words, classes, phrase):
-            continue
-        if before in PREPOSITIONS and head.text in lexicon.PLACES:
-            continue
-        fits = _families(head, is_name=classes[phrase.start] == "NAME")
-        if head.text in lexicon.MASS_NOUNS and words[phrase.start].text not in ("a", "another"):
-            fits -= {"one"}  # which needs a count noun
-        if before == "OF" and phrase.start > 1 and words[phrase.start - 2].text == "one":
-            fits |= {"it"}  # "one of the red balls"
-        last_resort_for = frozenset[str]()
-        if before in PREPOSITIONS and _is_a_place(words, classes, phrase):
-            # In "sit on the big chair ... it's soft", the place is also a thing.
-            last_resort_for = fits & {"it", "they"}
-            fits &= {"he", "she"}
-        if before == "AND" and previous and previous.head == phrase.start - 2:
-            both = Phrase(
-                previous.start,
-                phrase.head,
-                previous.adjectives + phrase.adjectives,
-                previous.compound + phrase.compound,
-                phrase.post_modifier,
-            )
-            yield Candidate(phrase, fits - {"they"}, last_resort_for)
-            yield Candidate(both, frozenset({"they"}), frozenset())
-        else:
-            yield Candidate(phrase, fits, last_resort_for)
-        previous = phrase
+def described(
+    index: int,
+    words: Sequence[Token],
+    phrase: Phrase,
+    phrases: Sequence[Phrase],
+    modifiers: str,
+    fits: frozenset[str] = ANY_FAMILY,
+) -> Antecedent:
+    """The phrase with its possessor and complement: "the boy's cup of hot milk"."""
+    start, head, end = phrase.start, phrase.head, phrase.end
+    modifier = phrase.modifier(modifiers)
+    for other in phrases:
+        if other.start == head + 2 and words[head + 1].text == "of":
+            end = max(end, other.head)
+            modifier += other.modifier(modifiers) if not phrase.post_modifier else ()
+        elif other.head == phrase.start - 1 and words[phrase.start].text in ("'s", "'"):
+            start = other.start
+    return Antecedent(
+        Span(index, start, end + 1),
+        words[head].text,
+        Span(index, head, head + 1),
+        spelled(words, modifier) if modifier else "",
+        bool(phrase.post_modifier),
+        fits,
+    )
 
 
-@lru_cache(maxsize=1 << 13)
-def _families(head: Token, is_name: bool) -> frozenset[str]:
-    noun = head.text.replace("_", "+").replace("-", "+").split("+")[-1]
-    if noun in lexicon.MALES or (noun.endswith(("man", "boy")) and noun not in lexicon.FEMALES):
-        singular = {"he"} if noun not in lexicon.CREATURES else {"he", "it"}
-    elif noun in lexicon.FEMALES:
-        singular = {"she"}
-    elif is_name or noun in lexicon.PEOPLE:
-        singular = {"he", "she"}
-    elif lexicon.is_animate(noun):
-        singular = {"he", "she", "it"}
-    else:
-        singular = {"it"}
-    if is_name:
-        return frozenset(singular)
-    if noun in lexicon.EITHER_NUMBER:
-        return frozenset({*singular, "they", "one"})
+@lru_cache(maxsize=1 << 14)
+def _meaning_and_fit(head: Token, first: str, is_name: bool) -> tuple[str, frozenset[str]]:
+    """`first` is the phrase's first word, which may be a title or an article."""
+    noun, meaning = head.text, lexicon.meaning(head.text)
+    if is_name and meaning not in ("creature", "person", "thing"):
+        meaning = "name"
+    sex = lexicon.sex(noun) or (lexicon.sex(first) if is_name else "")
+    fits = {"male": {"he"}, "female": {"she"}}.get(sex, {"he", "she"})
+    if meaning not in ("person", "creature", "name", "unlisted") and not is_name:
+        fits = set()
+    if meaning == "creature" or not (sex or meaning == "person"):
+        fits.add("it")
+    if is_name and meaning in ("name", "person"):
+        return meaning, frozenset(fits)
     looks_plural = noun.endswith("s") and not noun.endswith(("ss", "us", "is"))
-    plural = noun in lexicon.PLURALS or head.plural or looks_plural
-    return frozenset({"they", "one"} if plural else {*singular, "one"})
+    if noun in lexicon.EITHER_NUMBER:
+        fits.add("they")
+    elif noun in lexicon.PLURALS or head.plural or looks_plural:
+        fits = {"they"}
+    if noun not in lexicon.MASS_NOUNS or first in ("a", "another"):
+        fits.add("one")  # which needs a count noun
+    return meaning, frozenset(fits)
 
 
 def _is_not_referring(words: Sequence[Token], classes: Classes, phrase: Phrase) -> bool:
@@ -99,20 +131,11 @@ def _is_not_referring(words: Sequence[Token], classes: Classes, phrase: Phrase) 
     earlier, before = ("", "", *classes[: phrase.start])[-2:]
     if (earlier, before) in (("I", "BE"), ("BE", "I")):  # "you're a big girl"
         return True
-    if classes[phrase.start] != "NAME":
+    if classes[phrase.start] != "NAME" or lexicon.meaning(noun) in ("creature", "thing"):
         return False
+    if phrase.relation:
+        return phrase.relation == "vocative"
     after = classes[phrase.head + 1] if phrase.head + 1 < len(classes) else ""
     is_subject = after in VERBS or after in ("AUX", "'S", "AND")
     is_object = before in VERBS or before in PREPOSITIONS or before in ("AND", "THAT", "THIS")
     return not is_subject and not is_object and len(words) > 1  # a vocative
-
-
-def _is_a_place(words: Sequence[Token], classes: Classes, phrase: Phrase) -> bool:
-    """Of a phrase that follows a preposition."""
-    preposition = phrase.start - 1
-    if classes[preposition] not in ("IN", "TO") and words[preposition].text != "at":
-        return False
-    verb = words[preposition - 1].text if preposition else ""
-    if words[preposition].text == "at" and verb.startswith(("look", "point")):
-        return False
-    return verb not in _PHRASAL_VERBS

@@ -12,7 +12,7 @@ _GIVING = lexicon.words("""
     give gives gave given giving get gets got getting bring brought buy bought make made show
     showed hand offer feed fed find tell read draw
 """)
-_BEFORE_NUMERALS = lexicon.words("than just only exactly plus minus page strike")
+_BEFORE_NUMERALS = lexicon.words("than just only exactly plus minus page")
 _AFTER_NUMERALS = lexicon.words("less another half plus minus hundred")
 _NUMERAL_PHRASES = (("at", "a", "time"), ("by", "one"), ("too", "many"), ("and", "a", "half"))
 _POSSESSIVE_TAGS = ("poss", "Poss", "Gen", "PRP$")

@@ -3,32 +3,33 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from childsim.corpus.coder import Span
 from childsim.corpus.english import lexicon
-from childsim.corpus.english.classes import DETERMINERS, Classes, Neighbours
+from childsim.corpus.english.classes import DETERMINERS, Neighbours
 from childsim.corpus.english.empty_it import is_an_action, refers_to_nothing
-from childsim.corpus.english.phrases import noun_phrases
-from childsim.phenomena.anaphoric_one.coder.antecedents import (
-    NOT_SPOKEN,
-    Antecedent,
-    Discourse,
-    Link,
-    spelled,
-)
-from childsim.phenomena.anaphoric_one.coder.candidates import FAMILY
+from childsim.phenomena.anaphoric_one.coder.antecedents import NOT_SPOKEN, Discourse
+from childsim.phenomena.anaphoric_one.coder.candidates import FAMILY, Antecedent, spelled
+from childsim.phenomena.anaphoric_one.coder.chains import Link
 from childsim.phenomena.anaphoric_one.coder.forms import ONE, Form, form_of, is_negated
+from childsim.phenomena.anaphoric_one.coder.ranker import Chances
 
 _POINTING = lexicon.words("this that these those which what")
 _NOT_MODIFIERS = DETERMINERS | {"HER", "'S", "WHAT", "OTHER", "NUMBER"}
+_NO_ANTECEDENT = [(NOT_SPOKEN, 1.0)]
 
 
 class Observation(NamedTuple):
     pronoun: str
     form: Form
     negated: bool
-    antecedent: Antecedent = NOT_SPOKEN
+    chances: Chances = _NO_ANTECEDENT  # of each antecedent, the likeliest first
     own_modifier: str = ""
     why_noun_alone: str = ""  # why this "one" can't take in its antecedent's modifier
     empty: bool = False  # an "it" that stands for no noun phrase
+
+    @property
+    def antecedent(self) -> Antecedent:
+        return self.chances[0][0]
 
 
 def observe(discourse: Discourse, index: int, position: int) -> Observation:
@@ -39,26 +40,30 @@ def observe(discourse: Discourse, index: int, position: int) -> Observation:
     form, negated = form_of(near), is_negated(near)
     if form.name == "none":
         return Observation(pronoun, form, negated)
-    if pronoun in ONE:
-        return _observe_one(discourse, index, near, Observation(pronoun, form, negated))
     if pronoun == "it" and refers_to_nothing(near):
         return Observation(pronoun, form, negated, empty=True)
-    antecedent = discourse.antecedent(index, position, position)
-    if pronoun == "it" and is_an_action(near) and antecedent.noun not in lexicon.TASKS:
+    start = position - form.own_words
+    chances = discourse.chances(index, near, start)
+    seen = Observation(pronoun, form, negated, chances)
+    if pronoun in ONE:
+        return _observe_one(discourse, index, near, seen)
+    is_task = seen.antecedent.noun in lexicon.TASKS
+    if pronoun == "it" and is_an_action(near) and not is_task:
         return Observation(pronoun, form, negated, empty=True)
-    discourse.remember(index, Link(position, FAMILY.get(pronoun, pronoun), antecedent))
-    return Observation(pronoun, form, negated, antecedent)
+    discourse.remember(Link(index, position, FAMILY.get(pronoun, pronoun), chances))
+    return seen
 
 
 def _observe_one(
     discourse: Discourse, index: int, near: Neighbours, seen: Observation
 ) -> Observation:
-    words, position = near.words, near.position
+    words, position, antecedent = near.words, near.position, seen.antecedent
     start = position - seen.form.own_words
     before = [at for at in range(start, position) if near.classes[at] not in _NOT_MODIFIERS]
-    after = _post_modifier(discourse.classes[index], position)
+    after: Sequence[int] = ()
+    if near.kind(-1) == "THE":  # "the one" needs a modifier, but "put that one on top" has none
+        after = next(p.post_modifier for p in discourse.phrases[index] if p.head == position)
     points = words[start].text in _POINTING
-    antecedent = discourse.antecedent(index, position, start)
     why = _contrast(near, before, after, antecedent)
     if antecedent.modifier and not why:
         if _has_faded(antecedent, index, points, discourse.choices.window):
@@ -69,20 +74,14 @@ def _observe_one(
     counting = before if discourse.choices.modifiers == "adjectives" else [*before, *after]
     itself = None
     if counting:
-        text = spelled(words, range(start, max(position, *counting) + 1))
-        itself = Antecedent(text, spelled(words, counting), antecedent.noun, index)
-    reached = antecedent.noun_alone() if why else antecedent
-    link = Link(position, "one", reached, seen.pronoun == "ones", itself, points or bool(counting))
-    discourse.remember(index, link)
-    own_modifier = spelled(words, [*before, *after])
-    return seen._replace(antecedent=antecedent, own_modifier=own_modifier, why_noun_alone=why)
-
-
-def _post_modifier(classes: Classes, position: int) -> Sequence[int]:
-    # "The one" needs a modifier, but "put that one on top" has none.
-    if not position or classes[position - 1] != "THE":
-        return ()
-    return next(each.post_modifier for each in noun_phrases(classes) if each.head == position)
+        span = Span(index, start, max(position, *counting) + 1)
+        itself = Antecedent(span, antecedent.noun, antecedent.head, spelled(words, counting))
+    reached = [(each.noun_alone(), p) for each, p in seen.chances] if why else seen.chances
+    link = Link(
+        index, position, "one", reached, seen.pronoun == "ones", itself, points or bool(counting)
+    )
+    discourse.remember(link)
+    return seen._replace(own_modifier=spelled(words, [*before, *after]), why_noun_alone=why)
 
 
 def _contrast(
@@ -104,4 +103,4 @@ def _has_faded(antecedent: Antecedent, index: int, points: bool, window: int) ->
     out by pointing, and reaches half as far.
     """
     reach = max(window // 2, 1) if points else window
-    return index - antecedent.said > reach
+    return antecedent.span is not None and index - antecedent.span.utterance > reach

@@ -13,6 +13,8 @@ from childsim.phenomena.anaphoric_one.coder.records import Choices, Mention, Mod
 from childsim.phenomena.anaphoric_one.coder.transcript import code_transcript
 from childsim.phenomena.anaphoric_one.types import TYPES, type_named
 
+_CELLS = Mention._fields[2:8]  # from pronoun to modifier
+
 
 class PronounCoder(Coder):
     name = "anaphoric-one"
@@ -51,9 +53,10 @@ class PronounCoder(Coder):
             mention.position,
             mention.type,
             mention.reason,
-            {name: getattr(mention, name) for name in ("pronoun", *self.columns)},
-            doubt=float(mention.needs_review),
-            needs_review=mention.needs_review,
+            dict(zip(_CELLS, mention[2:8], strict=True)),
+            mention.doubt,
+            mention.needs_review,
+            mention.link,
         )
 
     def stratum(self, cells: Cells) -> str:

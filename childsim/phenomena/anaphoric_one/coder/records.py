@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, get_args
 
+from childsim.corpus.coder import Span
 from childsim.errors import InputError, unknown
 
-UNCODED = "uncoded"
+REVIEW_FROM = 0.25  # the doubt at which a row is marked for review
 
 Modifiers = Literal["adjectives", "standard", "compounds"]
 Scheme = Literal["pearl-mis", "lwf"]
@@ -41,7 +42,12 @@ class Mention(NamedTuple):
     modifier: str  # the antecedent's
     type: str  # an event type, "uninformative" or "uncoded"
     reason: str
-    needs_review: bool
+    doubt: float  # the chance that a person would give another type
+    link: Span | None  # where the antecedent is
+
+    @property
+    def needs_review(self) -> bool:
+        return self.doubt >= REVIEW_FROM
 
 
 class Coding(NamedTuple):

@@ -2,47 +2,54 @@
 
 from typing import NamedTuple
 
+from childsim.corpus.coder import UNCODED, UNINFORMATIVE
 from childsim.phenomena.anaphoric_one.coder.antecedents import IN_A_GAP
 from childsim.phenomena.anaphoric_one.coder.forms import ONE
 from childsim.phenomena.anaphoric_one.coder.observations import Observation
-from childsim.phenomena.anaphoric_one.coder.records import UNCODED
-from childsim.phenomena.anaphoric_one.types import UNINFORMATIVE
+from childsim.phenomena.anaphoric_one.coder.ranker import Ranker, signs_of_doubt
+
+_WRONG_FORM = 0.04  # how often the form of "one" is wrong in real speech
+_NEEDS_THE_SCENE = 0.5  # a convention: no labelled data says how often the scene changes a type
 
 
 class Verdict(NamedTuple):
     type: str
     reason: str
-    needs_review: bool = False
+    doubt: float
 
 
-def verdict(seen: Observation, scheme: str, tagged: bool, after_gap: bool) -> Verdict:
+def verdict(
+    seen: Observation, scheme: str, tagged: bool, after_gap: bool, ranker: Ranker
+) -> Verdict:
     is_one = seen.pronoun in ONE
     if scheme == "lwf" and not is_one:
-        return Verdict(UNINFORMATIVE, "only 'one' counts in this scheme")
+        return Verdict(UNINFORMATIVE, "only 'one' counts in this scheme", 0.0)
     if not tagged:
-        return Verdict(UNCODED, "the utterance has no tags", True)
+        return Verdict(UNCODED, "the utterance has no tags", 1.0)
     if seen.form.name == "none":
-        return Verdict(UNINFORMATIVE, f"not an anaphor: {seen.form.why_none}")
+        return Verdict(UNINFORMATIVE, f"not an anaphor: {seen.form.why_none}", _WRONG_FORM)
     # Even if the utterance settles the matter by itself. Those that do are not typical, and the
     # uncoded are shared out like the coded.
     if after_gap:
-        return Verdict(UNCODED, IN_A_GAP.missing, True)
+        return Verdict(UNCODED, IN_A_GAP.missing, 1.0)
+    doubt = ranker.doubt(signs_of_doubt(seen.chances))
+    if is_one:
+        doubt += (1 - doubt) * _WRONG_FORM
     if seen.empty:
-        return Verdict(UNINFORMATIVE, "'it' stands for no noun phrase")
+        return Verdict(UNINFORMATIVE, "'it' stands for no noun phrase", doubt)
     antecedent = seen.antecedent
     small = seen.form.name == "small" or scheme == "lwf"
     without_property = "dir_syn_amb" if small else UNINFORMATIVE
     if seen.why_noun_alone and (antecedent.modifier or antecedent.missing):
         reason = f"it stands for the noun alone: {seen.why_noun_alone}"
-        return Verdict(without_property, reason, True)
+        return Verdict(without_property, reason, _NEEDS_THE_SCENE)
     if antecedent.missing:
-        return Verdict(UNCODED, antecedent.missing, True)
+        return Verdict(UNCODED, antecedent.missing, 1.0)
     if not antecedent.modifier:
-        reason = "its antecedent has no modifier" if antecedent.text else "no antecedent was spoken"
-        return Verdict(without_property, reason)
+        reason = "its antecedent has no modifier" if antecedent.span else "no antecedent was spoken"
+        return Verdict(without_property, reason, doubt)
     event = "dir_ref_syn_amb" if small else "indir_unamb"
     if is_one and seen.negated:
-        return Verdict(event, "negated after a property: the scene could make it unambiguous", True)
-    if antecedent.doubt:
-        return Verdict(event, f"its antecedent mentions a property, but {antecedent.doubt}", True)
-    return Verdict(event, "its antecedent mentions a property")
+        reason = "negated after a property: the scene could make it unambiguous"
+        return Verdict(event, reason, max(doubt, _NEEDS_THE_SCENE))
+    return Verdict(event, "its antecedent mentions a property", doubt)

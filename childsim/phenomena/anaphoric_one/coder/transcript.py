@@ -1,14 +1,15 @@
 """Codes one transcript."""
 
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
+from itertools import compress
 
-from childsim.corpus.english.classes import NOUNS, Classes, classes_of
-from childsim.corpus.english.phrases import noun_phrases
+from childsim.corpus.english.classes import NOUNS
 from childsim.corpus.utterance import Utterance
 from childsim.phenomena.anaphoric_one.coder.antecedents import Discourse
+from childsim.phenomena.anaphoric_one.coder.candidates import spelled
 from childsim.phenomena.anaphoric_one.coder.forms import PRONOUNS
 from childsim.phenomena.anaphoric_one.coder.observations import Observation, observe
+from childsim.phenomena.anaphoric_one.coder.ranker import trained
 from childsim.phenomena.anaphoric_one.coder.records import Choices, Coding, Mention
 from childsim.phenomena.anaphoric_one.coder.schemes import verdict
 
@@ -19,40 +20,44 @@ def code_transcript(
     utterances: Sequence[Utterance], counted: Sequence[bool], choices: Choices
 ) -> Coding:
     """Codes the pronouns of the `counted` utterances. Any utterance can supply an antecedent."""
-    all_classes = [classes_of(utterance.tokens) for utterance in utterances]
-    discourse = Discourse(utterances, all_classes, choices)
-    mentions = []
-    modified_nouns = bare_nouns = 0
-    for index, (classes, counts) in enumerate(zip(all_classes, counted, strict=True)):
-        if counts and not NOUNS.isdisjoint(classes):
-            modified, bare = _count_nouns(classes, choices.modifiers)
-            modified_nouns += modified
-            bare_nouns += bare
-        if _PRONOUN_CLASSES.isdisjoint(classes):
+    discourse = Discourse(utterances, choices, trained())
+    mentions = [
+        _mention(discourse, index, position, seen)
+        for index, position, seen in observations(discourse, counted)
+        if counted[index]
+    ]
+    modified = [
+        bool(phrase.modifier(choices.modifiers))
+        for classes, phrases in compress(
+            zip(discourse.classes, discourse.phrases, strict=True), counted
+        )
+        for phrase in phrases
+        if classes[phrase.head] in NOUNS and "UNTAGGED" not in classes
+    ]
+    return Coding(mentions, modified.count(True), modified.count(False))
+
+
+def observations(
+    discourse: Discourse, counted: Sequence[bool]
+) -> Iterator[tuple[int, int, Observation]]:
+    """Each pronoun that is counted, or that one could chain through, with where it stands."""
+    wanted: list[int] = []
+    for index in reversed(range(len(counted))):
+        if _PRONOUN_CLASSES.isdisjoint(discourse.classes[index]):
             continue
-        for position, word in enumerate(utterances[index].tokens):
+        if counted[index] or (wanted and wanted[-1] - index <= discourse.choices.window):
+            wanted.append(index)
+    for index in reversed(wanted):
+        for position, word in enumerate(discourse.utterances[index].tokens):
             if word.text in PRONOUNS:
-                seen = observe(discourse, index, position)
-                if counts:
-                    mentions.append(_mention(seen, utterances[index], index, position, choices))
-    return Coding(mentions, modified_nouns, bare_nouns)
+                yield index, position, observe(discourse, index, position)
 
 
-@lru_cache(maxsize=1 << 15)
-def _count_nouns(classes: Classes, modifiers: str) -> tuple[int, int]:
-    """How many common nouns have a modifier, and how many have none."""
-    if "UNTAGGED" in classes:
-        return 0, 0
-    phrases = [phrase for phrase in noun_phrases(classes) if classes[phrase.head] in NOUNS]
-    modified = sum(1 for phrase in phrases if phrase.modifier(modifiers))
-    return modified, len(phrases) - modified
-
-
-def _mention(
-    seen: Observation, utterance: Utterance, index: int, position: int, choices: Choices
-) -> Mention:
-    tagged = bool(utterance.tokens[position].tag)
-    after_gap = utterance.link == "gap" and choices.window > 0
+def _mention(discourse: Discourse, index: int, position: int, seen: Observation) -> Mention:
+    utterances, choices = discourse.utterances, discourse.choices
+    tagged = bool(utterances[index].tokens[position].tag)
+    after_gap = utterances[index].link == "gap" and choices.window > 0
+    link = seen.antecedent.span
     return Mention(
         index,
         position,
@@ -60,7 +65,8 @@ def _mention(
         seen.form.name,
         seen.negated,
         seen.own_modifier,
-        seen.antecedent.text,
+        spelled(utterances[link.utterance].tokens, range(link.start, link.stop)) if link else "",
         seen.antecedent.modifier,
-        *verdict(seen, choices.scheme, tagged, after_gap),
+        *verdict(seen, choices.scheme, tagged, after_gap, discourse.ranker),
+        link,
     )
