@@ -64,9 +64,9 @@ def simulate(
 ) -> list[Outcome]:
     """The plans share a population size and a lineage.
 
-    `every_age` fills `by_age`, and `success` gives ages of acquisition. `derive` adds measures of
-    its own to each batch's, and `keep` is handed each batch. Without `intervals`, those cover only
-    the simulation's own error.
+    The measures in `every_age` fill `by_age`, and `success` gives ages of acquisition. `derive`
+    adds measures of its own to each batch's, and `keep` is handed each batch. Without `intervals`,
+    those cover only the simulation's own error.
     """
     _refuse_absurd(plans, engine)
     driver = _Driver(engine, threads_for(engine, workers), every_age, success, derive, progress)

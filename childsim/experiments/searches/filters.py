@@ -70,6 +70,7 @@ class FilterSearch(Findings):
             sets = _sets(criterion.judged(summary, [*SEARCH, "filter"]), trials)
             manifest["notes"] += _notes(criterion, sets)
             types = _types(sets, list(planner.phenomenon.types))
+            types = pd.DataFrame([plan.columns for plan in plans]).merge(types, on=SEARCH[:2])
             return {"types": types, "sets": sets.drop(columns="members"), "summary": summary}
 
         return run_cells(

@@ -28,8 +28,7 @@ from childsim.tables import plain_name
 MAX_INFANTS, MAX_POINTS = 50_000, 1000
 TRACKED_AT_ONCE = 10_000  # infants' trajectories, in one task
 USUAL_REFINEMENT = 30  # cells for each learner, after the scan
-THRESHOLD_COLUMNS = ["learner", "corpus", "setting", "finding", "succeeds"]
-THRESHOLD_COLUMNS += ["threshold", "ci_low", "ci_high", "by_age"]
+NO_CROSSING = dict.fromkeys(("succeeds", "threshold", "ci_low", "ci_high"), np.nan)
 
 Probe = tuple[float, int]  # a value, and a population's number
 
@@ -129,9 +128,9 @@ class _Probing:
             ]
         rows = []
         for plan, curve, brackets in zip(self.grid.described(), curves, found, strict=True):
-            about: dict[str, Any] = {"learner": plan.learner, "corpus": plan.corpus}
-            about |= {"setting": self.setting, "by_age": self.by_age}
+            about = plan.columns | {"setting": self.setting}
             about |= {"finding": crossings.finding(curve, brackets)}
+            about |= NO_CROSSING | {"by_age": self.by_age}
             rows += [about | crossings.crossing(curve, x, self.whole) for x in brackets] or [about]
             if doubts := crossings.doubtful(curve, brackets):
                 notes.append(
@@ -140,7 +139,7 @@ class _Probing:
                     "cross there."
                 )
         tried = pd.concat(rounds).sort_values(["number", "value"]).drop(columns=["number", "met"])
-        return {"thresholds": pd.DataFrame(rows, columns=THRESHOLD_COLUMNS), "curve": tried}
+        return {"thresholds": pd.DataFrame(rows), "curve": tried}
 
     def run(self, probes: list[Probe], simulate: Simulate) -> pa.Table:
         points = [{self.setting: value} for value, _ in probes]
@@ -155,7 +154,8 @@ class _Probing:
         verdicts, met = criterion.verdict(by_age), criterion.met(by_age)
         then, measure = ages.index(self.by_age), criterion.first.measure
         return (
-            {"learner": plan.learner, "corpus": plan.corpus, "value": probe[0], "measure": measure}
+            plan.columns
+            | {"value": probe[0], "measure": measure}
             | {name: values[then] for name, values in by_age[measure].items()}
             | {
                 "verdict": verdicts[then],
