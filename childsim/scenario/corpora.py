@@ -143,7 +143,9 @@ class Corpora:
             for each in self.counts[key]:
                 if scenario.follow_age and split and not each.ages:
                     raise InputError(f"{each.name}: has no ages to follow; select some with ages")
-                choices = each.choices if scenario.coding_choices else {}
+                # Format 1 stored no coder, and told its codings apart only by name.
+                coded = each.choices if each.coder else each.name
+                choices = coded if scenario.coding_choices else {}
                 groups.setdefault(json.dumps([self._labels(each), choices]), []).append(each)
         return self._grouped[key]
 

@@ -167,7 +167,7 @@ class Planner:
 
     def _own_statistics(self, learner: int, shared: Mapping[str, Any]) -> Iterator[Plan]:
         given = self._given(learner, shared)
-        for heard in (each for each in self.corpora[learner] if not each.variant):
+        for heard in (each for each in self.corpora[learner] if not each.variant_of):
             own, measured = dict(given), {}
             for member, setting, *_ in self.recipients[learner]:
                 unused = own.get((member, setting.name)) != FROM_CORPUS
