@@ -13,9 +13,9 @@ from statistics import fmean, stdev
 from statsmodels.stats.proportion import proportion_confint
 
 import childsim
+from childsim.corpus.sheets.audit.plan import in_order, make_plan
+from childsim.corpus.sheets.audit.precision import Precision
 from childsim.corpus.sheets.corrections import coded_rows
-from childsim.corpus.sheets.plan import in_order, make_plan
-from childsim.corpus.sheets.precision import Precision
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data" / "gum-spoken"
 TYPE, STOPS = "indir_unamb", (25, 100, 400)

@@ -21,7 +21,7 @@ import childsim
 from childsim import InputError, files
 from childsim.corpus import counts_file
 from childsim.corpus.readers import read_transcripts
-from childsim.corpus.sheets import editor as sheet_output
+from childsim.corpus.sheets.editing import editor as sheet_output
 from childsim.phenomena.anaphoric_one.types import type_named
 from childsim.tables import find_table, number, unpacked_size
 

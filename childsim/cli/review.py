@@ -3,10 +3,11 @@
 import json
 import signal
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from childsim.cli import options
 from childsim.cli.corpus import AsJson, print_table, say
 
 
@@ -21,6 +22,9 @@ def review(
     summary: Annotated[
         bool, Option("--summary", help="Print what has been found, and open no page.")
     ] = False,
+    phenomenon: options.PhenomenonName = None,
+    code: options.Code = None,
+    coder: options.CoderName = None,
     port: Annotated[
         int | None, Option(metavar="N", help="On this computer. Default: any that is free.")
     ] = None,
@@ -33,12 +37,19 @@ def review(
     from childsim.views.review import server
     from childsim.views.review.summary import review_summary
 
+    whose: dict[str, Any] = {"coder": coder, "phenomenon": phenomenon, "code": code}
     if summary or as_json:
-        found = review_summary(sheet, precision=precision)
+        found = review_summary(sheet, precision=precision, **whose)
     else:
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # to finish saving
         page = server.review(
-            sheet, blind=blind, precision=precision, port=port, browser=not no_browser, wait=True
+            sheet,
+            blind=blind,
+            precision=precision,
+            port=port,
+            browser=not no_browser,
+            wait=True,
+            **whose,
         )
         found = page.summary
         if page.review.saver.fault:
@@ -64,12 +75,23 @@ def agree(
     blind: Annotated[
         bool, Option("--blind", help="Compare with the second person's blind review.")
     ] = False,
+    phenomenon: options.PhenomenonName = None,
+    code: options.Code = None,
+    coder: options.CoderName = None,
     as_json: AsJson = False,
 ) -> None:
     """Cohen's kappa and a confusion table, for a person and the coder or for two people."""
     from childsim.corpus.sheets import agreement
 
-    result = agreement.agree(sheet, other, blank_agrees=blank_agrees, blind=blind)
+    result = agreement.agree(
+        sheet,
+        other,
+        blank_agrees=blank_agrees,
+        blind=blind,
+        coder=coder,
+        phenomenon=phenomenon,
+        code=code,
+    )
     summary = result.as_json()
     if as_json:
         print(json.dumps(summary, indent=2))

@@ -8,10 +8,10 @@ from statistics import fmean, stdev
 import pytest
 
 from childsim.corpus.coder import Coder
-from childsim.corpus.sheets.audit import adjusted
+from childsim.corpus.sheets.audit.estimator import adjusted
+from childsim.corpus.sheets.audit.plan import POOLS, in_order, make_plan
+from childsim.corpus.sheets.audit.precision import Precision
 from childsim.corpus.sheets.corrections import coded_rows
-from childsim.corpus.sheets.plan import POOLS, in_order, make_plan
-from childsim.corpus.sheets.precision import Precision
 from childsim.corpus.tally import Coded
 
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from childsim.corpus.coder import Coder
 from childsim.corpus.coder_lookup import find_coder
-from childsim.corpus.sheets.audit import pools_of
+from childsim.corpus.sheets.audit.estimator import pools_of
 from childsim.corpus.sheets.columns import SECOND_TYPE
 from childsim.corpus.sheets.corrections import choices_text, coded_rows, persons_type
 from childsim.corpus.sheets.pairing import pair_rows
@@ -94,7 +94,9 @@ def agree(
     *,
     blank_agrees: bool = False,
     blind: bool = False,
-    coder: Coder | None = None,
+    coder: Coder | str | None = None,
+    phenomenon: Any = None,
+    code: Any = None,
 ) -> Agreement:
     """Compares a sheet's corrections with the coder's types, or with another person's.
 
@@ -102,7 +104,7 @@ def agree(
     of a blind review, of `other` or else of `sheet` itself. Only checked rows count, unless
     `blank_agrees` says that a blank accepts the coder's type.
     """
-    first = open_sheet(Path(sheet), find_coder(coder))
+    first = open_sheet(Path(sheet), find_coder(coder, phenomenon=phenomenon, code=code))
     if other is None and not blind and not blank_agrees:
         found = with_coder(Counter(coded_rows(_cells(first), first.coder)), str(sheet))
     elif other is None and not blind:

@@ -42,10 +42,9 @@ def letters(text: str) -> str:
 
 
 def whole_number(text: str) -> int:
-    """Also where pandas wrote 8 as 8.0. Zero for anything else."""
-    if not text or (text.isdecimal() and len(text) < 12):
-        return int(text or 0)
-    return int(found[1]) if (found := re.fullmatch(r"(\d{1,12})([.,]0*)?", text)) else 0
+    """Also where pandas wrote 8 as 8.0, or R wrote 1e+05. Zero for anything else."""
+    number = decimal(text) if text else None
+    return int(number) if number and number > 0 and number.is_integer() else 0
 
 
 def decimal(text: str) -> float | None:

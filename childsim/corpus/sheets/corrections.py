@@ -7,9 +7,9 @@ from statistics import fmean
 from typing import Any
 
 from childsim.corpus.coder import UNCODED, Coder
-from childsim.corpus.sheets.audit import unreached
+from childsim.corpus.sheets.audit.estimator import unreached
+from childsim.corpus.sheets.audit.plan import audit_size, doubts, in_order
 from childsim.corpus.sheets.columns import OK, Cells, is_yes, whole_number
-from childsim.corpus.sheets.plan import audit_size, doubts, in_order
 from childsim.corpus.tally import Coded, Tally
 
 _MARKED = "marked so in the sheet"

@@ -7,9 +7,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from childsim import phenomena
 from childsim.corpus.coder import UNCODED, UNINFORMATIVE, Coder
-from childsim.corpus.sheets.answers import restore_answers
-from childsim.corpus.sheets.bookkeeping import Bookkeeping, coded_as, copied_columns, read_bookkeeping
+from childsim.corpus.coder_lookup import find_coder
+from childsim.corpus.sheets.audit.plan import in_order, make_plan
+from childsim.corpus.sheets.bookkeeping import (
+    Bookkeeping,
+    coded_as,
+    copied_columns,
+    read_bookkeeping,
+)
 from childsim.corpus.sheets.columns import (
     OK,
     RETIRED,
@@ -22,7 +29,7 @@ from childsim.corpus.sheets.columns import (
     whole_number,
 )
 from childsim.corpus.sheets.format_1 import read_format_1
-from childsim.corpus.sheets.plan import in_order, make_plan
+from childsim.corpus.sheets.review.answers import restore_answers
 from childsim.errors import InputError
 from childsim.files import Version, read_bytes, version_of
 from childsim.tables import MAX_TABLE_MB, Table, locate_table, plain_name
@@ -31,7 +38,7 @@ REQUIRED = ("file", "line", "type")
 BLANK = {"", "NA", "NaN", "nan", "#N/A"}
 _ALIASES = {
     **dict.fromkeys(("ok", "okay", "agree", "correct", "same"), OK),
-    **dict.fromkeys(("none", "not_an_anaphor"), UNINFORMATIVE),
+    "none": UNINFORMATIVE,
     **{name: name for name in (UNCODED, UNINFORMATIVE, RETIRED)},
 }
 
@@ -60,7 +67,7 @@ class Sheet:
 
 
 class RecordedCoder(Coder):
-    """Stands in for a coder whose code is absent, which is enough to count and review its sheet."""
+    """Stands in for a coder whose code is absent or changed, to count and review its sheet."""
 
 
 def read_sheet(path: Path, coder: Coder, data: bytes | None = None) -> Sheet | None:
@@ -147,10 +154,14 @@ def _bookkeeping(header: list[str], rows: list[Cells]) -> Bookkeeping | None:
 
 def _coder_of(bookkeeping: Bookkeeping | None, asked: Coder) -> Coder:
     recorded = bookkeeping.coder if bookkeeping else {}
-    if recorded.get("name", asked.name) == asked.name:
+    name = recorded.get("name", asked.name)
+    if name != asked.name and name in phenomena.BUILT_IN:
+        asked = find_coder(name)
+    same_types = tuple(recorded.get("types", asked.types)) == asked.types
+    if name == asked.name and (same_types or recorded["has_strata"]):
         return asked.choose(**recorded.get("choices", {}))
     if recorded["has_strata"]:
-        raise InputError(f"was coded by {recorded['name']}; name it with --phenomenon or --coder")
+        raise InputError(f"was coded by {name}; name it with --code, and --phenomenon or --coder")
     coder = RecordedCoder()
     vars(coder).update({k: tuple(v) if isinstance(v, list) else v for k, v in recorded.items()})
     return coder

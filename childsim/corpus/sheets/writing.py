@@ -6,7 +6,7 @@ from itertools import groupby
 from pathlib import Path
 
 from childsim.corpus.coder import Coder
-from childsim.corpus.sheets.answers import set_log_aside
+from childsim.corpus.sheets.audit.plan import in_order, make_plan
 from childsim.corpus.sheets.bookkeeping import write_bookkeeping
 from childsim.corpus.sheets.columns import (
     ANSWER_NUMBER,
@@ -23,9 +23,14 @@ from childsim.corpus.sheets.columns import (
     whole_number,
 )
 from childsim.corpus.sheets.corrections import audited_rows, choices_text, count_rows
-from childsim.corpus.sheets.editor import MAX_WORKBOOK_ROWS, SheetEditor, empty_sheet, is_workbook
+from childsim.corpus.sheets.editing.editor import (
+    MAX_WORKBOOK_ROWS,
+    SheetEditor,
+    empty_sheet,
+    is_workbook,
+)
 from childsim.corpus.sheets.pairing import pair_rows
-from childsim.corpus.sheets.plan import in_order, make_plan
+from childsim.corpus.sheets.review.answers import set_log_aside
 from childsim.corpus.sheets.sheet import BLANK, Sheet, SheetRow, keep_typed, read_sheet
 from childsim.corpus.tally import Row, Tally
 from childsim.errors import InputError

@@ -17,6 +17,7 @@ TYPES = {
 
 _OTHER_NAMES = {
     "unambiguous": "dir_unamb",
+    "notananaphor": UNINFORMATIVE,
     "typei": "dir_ref_syn_amb",
     "type1": "dir_ref_syn_amb",
     "typeii": "dir_syn_amb",

@@ -5,7 +5,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, Field
 
 from childsim.corpus.sheets.columns import Cells
-from childsim.corpus.sheets.review import Review
+from childsim.corpus.sheets.review.review import Review
 from childsim.errors import InputError
 from childsim.views.review import row
 from childsim.views.review.summary import ReviewSummary
@@ -31,7 +31,8 @@ def respond(review: Review, request: Request, precision: float) -> dict[str, Any
         review.refresh()
         cells = _act(review, request, state)
     except InputError as error:
-        state["notice"], cells = str(error), review.next_row()
+        unsaved = "Your answer was not saved: " if request.action == "answer" else ""
+        state["notice"], cells = f"{unsaved}{error}", review.next_row()
     checking, coder = review.checking, review.checking.coder
     if cells is None:
         state["methods"] = ReviewSummary.of(checking, precision).methods

@@ -7,7 +7,7 @@ from typing import Any
 from childsim.corpus.coder import UNCODED, UNINFORMATIVE, Coder
 from childsim.corpus.sheets.columns import ANSWER_NUMBER, Cells, whole_number
 from childsim.corpus.sheets.corrections import persons_type
-from childsim.corpus.sheets.review import Review
+from childsim.corpus.sheets.review.review import Review
 
 _KEYS = "123456789abdeghijklmoqrsvwyz"  # the other letters are commands
 _WORD = re.compile(r"[^\W_]+")

@@ -1,5 +1,6 @@
 """Serves the review page to this computer alone, at an address that can't be guessed."""
 
+import atexit
 import json
 import secrets
 import sys
@@ -14,8 +15,8 @@ from typing import Any
 
 from childsim.corpus.coder import Coder
 from childsim.corpus.coder_lookup import find_coder
-from childsim.corpus.sheets.precision import USUAL_PRECISION, check_precision
-from childsim.corpus.sheets.review import Review
+from childsim.corpus.sheets.audit.precision import USUAL_PRECISION, check_precision
+from childsim.corpus.sheets.review.review import Review
 from childsim.errors import InputError
 from childsim.views.review.requests import Request, respond
 from childsim.views.review.summary import ReviewSummary
@@ -48,6 +49,7 @@ class ReviewPage:
         self._server.page = self
         self.url = f"http://{HOST}:{self._server.server_port}/{self.token}/"
         self.stopped = threading.Event()
+        atexit.register(self.stop)
         threading.Thread(target=self._server.serve_forever, args=[0.1], daemon=True).start()
 
     @property
@@ -66,6 +68,7 @@ class ReviewPage:
         with self.lock:
             if not self.stopped.is_set():
                 self.stopped.set()
+                atexit.unregister(self.stop)
                 self._server.shutdown()
                 self._server.server_close()
                 self.review.close()
@@ -85,7 +88,9 @@ def review(
     *,
     blind: bool = False,
     precision: float = USUAL_PRECISION,
-    coder: Coder | None = None,
+    coder: Coder | str | None = None,
+    phenomenon: Any = None,
+    code: Any = None,
     port: int | None = None,
     browser: bool = True,
     wait: bool | None = None,
@@ -97,7 +102,11 @@ def review(
     and a notebook or a prompt goes on, unless `wait` is given.
     """
     check_precision(precision)
-    page = ReviewPage(Review(Path(sheet), find_coder(coder), blind), port or 0, precision)
+    page = ReviewPage(
+        Review(Path(sheet), find_coder(coder, phenomenon=phenomenon, code=code), blind),
+        port or 0,
+        precision,
+    )
     if browser:  # in a thread, since some browsers don't return until they close
         threading.Thread(target=webbrowser.open, args=[page.url], daemon=True).start()
     if not (hasattr(sys, "ps1") or "ipykernel" in sys.modules) if wait is None else wait:

@@ -10,9 +10,9 @@ from childsim import __version__
 from childsim.corpus.coder import UNCODED, Coder
 from childsim.corpus.coder_lookup import find_coder
 from childsim.corpus.sheets.agreement import Agreement, between_people, with_coder
-from childsim.corpus.sheets.audit import unreached
-from childsim.corpus.sheets.checking import Checking
-from childsim.corpus.sheets.precision import USUAL_PRECISION, CorrectedCount
+from childsim.corpus.sheets.audit.estimator import unreached
+from childsim.corpus.sheets.audit.precision import USUAL_PRECISION, CorrectedCount
+from childsim.corpus.sheets.review.checking import Checking
 from childsim.corpus.sheets.sheet import open_sheet
 
 
@@ -114,13 +114,21 @@ class ReviewSummary:
 
 
 def review_summary(
-    sheet: str | PathLike[str], *, precision: float = USUAL_PRECISION, coder: Coder | None = None
+    sheet: str | PathLike[str],
+    *,
+    precision: float = USUAL_PRECISION,
+    coder: Coder | str | None = None,
+    phenomenon: Any = None,
+    code: Any = None,
 ) -> ReviewSummary:
     """Rows checked, agreement and corrected counts, from the page or from a spreadsheet.
 
     Each count says how many more rows would bring its interval within `precision` per cent of it.
     """
-    return ReviewSummary.of(Checking(open_sheet(Path(sheet), find_coder(coder))), precision)
+    return ReviewSummary.of(
+        Checking(open_sheet(Path(sheet), find_coder(coder, phenomenon=phenomenon, code=code))),
+        precision,
+    )
 
 
 def _agreed(agreement: Agreement) -> str:

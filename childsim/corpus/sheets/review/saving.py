@@ -4,7 +4,7 @@ import threading
 import time
 
 from childsim.corpus.sheets.columns import ANSWER_NUMBER, SECOND_TYPE, Cells
-from childsim.corpus.sheets.editor import SheetEditor
+from childsim.corpus.sheets.editing.editor import SheetEditor
 from childsim.corpus.sheets.sheet import Sheet, SheetRow
 from childsim.errors import InputError
 
@@ -25,7 +25,7 @@ class SheetSaver:
         self.editor = SheetEditor(sheet)
         self.fault = ""  # why the last attempt failed
         self._waiting: dict[int, tuple[SheetRow, Cells]] = {}
-        self._is_saved, self._is_closed = True, False
+        self._is_saved, self.is_closed = True, False
         self._changed = threading.Condition()
         self._thread = threading.Thread(target=self._keep_saving, daemon=True)
         self._thread.start()
@@ -43,7 +43,7 @@ class SheetSaver:
 
     def close(self) -> None:
         with self._changed:
-            self._is_closed = True
+            self.is_closed = True
             self._changed.notify_all()
         self._thread.join()
 
@@ -52,8 +52,8 @@ class SheetSaver:
         while not is_last:
             with self._changed:
                 retry = _RETRY_SECONDS if self.fault else None
-                self._changed.wait_for(lambda: self._waiting or self._is_closed, retry)
-                waiting, self._waiting, is_last = self._waiting, {}, self._is_closed
+                self._changed.wait_for(lambda: self._waiting or self.is_closed, retry)
+                waiting, self._waiting, is_last = self._waiting, {}, self.is_closed
                 if self._is_saved:
                     continue
             start = time.monotonic()
@@ -68,4 +68,4 @@ class SheetSaver:
                 self._is_saved = not (self._waiting or self.fault)
                 self._changed.notify_all()
                 if (seconds := time.monotonic() - start) > _SLOW_SECONDS:  # leave the disk a rest
-                    self._changed.wait_for(lambda: self._is_closed, 2 * seconds)
+                    self._changed.wait_for(lambda: self.is_closed, 2 * seconds)

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 
 from childsim.corpus.coder import Coder
 from childsim.corpus.sheets.columns import SECOND_TYPE, Cells, columns, decimal
-from childsim.corpus.sheets.csv_file import CsvFile
+from childsim.corpus.sheets.editing.csv_file import CsvFile
 from childsim.corpus.sheets.sheet import BLANK, Sheet, SheetRow, read_sheet, type_named
 from childsim.errors import InputError
 from childsim.files import new_file, version_of
 from childsim.tables import MAX_TABLE_MB, as_text
 
 if TYPE_CHECKING:
-    from childsim.corpus.sheets.workbook import WorkbookFile
+    from childsim.corpus.sheets.editing.workbook import WorkbookFile
 
 MAX_WORKBOOK_ROWS = 100_000  # a longer one takes minutes to write and to read back
 _NUMBERS = ("line", "word_number", "age_months", "doubt", "audit_order", "audit_pool", "speech_id")
@@ -26,7 +26,7 @@ def is_workbook(path: Path) -> bool:
 
 def empty_sheet(path: Path, coder: Coder) -> Sheet:
     if is_workbook(path):
-        from childsim.corpus.sheets.workbook import new_workbook
+        from childsim.corpus.sheets.editing.workbook import new_workbook
 
         data = new_workbook(columns(coder))
     else:
@@ -41,7 +41,7 @@ class SheetEditor:
         self.sheet, self._written = sheet, sheet.version
         self.file: CsvFile | WorkbookFile
         if is_workbook(sheet.path):
-            from childsim.corpus.sheets import workbook
+            from childsim.corpus.sheets.editing import workbook
 
             self.file = workbook.WorkbookFile(sheet.data, sheet.table)
         else:

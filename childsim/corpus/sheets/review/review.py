@@ -6,9 +6,7 @@ from filelock import FileLock, Timeout
 
 from childsim.corpus.coder import Coder
 from childsim.corpus.counting import count_corpus
-from childsim.corpus.sheets.answers import Answer, apply_answer, log_answer, log_of, read_answers
 from childsim.corpus.sheets.bookkeeping import FORMAT, RESTORE
-from childsim.corpus.sheets.checking import Checking
 from childsim.corpus.sheets.columns import (
     ANSWER_NUMBER,
     OK,
@@ -22,7 +20,15 @@ from childsim.corpus.sheets.columns import (
 from childsim.corpus.sheets.corrections import (
     is_set_aside,
 )
-from childsim.corpus.sheets.saving import SheetSaver
+from childsim.corpus.sheets.review.answers import (
+    Answer,
+    apply_answer,
+    log_answer,
+    log_of,
+    read_answers,
+)
+from childsim.corpus.sheets.review.checking import Checking
+from childsim.corpus.sheets.review.saving import SheetSaver
 from childsim.corpus.sheets.sheet import Sheet, open_sheet, type_named
 from childsim.errors import InputError
 from childsim.files import refuse_unless_replaceable, version_of
@@ -54,7 +60,7 @@ class Review:
 
     def refresh(self) -> None:
         """Takes in what a spreadsheet, or recoding, has saved meanwhile."""
-        if self.saver.editor.is_outdated():
+        if self.saver.is_closed or self.saver.editor.is_outdated():
             self.saver.close()
             self._load(open_sheet(self.path, self._asked))
 
@@ -64,7 +70,7 @@ class Review:
 
     def row(self, key: str) -> Cells:
         if key not in self.checking.places:
-            raise InputError("that row is no longer in the sheet, so the answer was not saved")
+            raise InputError("that row is no longer in the sheet")
         return self.checking.rows[self.checking.places[key]]
 
     def answer(self, key: str, name: str, link: str | None = None, comment: str = "") -> int:

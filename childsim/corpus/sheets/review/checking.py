@@ -3,10 +3,10 @@
 from collections import Counter, defaultdict
 from itertools import count
 
+from childsim.corpus.sheets.audit.plan import audit_size, in_order
+from childsim.corpus.sheets.audit.precision import CorrectedCount, Precision
 from childsim.corpus.sheets.columns import SECOND_TYPE, Cells, is_yes
 from childsim.corpus.sheets.corrections import checked, persons_type, unchecked
-from childsim.corpus.sheets.plan import audit_size, in_order
-from childsim.corpus.sheets.precision import CorrectedCount, Precision
 from childsim.corpus.sheets.reading import totals_and_rows
 from childsim.corpus.sheets.sheet import Sheet
 from childsim.corpus.tally import Coded

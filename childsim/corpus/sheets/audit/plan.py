@@ -15,7 +15,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from childsim.corpus.coder import UNCODED, UNINFORMATIVE, Coder
-from childsim.corpus.sheets.audit import expected_shares
+from childsim.corpus.sheets.audit.estimator import expected_shares
 from childsim.corpus.sheets.columns import Cells, decimal, whole_number
 from childsim.corpus.tally import digest
 

@@ -1,0 +1,1 @@
+"""Which rows a person checks, and what they say about the rest."""

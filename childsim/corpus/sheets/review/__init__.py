@@ -1,0 +1,1 @@
+"""What lies behind the review page: dealing rows, and keeping the answers."""
