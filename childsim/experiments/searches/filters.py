@@ -135,9 +135,9 @@ def _input(plan: Plan) -> tuple[list[str], float]:
     types = list(environment.phenomenon.types)
     for first in range(0, plan.infants, BATCH):
         infants = np.arange(first, min(first + BATCH, plan.infants))
-        talk = Input(environment, infants)
-        possible |= {kind for kind, count in talk.expected.items() if np.any(count)}
-        total += float(np.mean(talk.expected_intake(types))) * len(infants)
+        heard = Input(environment, infants)
+        possible |= {kind for kind, count in heard.expected.items() if np.any(count)}
+        total += float(np.mean(heard.expected_intake(np.ones(len(types), bool)))) * len(infants)
     if plan.lineage.count > 1:  # later speakers say what the corpus's never did
         possible = set(types)
     return [kind for kind in types if kind in possible], round(total / plan.infants, 6)
