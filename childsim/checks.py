@@ -50,7 +50,7 @@ def _small(scenario: Scenario) -> Scenario:
         learners=None if scenario.learners else every,
         corpus=None if has_corpus else every_type,
         infants=INFANTS,
-        settings={"input.events": EVENTS},
+        settings={} if scenario.sampling == "as-heard" else {"input.events": EVENTS},
     )
 
 

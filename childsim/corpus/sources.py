@@ -10,6 +10,7 @@ from pydantic import Field, InstanceOf, model_validator
 
 from childsim.corpus import counts_file, frames
 from childsim.corpus.distribution import Distribution, upgraded
+from childsim.corpus.trials import read_trials
 from childsim.errors import InputError, unknown
 from childsim.files import located, version_of
 from childsim.learning.phenomenon import Phenomenon
@@ -114,6 +115,12 @@ def load(
     """
     coding = defaults | source.coding()
     count = source.in_memory and source.in_memory.count
+    path = Path(source.source or "")
+    is_table = events and path.suffix.lower() in counts_file.SUFFIXES and version_of(path)
+    if is_table and (trials := read_trials(path, phenomenon.type_named)):
+        if coding or by or every_coding:
+            raise InputError(f"{path}: is a table of trials, so it can't be coded or split")
+        return _named([trials], source.name)
     if groups := _counts(source, phenomenon):
         if coding or (not count and (every_coding or events)):
             option = next(iter(coding), "coding_choices" if every_coding else "the order heard")

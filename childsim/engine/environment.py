@@ -10,6 +10,7 @@ import numpy as np
 
 from childsim.corpus.distribution import Distribution
 from childsim.engine import streams
+from childsim.engine.recordings import Stretch, as_heard, events_of
 from childsim.errors import InputError
 from childsim.learning.phenomenon import Phenomenon
 from childsim.learning.settings import Drawn, Value
@@ -72,7 +73,7 @@ class Environment:
     @property
     def samples(self) -> list[Distribution]:
         """The corpora that are not an infant's whole input."""
-        return [each for each in self.distributions if each.utterances]
+        return [x for x in self.distributions if x.utterances and self.sampling != "as-heard"]
 
     @property
     def has_unseen(self) -> bool:
@@ -96,8 +97,22 @@ class Environment:
         return distributions_in(self.households)
 
     @cached_property
+    def stretches(self) -> list[Stretch]:
+        """For each period, the real recordings that are heard in it, if their order is kept."""
+        schedule, types = self.households[0].voices[0].schedule, self.phenomenon.types
+        if self.sampling == "as-heard":
+            return as_heard(schedule[0][1], types, *self.period)
+        return [
+            Stretch(age, [events_of(each, types) for each in corpus.heard])
+            for age, corpus in schedule
+            if self.sampling == "recordings"
+        ]
+
+    @cached_property
     def ages(self) -> list[float]:
         """The bounds of the periods within which nobody's speech changes."""
+        if self.stretches:
+            return [*(each.start for each in self.stretches), self.period[1]]
         voices = [voice for household in self.households for voice in household.voices]
         return sorted({age for voice in voices for age, _ in voice.schedule} | {self.period[1]})
 
@@ -123,6 +138,8 @@ class Environment:
 
     def expected_events(self, infants: np.ndarray, settings: SimpleNamespace) -> np.ndarray:
         """Shaped (periods, voices, types, infants); the last is 1 where all hear the same."""
+        if self.sampling == "as-heard":
+            return self._as_heard
         counts = [self._counts(each, settings, infants) for each in self.distributions]
         several = len(self.households) > 1
         scales = (settings.talk, settings.events, *(each[0] for each in counts))
@@ -148,6 +165,14 @@ class Environment:
                 "if the counts are a sample, give its number of utterances"
             )
         return expected
+
+    @cached_property
+    def _as_heard(self) -> np.ndarray:
+        counts = np.zeros((len(self.stretches), 1, len(self.phenomenon.types), 1))
+        for own, (_, recordings) in zip(counts, self.stretches, strict=True):
+            for event in (event for recording in recordings for event in recording):
+                own[0, self.phenomenon.numbers[event.type]] += 1
+        return counts
 
     def _counts(self, corpus: Distribution, settings: Any, infants: np.ndarray) -> np.ndarray:
         """A whole input's counts, shaped (types, infants or 1)."""

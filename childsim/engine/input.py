@@ -12,9 +12,12 @@ from childsim.engine.by_type import ByType
 from childsim.engine.compiled import lanes
 from childsim.engine.compiled.each_infant import by_infant
 from childsim.engine.compiled.large_urn import LargeTally, LargeUrn
+from childsim.engine.compiled.replay import Replay
 from childsim.engine.compiled.urn import Outcomes, Tally, Urn
 from childsim.engine.environment import Environment, in_order, whole_counts
 from childsim.engine.noise import Noise
+from childsim.engine.recordings import RealEvent
+from childsim.errors import InputError
 from childsim.learning.phenomenon import Speech
 
 FEW_LABELS = 100  # with more, the large urn is quicker
@@ -45,7 +48,7 @@ class Input:
         self._streams: dict[str, np.ndarray] = {}
         speech = self._speech(grammars)
         lapses = noise.lapses(environment.phenomenon, self.settings)
-        self.replace = speech.drawn or environment.sampling == "draw"
+        self.replace = speech.drawn or environment.sampling != "shuffle"
         numbers = environment.phenomenon.numbers
         # Shaped (periods, voices, types, infants or 1).
         self.by_voice = np.moveaxis(ByType.of(speech.counts, numbers).rows, 0, 2)
@@ -63,8 +66,11 @@ class Input:
         self.kinds = np.array([*present, *added, -1], np.int32)
 
         large = len(self.labels) > FEW_LABELS
-        self._urn: Any = (LargeUrn if large else Urn)(self.stream("events"), replace=self.replace)
-        self._urn.fill(self._weights[0])
+        if environment.stretches:
+            self._urn: Any = Replay(self.stream("events"), large=large)
+        else:
+            self._urn = (LargeUrn if large else Urn)(self.stream("events"), replace=self.replace)
+        self._fill(0)
         self._exact = not (self.replace or self._slips or self.lapses or large)
         self._tally = (LargeTally if large else Tally)(len(self.labels), len(infants))
         self._period, self.spoken = 0, np.zeros(self.events.shape[1], np.int64)
@@ -83,6 +89,27 @@ class Input:
             total = in_order(np.moveaxis(weights, 1, 0))[:, None]
             counts = weights * events[:, None] / np.where(total > 0, total, 1)
         return events, counts
+
+    def _fill(self, period: int) -> None:
+        if not self.environment.stretches:
+            self._urn.fill(self._weights[period])
+            return
+        labels = {kind: label for label, kind in enumerate(self.labels)}
+        recordings = [
+            [event for event in recording if event.type in labels]
+            for recording in self.environment.stretches[period].recordings
+        ]
+        if self.events[period].any() and not any(recordings):
+            raise InputError("no recording holds a coded event, so none can be replayed")
+        self._real = [event for recording in recordings for event in recording]
+        self._urn.fill([[labels[event.type] for event in each] for each in recordings])
+
+    def real_events(self) -> list[RealEvent | None]:
+        """For each infant, the real event behind the first that it was last dealt, if any."""
+        if not self.environment.stretches:
+            return []
+        places = self._urn.places[: len(self.infants), 0].tolist()
+        return [None if place < 0 else self._real[place] for place in places]
 
     def stream(self, purpose: str) -> np.ndarray:
         if purpose not in self._streams:
@@ -143,7 +170,7 @@ class Input:
             if elapsed < 1 or period == len(self.events) - 1:
                 return
             self._period += 1
-            self._urn.fill(self._weights[self._period])
+            self._fill(self._period)
 
     def spoken_to(self, row: int) -> int:
         return own(self.spoken, row)

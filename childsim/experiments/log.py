@@ -50,7 +50,7 @@ def _rows(outcome: Outcome, number: int, quote: bool) -> Iterator[dict[str, Any]
                 {"utterance": real.text} if quote else {}
             )
         else:
-            row["utterance"] = getattr(infant.said, "utterance", str(infant.said))
+            row["utterance"] = getattr(infant.said, "utterance", None)
         row |= {"type": model.phenomenon.classify(infant.said), "taken_for": infant.kind}
         row["let_in"] = bool(infant.passed)
         for name in after:

@@ -85,10 +85,12 @@ def _replicated(
 ) -> dict[int, list[dict[Moment, np.ndarray]]]:
     alike, found = defaultdict(dict), defaultdict(list)  # type: ignore[var-annotated]
     for number, plan in plans.items():
+        # Real recordings hold only the counts that were found.
+        sampling = plan.environment.sampling.replace("recordings", "shuffle")
         for design in designs(plan, size):
             alike[design][number] = replace(
                 plan,
-                environment=replace(plan.environment, replicates=design),
+                environment=replace(plan.environment, replicates=design, sampling=sampling),
                 infants=design.count * design.size,
             )
     for group in alike.values():

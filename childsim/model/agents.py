@@ -11,6 +11,7 @@ import numpy as np
 from childsim.engine.beliefs import Beliefs
 from childsim.engine.noise import MISSED
 from childsim.engine.plan import Plan
+from childsim.engine.recordings import RealEvent
 from childsim.learning.inspection import failure
 from childsim.learning.phenomenon import UNINFORMATIVE
 from childsim.learning.rule import State
@@ -124,6 +125,12 @@ class Infant(mesa.Agent):
     def said(self) -> Any:
         """What was said to it in the last step, whether or not it was listening."""
         return self.turn.said[self.row]
+
+    @property
+    def recorded(self) -> RealEvent | None:
+        """Where a corpus is replayed, the real event that `said` stands for."""
+        turn, row = self.turn, self.row
+        return turn.real[row] if turn.real and self.said is turn.due[row] else None
 
     @property
     def speaker(self) -> Caregiver | None:

@@ -25,6 +25,7 @@ class Turn:
         self.voices = [0] * self.size  # which caregiver it is dealt to
         self.lapses = [noise.ATTENTIVE] * self.size
         self.lucks = [0.0] * self.size
+        self.real = self.input.real_events() if dealt else []  # where a corpus is replayed
         if dealt is None:
             return
         self.due = self._events[self.input.said(dealt)[:, 0]].tolist()

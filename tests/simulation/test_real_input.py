@@ -124,7 +124,7 @@ def test_as_heard_replays_each_childs_events_at_their_ages(corpus):
         assert list(zip(log.age.round(1), log.type, strict=True)) == expected
         assert log.utterance.tolist() == [SAID[kind][1][0] for _, kind in expected]
         assert log.p_adult_before.tolist()[1:] == log.p_adult_after.tolist()[:-1]
-    ends = results.log.groupby("corpus").p_adult_after.last()
+    ends = results.log.groupby("corpus", sort=False).p_adult_after.last()
     assert ends.tolist() == results.infants.query("infant == 2").p_adult.tolist()
 
 

@@ -94,6 +94,9 @@ class Follower:
         seen = None if missed else self.explainer.pictures(infant.event).get("scene")
         mistaken = None if seen == pictures.get("scene") else seen
         utterance = str(getattr(infant.said, "utterance", infant.said))
+        if real := infant.recorded:  # the event is an invented one of the same type
+            utterance = real.text or f"({real.file}, line {real.line})"
+            pictures, mistaken = pictures if self.explainer.pictures_show_type else {}, None
         return HeardEvent(age, number, speaker, utterance, missed, pictures, mistaken)
 
     def _chain(self, infant: Infant, heard: HeardEvent | None) -> Chain:
@@ -106,7 +109,7 @@ class Follower:
             heard=heard,
             kind=kind,
             kind_label=words.label(kind) if kind else "",
-            kind_reason=words.reason(infant.event, kind) if kind else "",
+            kind_reason=self._reason(infant, kind) if kind else "",
             passed=infant.passed,
             filter_reason=self._filter_reason(theory, kind),
             weighs=bool(theory.rule.readings),
@@ -116,6 +119,11 @@ class Follower:
             after=after,
             measures={name: self.model.phenomenon.describe(name) for name in after},
         )
+
+    def _reason(self, infant: Infant, kind: str) -> str:
+        if infant.recorded:
+            return "it was coded so" if kind == infant.recorded.type else "by a slip or a mistake"
+        return self.explainer.reason(infant.event, kind)
 
     def _filter_reason(self, theory: Theory, kind: str | None) -> str:
         if kind is None:

@@ -33,6 +33,7 @@ class Explainer:
     headline = ""  # the measure that is plotted first
     # Two axes on which to plot each infant: a label, and each rule's name for that measure.
     plane: Mapping[str, Sequence[str]] = {}
+    pictures_show_type = False  # and nothing invented, so that they suit a real utterance too
     example = ""  # a sentence for a student to start from
     scenes: Sequence[str] = ()  # to choose among for a typed sentence
 
