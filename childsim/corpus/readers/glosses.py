@@ -37,17 +37,14 @@ _CLOSED_CLASSES = ("pro", "pron", "det", "qn", "num")
 _MARKS = {"meta": "@q", "sing": "@si", "L2": "@s", "on": "@o", "bab": "@b", "wplay": "@wp"}
 _IRREGULAR_PLURALS = ("men", "children", "feet", "teeth", "mice", "geese", "people")
 
+_Step = tuple[int | None, int, int]  # a spoken word, its first stem and how many stems it takes
+
 
 def aligned(
     spoken: Sequence[str], stems: Sequence[str], tags: Sequence[str], language: str
 ) -> Iterator[tuple[str, str]]:
     """Each word that was finally said and its item, as CHAT and its %mor would have them."""
-    steps: list[tuple[int | None, int, int]]
-    if len(spoken) == len(stems) and all(score == 1 for score in map(_likeness, spoken, stems)):
-        steps = [(place, place, 1) for place in range(len(stems))]
-    else:
-        steps = _best_steps(spoken, stems)
-    for word, stem, taken in steps:
+    for word, stem, taken in _steps(spoken, stems):
         said = "" if word is None else spoken[word]
         for place in range(stem, stem + taken):
             yield _pair(said, stems[place], tags[place], taken > 1, language)
@@ -59,29 +56,54 @@ def aligned(
             yield said, ""
 
 
-def _best_steps(spoken: Sequence[str], stems: Sequence[str]) -> list[tuple[int | None, int, int]]:
-    """Each step is a spoken word, its first stem and how many stems it takes."""
+def _steps(spoken: Sequence[str], stems: Sequence[str]) -> list[_Step]:
+    """Settles what is plain from the end, and searches only among the words before that."""
+    plain: list[_Step] = []
+    word, stem = len(spoken) - 1, len(stems) - 1
+    while word >= 0 and stem >= 0 and _plainly_paired(spoken, stems, word, stem):
+        plain.append((word, stem, 1))
+        word, stem = word - 1, stem - 1
+    if word < 0 and stem < 0:
+        return plain[::-1]
+    return _best_steps(spoken[: word + 1], stems[: stem + 1], at_end=not plain) + plain[::-1]
+
+
+def _plainly_paired(spoken: Sequence[str], stems: Sequence[str], word: int, stem: int) -> bool:
+    """A form of the stem, or else an irregular one with nothing to spare and a form before it."""
+    if _is_form(spoken[word], stems[stem]):
+        return True
+    after_form = word == stem and (not word or _is_form(spoken[word - 1], stems[stem - 1]))
+    return after_form and "+" not in spoken[word]
+
+
+def _best_steps(spoken: Sequence[str], stems: Sequence[str], at_end: bool) -> list[_Step]:
     words, count = len(spoken), len(stems)
     # A word that is one stem's form is unlikely to be an irregular form of another.
-    known = [any(_likeness(said, stem) == 1 for stem in stems) for said in spoken]
+    known = [any(_is_form(said, stem) for stem in stems) for said in spoken]
     best = {(words, count): (0.0, 0, 0)}  # the score from here on, and the words and stems to take
     for word in range(words, -1, -1):
         for stem in range(count, -1, -1):
             moves = [(_UNSPOKEN, 0, 1)] if stem < count else []
             if word < words:
                 skip = (
-                    _COMPOUND if "+" in spoken[word] else _RETRACED if stem < count else _LEFT_OVER
+                    _COMPOUND
+                    if "+" in spoken[word]
+                    else _LEFT_OVER
+                    if at_end and stem == count
+                    else _RETRACED
                 )
                 # First among equals, since it is the last of a repeated word that counts.
                 moves.insert(0, (skip, 1, 0))
+                if stem < count and known[word]:
+                    moves.append((float(_is_form(spoken[word], stems[stem])), 1, 1))
                 for taken in range(1, min(_MOST_STEMS, count - stem) + 1):
-                    score = _likeness(spoken[word], "".join(stems[stem : stem + taken]))
-                    score *= 0.1 if score < 1 and known[word] and taken == 1 else 1
-                    moves.append((score - 0.05 * (taken - 1), 1, taken))
+                    if not known[word] or (taken > 1 and _is_form(spoken[word], stems[stem])):
+                        score = _likeness(spoken[word], "".join(stems[stem : stem + taken]))
+                        moves.append((score - 0.05 * (taken - 1), 1, taken))
             scored = [(round(s + best[word + w, stem + t][0], 6), w, t) for s, w, t in moves]
             if scored:
                 best[word, stem] = max(scored, key=lambda move: move[0])
-    steps: list[tuple[int | None, int, int]] = []
+    steps: list[_Step] = []
     word = stem = 0
     while (word, stem) != (words, count):
         _, moved, taken = best[word, stem]
@@ -91,15 +113,18 @@ def _best_steps(spoken: Sequence[str], stems: Sequence[str]) -> list[tuple[int |
 
 
 @lru_cache(CACHED)
-def _likeness(said: str, stem: str) -> float:
-    """1 for a form of the stem, and less the less they look alike."""
+def _is_form(said: str, stem: str) -> bool:
     host, stem = split_clitics(spelling(said))[0], _plain(stem)
+    if host == stem or stem in _IRREGULAR:
+        return host == stem or host in _IRREGULAR[stem].split()
     inflected = len(stem) > 2 and host.startswith(stem[:-1]) and len(host) - len(stem) in range(5)
-    if host == stem or host in _IRREGULAR.get(stem, "").split():
-        return 1
-    if inflected and stem not in _IRREGULAR and host.endswith(("s", "ed", "ing", "er", "est", "y")):
-        return 1
-    return 0.9 * SequenceMatcher(None, host[:30], stem[:30]).ratio()
+    return inflected and host.endswith(("s", "ed", "ing", "er", "est", "y"))
+
+
+@lru_cache(CACHED)
+def _likeness(said: str, stems: str) -> float:
+    """Under the 1 that a form of the stem scores."""
+    return 0.9 * SequenceMatcher(None, spelling(said)[:30], _plain(stems)[:30]).ratio()
 
 
 def _plain(stem: str) -> str:
@@ -111,7 +136,7 @@ def _pair(said: str, stem: str, tag: str, shared: bool, language: str) -> tuple[
     """`shared` says that the spoken word stands for other stems too."""
     tag, stem = tag.partition("~")[0], stem.partition("~")[0]
     is_closed = tag.partition(":")[0] in _CLOSED_CLASSES or stem == "one"
-    replaced = language == "eng" and is_closed and _likeness(said, stem) < 1
+    replaced = language == "eng" and is_closed and not _is_form(said, stem)
     if shared or replaced or not said:
         said = _meant(spelling(said), stem, shared) or said
     host = split_clitics(spelling(said))[0]
