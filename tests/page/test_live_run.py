@@ -5,6 +5,7 @@ import shlex
 import weakref
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import quote
 
 import pytest
@@ -258,3 +259,28 @@ def test_a_setting_for_one_learner_is_kept_and_can_be_changed():
     (name,) = offered.first.text.settings
     changed = offered.check(replace(offered.first.text, settings={name: "4"}))
     assert [plan.theories[0].settings["s"] for plan in changed.plans] == [4, 10]
+
+
+class Naming(NamedTuple):
+    word: str
+
+
+def test_a_phenomenon_with_arrays_and_many_types_fits_the_page():
+    words = childsim.Array("word", start=0)
+
+    @childsim.rule(measures=lambda counts: {"total": counts.sum()})
+    def counting(event, counts=words):
+        counts[event.word] += 1
+
+    naming = childsim.Phenomenon(
+        name="naming", event_named=childsim.EventColumns(Naming), rules=[counting]
+    )
+    tab = Tab(menu(phenomenon=naming, corpus={f"w{n}": n for n in range(1, 51)}, infants=2))
+    tab.skip_to("w21")
+    chain = tab.run.follower(0).chain
+    assert chain.heard.utterance == "w21" and chain.after["total"] == chain.before["total"] + 1
+    assert f"{chain.after['total'] + 1:.6f}" in tab.imagine("W3", "")
+    assert tab.run.follower(0).infant.beliefs == chain.after
+    tab.next_generation()
+    tally = tab.run.tally(0)
+    assert len(tally) == 31 and tally["(all others)"] == (210, 210) and tally["w50"] == (50, 50)

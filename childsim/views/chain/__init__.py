@@ -93,7 +93,7 @@ class Follower:
         pictures, missed = self.explainer.pictures(infant.said), infant.event is None
         seen = None if missed else self.explainer.pictures(infant.event).get("scene")
         mistaken = None if seen == pictures.get("scene") else seen
-        utterance = str(getattr(infant.said, "utterance", infant.said))
+        utterance = str(getattr(infant.said, "utterance", "") or infant.peers.classify(infant.said))
         if real := infant.recorded:  # the event is an invented one of the same type
             utterance = real.text or f"({real.file}, line {real.line})"
             pictures, mistaken = pictures if self.explainer.pictures_show_type else {}, None
@@ -122,7 +122,9 @@ class Follower:
 
     def _reason(self, infant: Infant, kind: str) -> str:
         if infant.recorded:
-            return "it was coded so" if kind == infant.recorded.type else "by a slip or a mistake"
+            why = "it was coded so" if kind == infant.recorded.type else "by a slip or a mistake"
+            invented = infant.peers.theory.rule.readings and not self.explainer.pictures_show_type
+            return why + " (any words weighed below are only an example)" * bool(invented)
         return self.explainer.reason(infant.event, kind)
 
     def _filter_reason(self, theory: Theory, kind: str | None) -> str:

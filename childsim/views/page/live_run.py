@@ -1,6 +1,7 @@
 """One tab's model, moved on by events, days or months, with what the page needs of its past."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,8 @@ from childsim.views.chain import Follower
 from childsim.views.page.setups import Setup
 
 STRIDES = {"event": 0.0, "day": 1 / 30, "month": 1.0}  # in months
-MISSED = "(missed)"
+MISSED, OTHERS = "(missed)", "(all others)"
+MOST_TYPES, MOST_MEASURES = 30, 100  # the commonest, and the first
 # How far through learning a fast-forward notes the beliefs: most often at first, when they move.
 STOPS = np.linspace(0, 1, 21) ** 2
 MOST_POINTS = 800  # on a curve
@@ -103,12 +105,20 @@ class LiveRun:
         groups = beliefs_of(self.model.cohorts, plan)
         heard, taken = intake(groups)
         missed = sum(int(np.resize(e.input.spoken, e.size).sum()) for e in groups) - heard.total()
-        heard.update({MISSED: missed} if missed else {})
+        counts = {
+            kind: (taken.pop(kind, 0), heard.pop(kind)) for kind in self.kinds if kind in heard
+        }
+        counts |= {OTHERS: (taken.total(), heard.total())} if heard else {}
+        counts |= {MISSED: (0, missed)} if missed else {}
         size = self.plans[plan].infants
-        return {kind: (taken[kind] / size, count / size) for kind, count in heard.items()}
+        return {kind: (some / size, whole / size) for kind, (some, whole) in counts.items()}
 
     def _begin(self, model: Model) -> None:
-        self.model = model
+        self.model, expected = model, Counter[str]()
+        for each in (cohort.input for cohort in model.cohorts):
+            expected.update({kind: np.sum(each.expected.get(kind, 0)) for kind in each.labels})
+        commonest = dict(expected.most_common(MOST_TYPES))
+        self.kinds = [kind for kind in expected if kind in commonest]
         self.history: list[CurvePoint] = []
         self.follow(self.number)
         self._record(model.age)
@@ -122,7 +132,7 @@ class LiveRun:
     def _spreads(self, plan: int) -> dict[str, MeanAndRange]:
         summaries: dict[str, Summary] = defaultdict(Summary)
         for beliefs in beliefs_of(self.model.cohorts, plan):
-            for name, values in beliefs.measures().items():
+            for name, values in islice(beliefs.measures().items(), MOST_MEASURES):
                 summaries[name].add(values)
         rows = {name: summary.row() for name, summary in summaries.items()}
         return {

@@ -10,7 +10,7 @@ import numpy as np
 from childsim.engine.cohort import beliefs_of
 from childsim.engine.plan import Plan
 from childsim.views.chain.explainer import explainer
-from childsim.views.page.live_run import MISSED, CurvePoint, LiveRun
+from childsim.views.page.live_run import CurvePoint, LiveRun
 from childsim.views.page.plot import PlotAxis, SvgPlot, mark
 from childsim.views.reporting import reporting
 from childsim.views.templates import template
@@ -62,7 +62,9 @@ class PopulationHalf:
             mark=mark,
             now=run.history[-1].spreads,
             tallies=tallies,
-            kinds={kind: kind if kind == MISSED else self.explainer.label(kind) for kind in kinds},
+            kinds={
+                kind: self.explainer.label(kind) if kind in run.kinds else kind for kind in kinds
+            },
         )
 
     def _axis(self, measure: str, values: Iterable[float], label: str = "") -> PlotAxis:

@@ -67,7 +67,7 @@ class SetupMenu:
         self.given = {learner.name: learner for learner in planner.learners}
         own_rules = catalogue.own if catalogue.learners else catalogue.rules
         self.learners = list(dict.fromkeys([*self.given, *catalogue.learners, *own_rules]))
-        self.filters = [OWN_FILTER, *catalogue.filters, *planner.phenomenon.types]
+        self.filters = [OWN_FILTER, *catalogue.filters, *planner.phenomenon.settable_types]
         self.options = scenario.model_dump(include={*CORPUS_OPTIONS}, exclude_defaults=True)
         self.from_files: dict[str, Setup] = {}  # those that the form has read, by what was typed
         built_in, self.first_corpus = list(planner.phenomenon.corpora), PAPERS_CORPUS

@@ -157,7 +157,7 @@ class Tab:
             self.stops,
             (model.age - first) / (last - first),
             population.measures,
-            {kind: self.menu.explainer.label(kind) for kind in run.follower(run.lead).input.labels},
+            {kind: self.menu.explainer.label(kind) for kind in run.kinds},
             self._html({plan: run.follower(plan).chain for plan in watched.plans}),
             population.html(watched.measure),
             message or ("" if model.running else self._ending()),
