@@ -8,7 +8,7 @@ import pytest
 
 import childsim
 from childsim import InputError
-from childsim.engine import beliefs
+from childsim.engine.compiled import compiler
 from childsim.experiments.sweeps.axes import read_axes
 
 FIXTURE = Path(__file__).parent / "fixtures" / "sweep-format-1"
@@ -88,8 +88,8 @@ def test_cells_are_paired():
 
 
 def test_a_rule_is_looked_up_once_whatever_is_varied(monkeypatch):
-    calls, compile_rule = [], beliefs.compile_rule
-    monkeypatch.setattr(beliefs, "compile_rule", lambda *a: calls.append(a) or compile_rule(*a))
+    calls, compile_rule = [], compiler._compile
+    monkeypatch.setattr(compiler, "_compile", lambda *a: calls.append(a) or compile_rule(*a))
     childsim.sweep(SMALL, vary={"s": "2:9", "seed": "1:3"}, learners="dir-eo", workers=1)
     assert len(calls) == 1
 
