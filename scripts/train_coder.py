@@ -20,10 +20,12 @@ from tests.coder import labelled
 ROUNDS = 2  # chains depend on the weights, so the options are listed afresh after each fit
 FOLDS = 5
 # On the square of a cue's weight, of its change in adults' talk, and of that for one pronoun.
-PENALTIES, OWN_PENALTY = {"": 0.2, "adults": 1.0}, 2.0
+PENALTIES, OWN_PENALTY = {"": 0.2, "adults": 2.0}, 2.0
 PLAY_WEIGHT, RULE_CASE_WEIGHT = 0.5, 3
 # Utterances are missing from the child-directed speech, so too many of its pronouns lack a noun.
 UNSPOKEN_WEIGHT = 0.25
+# Taking the likeliest antecedent neglects the rarer type, unless people's cases of it weigh more.
+PROPERTY_WEIGHT = 1.5
 
 
 class Outcome(NamedTuple):
@@ -101,6 +103,8 @@ def fit_ranking(examples):
         wanted = outcome.right_options()
         if outcome.answer == labelled.Answer(frozenset()):
             weight *= UNSPOKEN_WEIGHT
+        elif outcome.answer.has_property and outcome.document.name.startswith("GUM"):
+            weight *= PROPERTY_WEIGHT
         if any(wanted):
             starts.append(len(chains))
             weights.append(weight)

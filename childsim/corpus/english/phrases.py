@@ -2,20 +2,22 @@
 
 import re
 from functools import lru_cache
+from string import ascii_lowercase
 from typing import NamedTuple
 
 from childsim.corpus.english.classes import ARTICLES, Classes
 from childsim.corpus.english.post_modifiers import LINKS, end_of_post_modifier
 
-_NOUN_PHRASE = re.compile(
-    r"""
-    (<(A|THE|THIS|THAT|MY|HER|'S)>)? (<NUMBER>|<OTHER>)* ((<VERY>)*<ADJ>)*
-        (<NOUN>)* <(NOUN|TIME|ONE)>
-    | <(A|THE|MY)> (<NUMBER>|<OTHER>)* (<ADJ>)* (<NAME>)+  # a big Cheerio
-    | (<NAME>)+
-    """,
-    re.VERBOSE,
-)
+_GRAMMAR = """
+    [A THE THIS THAT MY HER 'S]? [NUMBER OTHER]* (VERY* ADJ)* NOUN* [NOUN TIME ONE]
+    | [A THE MY] [NUMBER OTHER]* ADJ* NAME+
+    | NAME+
+"""
+# The grammar is a regular expression once each class is written as one letter.
+_CLASS = re.compile("[A-Z']+")
+_LETTERS = dict(zip(dict.fromkeys(_CLASS.findall(_GRAMMAR)), ascii_lowercase, strict=False))
+_NOUN_PHRASE = re.compile("".join(_CLASS.sub(lambda name: _LETTERS[name[0]], _GRAMMAR).split()))
+_HEADS = ARTICLES | {"NOUN", "TIME", "ONE", "NAME"}  # an article may show a noun to be misclassed
 _MAYBE_NOUNS = frozenset({"VERB", "PARTICIPLE", "SEE", "X"})
 
 
@@ -45,6 +47,8 @@ class Phrase(NamedTuple):
 @lru_cache(maxsize=1 << 15)
 def noun_phrases(classes: Classes) -> tuple[Phrase, ...]:
     """Every noun phrase of an utterance, from left to right."""
+    if _HEADS.isdisjoint(classes):
+        return ()
     classes = _repaired(classes)
     phrases = _simple_phrases(classes)
     for index, phrase in enumerate(phrases):
@@ -86,13 +90,15 @@ def _repaired(classes: Classes) -> Classes:
 
 
 def _simple_phrases(classes: Classes) -> list[Phrase]:
-    spelled = "".join([f"<{name}>" for name in classes])
     phrases = []
-    start = read = 0
-    for match in _NOUN_PHRASE.finditer(spelled):
-        start += spelled.count("<", read, match.start())
-        read, head = match.start(), start + match[0].count("<") - 1
-        adjectives = tuple(at for at in range(start, head) if classes[at] in ("ADJ", "VERY"))
-        compound = tuple(at for at in range(start, head) if classes[at] == "NOUN")
+    for match in _NOUN_PHRASE.finditer("".join([_LETTERS.get(name, "-") for name in classes])):
+        start, head = match.start(), match.end() - 1
+        adjectives: tuple[int, ...] = ()
+        compound: tuple[int, ...] = ()
+        for at in range(start, head):
+            if classes[at] == "NOUN":
+                compound += (at,)
+            elif classes[at] in ("ADJ", "VERY"):
+                adjectives += (at,)
         phrases.append(Phrase(start, head, adjectives, compound))
     return phrases

@@ -10,10 +10,9 @@ from childsim.corpus.english.post_modifiers import LINKS
 from childsim.corpus.utterance import Utterance, Word
 
 # A short utterance's tree adds something only where a phrase is followed by what may open a
-# modifier, or has a word before its noun that may be an adjective under another tag.
-_OPENERS = LINKS | {"PREP", "A", "ADJ", "WHAT", "VERB", "ADV"}
-_MISSED = frozenset({"ADJ", "NAME", "PARTICIPLE", "ADV", "X"})
-_SHORT = 10  # words
+# modifier, or has a noun before its head that may be an adjective under a wrong tag.
+_OPENERS = LINKS | {"PREP", "A", "ADJ", "WHAT"}
+_SHORT = 14  # words
 _MODIFIERS = frozenset({"nmod", "acl", "acl:relcl", "amod"})
 # Parsers often attach the place to the noun in "put the ball in the box".
 _PLACING = lexicon.words("put place stick set lay leave keep throw drop pour hang")
@@ -25,12 +24,8 @@ def phrases_of(utterance: Utterance, classes: Classes) -> Sequence[Phrase]:
     if not open_to_doubt or not utterance.words[0].get("relation"):
         return phrases
     amended = [_amended(phrase, utterance.words[phrase.head], classes) for phrase in phrases]
-    return [
-        phrase._replace(embedded=True)
-        if any(phrase.head in other.post_modifier for other in amended)
-        else phrase
-        for phrase in amended
-    ]
+    inside = {at for phrase in amended for at in phrase.post_modifier}
+    return [each._replace(embedded=True) if each.head in inside else each for each in amended]
 
 
 @lru_cache(maxsize=1 << 15)
@@ -40,10 +35,7 @@ def _by_word_order(classes: Classes) -> tuple[Sequence[Phrase], bool]:
     if len(classes) > _SHORT:
         return phrases, bool(phrases)
     return phrases, any(
-        phrase.compound
-        or padded[phrase.head + 1] in _OPENERS
-        or padded[phrase.start - 1] in _MISSED
-        for phrase in phrases
+        phrase.compound or padded[phrase.head + 1] in _OPENERS for phrase in phrases
     )
 
 

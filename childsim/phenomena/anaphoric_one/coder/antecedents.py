@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from childsim.corpus.english import lexicon
 from childsim.corpus.english.binding import clause_mate
 from childsim.corpus.english.classes import Neighbours, classes_of
+from childsim.corpus.english.phrases import Phrase
 from childsim.corpus.english.trees import phrases_of
 from childsim.corpus.utterance import Utterance
 from childsim.phenomena.anaphoric_one.coder.candidates import (
@@ -40,12 +41,18 @@ class Discourse:
     def __init__(self, utterances: Sequence[Utterance], choices: Choices, ranker: Ranker) -> None:
         self.utterances, self.choices, self.ranker = utterances, choices, ranker
         self.classes = [classes_of(utterance.tokens) for utterance in utterances]
-        self.phrases = list(map(phrases_of, utterances, self.classes))
+        self._phrases: list[Sequence[Phrase] | None] = [None] * len(utterances)
         self._heard: list[Candidate | Link] = []  # in the order spoken
         self._to_come: list[Candidate] = []  # in the present utterance
         self._present = -1
         self._earliest = 0  # a search stops at a new episode, a gap or untagged speech
         self._asked = -1  # the latest "what's that?", after which talk is of something new
+
+    def phrases(self, index: int) -> Sequence[Phrase]:
+        phrases = self._phrases[index]
+        if phrases is None:
+            phrases = self._phrases[index] = phrases_of(self.utterances[index], self.classes[index])
+        return phrases
 
     def remember(self, link: Link) -> None:
         self._listen_up_to(link.utterance, link.position)
@@ -126,7 +133,7 @@ class Discourse:
                 utterance, classes = self.utterances[earlier], self.classes[earlier]
                 if utterance.link != "continues" or "UNTAGGED" in classes:
                     self._earliest = earlier
-                if phrases := self.phrases[earlier]:
+                if phrases := self.phrases(earlier):
                     modifiers = self.choices.modifiers
                     self._to_come = candidates(
                         earlier, utterance.tokens, classes, phrases, modifiers

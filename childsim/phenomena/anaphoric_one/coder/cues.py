@@ -28,7 +28,7 @@ _RELATIONS = {"nsubj": "subject", "nsubj:pass": "subject", "obj": "object", "iob
 _IN_THE_BACKGROUND = ("place", "comparison", "exclamation", "had by a pronoun")
 _FOCAL = ("thing", "creature", "person", "name", "substance")
 _LONG = 12  # words
-_ROOM_FOR_A_CLAUSE = 6  # words, after "it"
+_ROOM_FOR_A_CLAUSE = 7  # words, after "it"
 
 
 def noun_cues(words: Sequence[Token], classes: Classes, phrase: Phrase, meaning: str) -> Cues:

@@ -62,7 +62,7 @@ def _observe_one(
     before = [at for at in range(start, position) if near.classes[at] not in _NOT_MODIFIERS]
     after: Sequence[int] = ()
     if near.kind(-1) == "THE":  # "the one" needs a modifier, but "put that one on top" has none
-        after = next(p.post_modifier for p in discourse.phrases[index] if p.head == position)
+        after = next(p.post_modifier for p in discourse.phrases(index) if p.head == position)
     points = words[start].text in _POINTING
     why = _contrast(near, before, after, antecedent)
     if antecedent.modifier and not why:

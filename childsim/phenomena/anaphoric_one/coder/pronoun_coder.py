@@ -8,6 +8,7 @@ from typing import Any, get_args
 from childsim.corpus.coder import Cells, CodedTranscript, CodedWord, Coder
 from childsim.corpus.utterance import Utterance
 from childsim.errors import unknown
+from childsim.phenomena.anaphoric_one.coder.antecedents import IN_A_GAP
 from childsim.phenomena.anaphoric_one.coder.forms import ONE
 from childsim.phenomena.anaphoric_one.coder.records import Choices, Mention, Modifiers, Scheme
 from childsim.phenomena.anaphoric_one.coder.transcript import code_transcript
@@ -23,7 +24,7 @@ class PronounCoder(Coder):
     word_column = "pronoun"
     columns = ("form", "negated", "own_modifier", "antecedent", "modifier")
     link_column = "antecedent"
-    atypical_reasons = ("the speech before it is not in the file",)
+    atypical_reasons = (IN_A_GAP.missing,)
     meanings = TYPES
     choices = asdict(Choices())
     alternatives = {  # noqa: RUF012

@@ -28,11 +28,10 @@ def code_transcript(
     ]
     modified = [
         bool(phrase.modifier(choices.modifiers))
-        for classes, phrases in compress(
-            zip(discourse.classes, discourse.phrases, strict=True), counted
-        )
-        for phrase in phrases
-        if classes[phrase.head] in NOUNS and "UNTAGGED" not in classes
+        for index, classes in compress(enumerate(discourse.classes), counted)
+        if not NOUNS.isdisjoint(classes) and "UNTAGGED" not in classes
+        for phrase in discourse.phrases(index)
+        if classes[phrase.head] in NOUNS
     ]
     return Coding(mentions, modified.count(True), modified.count(False))
 
