@@ -13,7 +13,7 @@ from childsim.engine.compiled import lanes
 from childsim.engine.compiled.each_infant import by_infant
 from childsim.engine.compiled.large_urn import LargeTally, LargeUrn
 from childsim.engine.compiled.replay import Replay
-from childsim.engine.compiled.urn import Outcomes, Tally, Urn
+from childsim.engine.compiled.urn import Outcomes, OutcomeTally, Urn
 from childsim.engine.environment import Environment, in_order, whole_counts
 from childsim.engine.noise import Noise
 from childsim.engine.recordings import RealEvent
@@ -72,7 +72,7 @@ class Input:
             self._urn = (LargeUrn if large else Urn)(self.stream("events"), replace=self.replace)
         self._fill(0)
         self._exact = not (self.replace or self._slips or self.lapses or large)
-        self._tally = (LargeTally if large else Tally)(len(self.labels), len(infants))
+        self._tally = (LargeTally if large else OutcomeTally)(len(self.labels), len(infants))
         self._period, self.spoken = 0, np.zeros(self.events.shape[1], np.int64)
 
     def _speech(self, grammars: np.ndarray | None) -> Speech:

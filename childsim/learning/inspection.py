@@ -34,7 +34,8 @@ def walk(start: Any) -> Iterator[Piece]:
     seen: dict[tuple[int, tuple[str, ...]], tuple[int, Any]] = {}
 
     def visit(name: Any, value: Any, whole: Any, lookups: tuple[str, ...]) -> Iterator[Piece]:
-        value = getattr(value, "py_func", value)  # decorated for numba
+        if type(value).__module__.startswith("numba."):
+            value = getattr(value, "py_func", value)
         if value is None or isinstance(value, int | float | str | bytes):
             yield Piece(name, value, whole, value)
             return

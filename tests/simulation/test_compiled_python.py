@@ -13,9 +13,13 @@ import childsim
 CORPUS = {"dir_unamb": 30, "dir_syn_amb": 45, "indir_unamb": 2}
 
 
+def towards(p, target=1, *, rate=0.5):
+    return p + rate * (target - p)
+
+
 def awkward(kind, fading=0.0, doubling=0.0, rare=0.0, seen=0, *, luck):
     for lag in range(1, 4):
-        fading += 2**-lag * luck**2
+        fading += towards(2**-lag, rate=luck**2) + towards(target=luck, p=lag)
     doubling = 2 ** int(seen) % 1001 + min(math.nan, luck, float("inf")) ** 0
     if kind == "indir_unamb":
         rare += math.lgamma(luck + 1) + np.exp(luck) + round(0.125, 2)

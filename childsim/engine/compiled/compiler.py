@@ -19,7 +19,7 @@ from childsim.errors import Uncompilable
 from childsim.learning.inspection import attributes, digest, functions, instructions, place
 from childsim.learning.layout import Layout
 from childsim.learning.phenomenon import Phenomenon
-from childsim.learning.rule import Rule, positional
+from childsim.learning.rule import Rule
 
 LANE_TYPES, LANE_CELLS = 24, 9  # past these, lanes take too long to compile
 
@@ -75,7 +75,7 @@ def _compile(rule: Rule, phenomenon: Phenomenon, state: Layout, constants: Layou
             row[translator.texts[label]] = labels[label]
 
     def step() -> Any:
-        return _step(translator.function(positional(rule.update)), rule.uses_luck, state, constants)
+        return _step(translator.function(rule.update), rule.uses_luck, state, constants)
 
     shapes = [(slot.shape, getattr(slot.record, "_fields", None)) for slot in slots]
     fingerprint = f"{digest(rule.update)} {len(state.slots)} {shapes}"

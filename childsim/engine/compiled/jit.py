@@ -10,16 +10,44 @@ import pickle
 import threading
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from types import FunctionType
+from types import FunctionType, SimpleNamespace
 from typing import Any
 
 import numba
 from numba.core.caching import FunctionCache
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
 from numba.core.serialize import dumps
+
+
+class _Unoptimised(JITCodeLibrary):
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+    codegen = SimpleNamespace(set_env=lambda name, environment: None)
+
+
+class Unfinished(Compiler):
+    """For a function that only kernels call. It is optimised and made machine code inside them.
+
+    Doing so beforehand as well takes longer, and keeps its loops from being unrolled later.
+    """
+
+    def define_pipelines(self) -> list[Any]:
+        self.state.library = _Unoptimised(self.state.targetctx.codegen(), "inner")
+        return list(super().define_pipelines())
+
 
 # Kernels allocate nothing, so they need no reference counts.
 OPTIONS: dict[str, Any] = {"error_model": "numpy", "nogil": True, "_nrt": False}
-INNER = OPTIONS | {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+INNER = OPTIONS | {
+    "no_cpython_wrapper": True,
+    "no_cfunc_wrapper": True,
+    "pipeline_class": Unfinished,
+}
 
 _HERE = Path(__file__).parent
 _DRIVER = (*sorted(_HERE.glob("*.py")), _HERE.parent / "streams.py")

@@ -1,5 +1,6 @@
 """Rewrites a rule, as numba has read it, so that it does what Python does or is refused by line."""
 
+import inspect
 import math
 import operator
 from pathlib import Path
@@ -9,7 +10,6 @@ from typing import Any
 import numba
 import numpy as np
 from numba.core import analysis, ir, ir_utils
-from numba.core.compiler import CompilerBase, DefaultPassBuilder
 from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.untyped_passes import InlineClosureLikes
 
@@ -21,9 +21,10 @@ from childsim.engine.compiled.arithmetic import (
     left_to_python,
     operation,
 )
-from childsim.engine.compiled.jit import INNER
+from childsim.engine.compiled.jit import INNER, Unfinished
 from childsim.engine.compiled.library import COMPENSATED, LIBRARY
 from childsim.learning.inspection import is_library, walk
+from childsim.learning.rule import positional
 
 LOOPING = (len, enumerate, zip)  # numba's own do as Python's do
 PLAIN = (np.float64, np.int64, np.bool_)  # numpy's other types round and overflow in their own ways
@@ -49,18 +50,20 @@ class Translator:
     def function(self, function: FunctionType) -> Any:
         translator = self
 
-        class Pipeline(CompilerBase):
+        class Pipeline(Unfinished):
             def define_pipelines(self) -> list[Any]:
                 self.state.translator = translator
                 self.state.typingctx = values.keeping_ints(self.state.typingctx)
-                passes = DefaultPassBuilder.define_nopython_pipeline(self.state)
+                (passes,) = super().define_pipelines()
                 passes.add_pass_after(Translation, InlineClosureLikes)
                 passes.finalize()
                 return [passes]
 
         if function not in self.functions:
             options = INNER | {"error_model": "python", "boundscheck": True, "forceinline": True}
-            self.functions[function] = numba.njit(pipeline_class=Pipeline, **options)(function)
+            self.functions[function] = numba.njit(**options | {"pipeline_class": Pipeline})(
+                positional(function)
+            )
         return self.functions[function]
 
     def constant(self, value: Any) -> Any:
@@ -152,7 +155,7 @@ class Rewriting:
             return self.apply(function, [value.lhs, value.rhs])
         elif value.op == "unary":
             return self.apply(value.fn, [value.value])
-        elif value.op == "build_list":
+        elif value.op == "build_list" or (value.op == "build_set" and self.differ(value.items)):
             return ir.Expr.build_tuple(value.items, self.place)
         elif value.op == "getiter":
             value.value = self.held(containers.items, value.value)
@@ -184,6 +187,9 @@ class Rewriting:
             return ir.Global("function", value if value is slice else None, self.place)
         if isinstance(value, str) and len(self.definitions[target.name]) == 1:
             self.texts[target.name] = value
+        return self.constant(name, value)
+
+    def constant(self, name: str, value: Any) -> Any:
         try:
             value = self.translator.constant(value)
         except TypeError as cause:
@@ -196,11 +202,7 @@ class Rewriting:
         if function is slice:
             return call
         if isinstance(function, FunctionType) and not is_library(function.__module__):
-            if any(part.value is function and part.whole for part in walk(function)):
-                raise self.refusal(f"{function.__name__} calls itself")
-            helper = self.translator.function(function)
-            call.func = self.hold(ir.Global("function", helper, self.place))
-            return call
+            return self.helper(function, call)
         if function in (min, max) and call.vararg and not call.args and not call.kws:
             return self.apply(function, [call.vararg])
         if (
@@ -210,6 +212,24 @@ class Rewriting:
         ):
             raise self.refusal("it calls a method, or a built-in function with * or =")
         return self.apply(function, call.args)
+
+    def helper(self, function: FunctionType, call: Any) -> Any:
+        """Arguments are put in order here, since numba mistakes keyword-only ones."""
+        if any(piece.value is function and piece.whole for piece in walk(function)):
+            raise self.refusal(f"{function.__name__} calls itself")
+        code, args = function.__code__, call.args
+        if call.vararg or code.co_flags & (inspect.CO_VARARGS | inspect.CO_VARKEYWORDS):
+            if call.kws or code.co_kwonlyargcount or function.__defaults__:
+                raise self.refusal("it mixes * with named arguments or defaults")
+        else:
+            bound = inspect.signature(function).bind(*args, **dict(call.kws))
+            bound.apply_defaults()
+            args = [
+                each if isinstance(each, ir.Var) else self.hold(self.constant(name, each))
+                for name, each in bound.arguments.items()
+            ]
+        compiled = self.hold(ir.Global("function", self.translator.function(function), self.place))
+        return ir.Expr.call(compiled, args, (), self.place, vararg=call.vararg)
 
     def apply(self, function: Any, args: list[Any]) -> Any:
         translator, function = self.translator, operator.pow if function is pow else function
@@ -231,6 +251,13 @@ class Rewriting:
         if isinstance(function, np.ufunc) or getattr(function, "__self__", None) is math:
             return self.call(left_to_python, self.packed([]))
         raise self.refusal(f"it uses {getattr(function, '__name__', function)}")
+
+    def differ(self, variables: list[Any]) -> bool:
+        """Whether they are fixed values, no two alike, as in `kind in {"a", "b"}`."""
+        made = [each for variable in variables for each in self.definitions[variable.name]]
+        return (
+            len({m.value for m in made if isinstance(m, ir.Const)}) == len(made) == len(variables)
+        )
 
     def refusal(self, cause: str) -> Refusal:
         return Refusal(f"{Path(self.place.filename).name}, line {self.place.line}: {cause}")

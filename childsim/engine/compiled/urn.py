@@ -183,7 +183,7 @@ def _relabel(
                     i += 1
 
 
-class Tally:
+class OutcomeTally:
     """How many of each outcome each infant has been dealt."""
 
     def __init__(self, outcomes: int, infants: int) -> None:
