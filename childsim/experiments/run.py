@@ -14,6 +14,7 @@ from childsim.experiments.criterion import Criterion
 from childsim.experiments.log import check_log, log
 from childsim.experiments.population import Outcome, Progress, simulate
 from childsim.experiments.reversals import compared
+from childsim.experiments.statistics import Z_95
 from childsim.files import refuse_existing
 from childsim.learning.own_code import OwnCode
 from childsim.results import provenance
@@ -127,14 +128,15 @@ def _intake_rows(outcome: Outcome) -> list[dict[str, Any]]:
 
 
 def _acquired_rows(outcome: Outcome, criterion: Criterion | None) -> list[dict[str, Any]]:
-    first, last = outcome.plan.environment.period
     rows = []
     for name, row in outcome.acquired.items():
-        least, most = (0, 1) if name == "p_acquired" else (first, last)
-        ends = {"ci_low": max(row["ci_low"], least), "ci_high": min(row["ci_high"], most)}
-        rows.append(
-            outcome.plan.columns | {"success": str(criterion), "measure": name} | row | ends
-        )
+        least, most = (0, 1) if name == "p_acquired" else outcome.plan.environment.period
+        # Even where all ended alike, this share of others might not (Wilson's interval).
+        others, mean = Z_95**2 / (row["infants"] + Z_95**2), row["mean"]
+        low = min(row["ci_low"], mean - others * (mean - least))
+        high = max(row["ci_high"], mean + others * (most - mean))
+        about = outcome.plan.columns | {"success": str(criterion), "measure": name}
+        rows.append(about | row | {"ci_low": max(low, least), "ci_high": min(high, most)})
     return rows
 
 

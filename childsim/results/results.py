@@ -113,13 +113,13 @@ class Results:
         """Writes a new folder, whole or not at all."""
         # The manifest holds the small tables too, since a spreadsheet may alter a CSV file.
         tables = {"summary": self.summary, "intake": self.intake}
-        records = {name: _records(frame) for name, frame in tables.items()}
-        records["tables"] = [name for name in OPTIONAL if not getattr(self, name).empty]
+        stored = {name: records(frame) for name, frame in tables.items()}
+        stored["tables"] = [name for name in OPTIONAL if not getattr(self, name).empty]
         with new_folder(Path(folder)) as draft:
-            (draft / "manifest.json").write_text(json.dumps(self.manifest | records, indent=1))
+            (draft / "manifest.json").write_text(json.dumps(self.manifest | stored, indent=1))
             for name, frame in tables.items():
                 write_csv(frame, draft / f"{name}.csv")
-            for name in (*ALWAYS, *records["tables"]):
+            for name in (*ALWAYS, *stored["tables"]):
                 getattr(self, name).to_parquet(draft / f"{name}.parquet", write_page_checksum=True)
             if isinstance(self.infants_file, Path):
                 shutil.copyfile(self.infants_file, draft / "infants.parquet")
@@ -189,7 +189,7 @@ def write_csv(frame: pd.DataFrame, file: Path | IO[bytes], *, header: bool = Tru
     safe.rename(columns=as_text).to_csv(file, index=False, header=header)
 
 
-def _records(frame: pd.DataFrame) -> Any:
+def records(frame: pd.DataFrame) -> Any:
     return frame.astype(object).where(frame.notna(), None).to_dict("records")
 
 

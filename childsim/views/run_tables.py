@@ -1,12 +1,15 @@
 """A run's results, for the terminal and as JSON."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 from rich.table import Table
 
 from childsim.experiments.criterion import Criterion
-from childsim.results.results import Results
+from childsim.results.results import Results, records
+from childsim.results.reversals import sentences
 from childsim.views.reporting import reporting
 from childsim.views.terminal import console, table
 from childsim.views.words import counted, events, interval, number
@@ -17,18 +20,20 @@ CELL_WIDTH = 12  # characters
 
 def as_json(results: Results) -> dict[str, Any]:
     learners: dict[str, dict[str, Any]] = {}
-    for row in results.summary.drop(columns="adult").to_dict("records"):
+    for row in records(results.summary.drop(columns="adult")):
         label = results.label(row.pop("learner"), row.pop("corpus"))
         learners.setdefault(label, {})[row.pop("measure")] = row
-    found = {"learners": learners, "intake": results.intake.to_dict("records")}
+    found = {"learners": learners, "intake": records(results.intake)}
     if results.scenario.generations:
-        found["generations"] = results.generations.drop(columns="adult").to_dict("records")
+        found["generations"] = records(results.generations.drop(columns="adult"))
+    for name in "acquired", "reversals":
+        if len(frame := getattr(results, name)):
+            found[name] = records(frame)
     return found | {"seed": results.scenario.seed, "notes": results.notes}
 
 
 def show(results: Results) -> None:
     out, scenario = console(), results.scenario
-    phenomenon = results.phenomenon
     start, end = results.period
     last = f", in generation {scenario.generations.count}" if scenario.generations else ""
     out.print(
@@ -36,6 +41,86 @@ def show(results: Results) -> None:
         f"from {start:g} to {end:g} months{last} "
         f"(seed {scenario.seed}, sampling {scenario.sampling})"
     )
+    if said := sentences(results.reversals):
+        out.print("\nWhat the conclusion rests on", style="bold")
+        out.print("\n".join(said))
+    notes, results = list(results.manifest["notes"]), _without_variants(results)
+    if scenario.coding_choices:
+        notes.append("The numbers under each other coding are in --json and --out.")
+    if any(each.get("labels") for each in results.manifest["populations"]):
+        _show_groups(results)
+    else:
+        _show_populations(results)
+    if len(results.acquired) and (scenario.success or scenario.period or scenario.follow_age):
+        _show_acquisition(results)
+    if scenario.generations:
+        _show_generations(results, _criterion(results))
+    out.print()
+    for note in notes:
+        out.print(note)
+
+
+def _criterion(results: Results) -> Criterion | None:
+    if success := results.scenario.success:
+        return Criterion.read(success)
+    return reporting(results.phenomenon).criterion(results.phenomenon)
+
+
+def _without_variants(results: Results) -> Results:
+    plain = [each for each in results.manifest["populations"] if not each["variant"]]
+    corpora = {each["corpus"] for each in plain}
+    frames = {name: getattr(results, name) for name in ("summary", "intake", "acquired")}
+    kept: dict[str, Any] = {k: x[x.corpus.isin(corpora)] for k, x in frames.items() if len(x)}
+    return replace(results, manifest=results.manifest | {"populations": plain}, **kept)
+
+
+def _show_groups(results: Results) -> None:
+    """A row for each group, and a column for each learner's main measure."""
+    out, summary, criterion = console(), results.summary, _criterion(results)
+    heard = results.intake.groupby(["corpus", "learner"]).heard.sum().groupby("corpus").first()
+    judged = summary[summary.measure.isin(criterion.measures if criterion else [])]
+    others = summary[~summary.learner.isin(judged.learner)]
+    firsts = others[others.measure == others.groupby("learner").measure.transform("first")]
+    for measure, rows in pd.concat([judged, firsts]).groupby("measure", sort=False):
+        meaning, end = results.phenomenon.describe(str(measure)).meaning, results.period[1]
+        out.print(f"\n{measure} at {end:g} months (mean, and its 95% interval)", style="bold")
+        out.print(_grid(rows, _estimate, heard))
+        out.print(f"{measure}: {meaning}")
+    out.print("Every measure is in --json and --out.")
+
+
+def _show_acquisition(results: Results) -> None:
+    out, acquired = console(), results.acquired
+    shares, ages = (acquired[acquired.measure == name] for name in ("p_acquired", "mean_age"))
+    out.print(f"\nThe share of infants who end with {acquired.success.iloc[0]}", style="bold")
+    out.print(_grid(shares, _estimate))
+    if len(ages := ages[ages.learner.isin(shares.learner[shares["mean"] > 0])]):
+        out.print("\nTheir mean age of acquisition, in months", style="bold")
+        out.print(_grid(ages, lambda row: "{mean:.1f} ({ci_low:.1f}-{ci_high:.1f})".format(**row)))
+        out.print(f"An infant who never succeeds counts as {results.period[1]:g} months.")
+
+
+def _grid(rows: pd.DataFrame, cell: Callable[[Any], str], heard: Any = None) -> Table:
+    cells = {(row["corpus"], row["learner"]): cell(row) for row in records(rows)}
+    learners, counts = list(rows.learner.unique()), [] if heard is None else ["Events"]
+    lines = [
+        [
+            name,
+            *(events(heard[name]) for _ in counts),
+            *(cells.get((name, x), "") for x in learners),
+        ]
+        for name in rows.corpus.unique()
+    ]
+    return table(["Input", *counts, *learners], lines, range(1, 2 + len(learners)))
+
+
+def _estimate(row: Any) -> str:
+    between = " to " if row["ci_low"] < 0 else "-"
+    return f"{row['mean']:.2f} ({row['ci_low']:.2f}{between}{row['ci_high']:.2f})"
+
+
+def _show_populations(results: Results) -> None:
+    out, phenomenon, end = console(), results.phenomenon, results.period[1]
     out.print("\nWhat each infant heard, and what its filter let in", style="bold")
     out.print(
         table(
@@ -58,11 +143,6 @@ def show(results: Results) -> None:
     out.print()
     for name in measures:
         out.print(f"{name:10} {phenomenon.describe(name).meaning}")
-    if scenario.generations:
-        _show_generations(results, reporting(phenomenon).criterion(phenomenon))
-    out.print()
-    for note in results.notes:
-        out.print(note)
 
 
 def _intake(results: Results) -> list[list[str]]:

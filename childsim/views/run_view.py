@@ -71,9 +71,11 @@ class RunView:
         self.examined = min(self.size, RANGE_FROM)  # so that memory doesn't grow with the run
         self.generations = self.scenario.generations.count if self.scenario.generations else 1
         infants = read_parquet(results.infants_file, filters=[("infant", "<", self.examined)])
+        tables = results.summary, results.intake, results.generations, results.trajectories, infants
         try:
+            frames = [table.groupby(["learner", "corpus"]) for table in tables]
             self.populations = [
-                self._population(each, infants) for each in results.manifest["populations"]
+                self._population(each, frames) for each in results.manifest["populations"]
             ]
         except (AttributeError, KeyError, IndexError, TypeError):
             raise self._mismatch() from None
@@ -90,6 +92,16 @@ class RunView:
     def by_learner(self) -> dict[str, list[PopulationResults]]:
         learners = dict.fromkeys(each.learner for each in self.populations)
         return {name: [x for x in self.populations if x.learner == name] for name in learners}
+
+    @property
+    def grouped(self) -> bool:
+        """Whether its populations hear the groups of a corpus, such as its children."""
+        return any(each.get("labels") for each in self.results.manifest["populations"])
+
+    @property
+    def group_noun(self) -> tuple[str, str]:
+        labels = {name for each in self.results.manifest["populations"] for name in each["labels"]}
+        return ("child", "children") if labels - {"corpus"} == {"child"} else ("group", "groups")
 
     @property
     def rules(self) -> dict[str, list[str]]:
@@ -172,13 +184,11 @@ class RunView:
     def when(self) -> str:
         return f"at {self.results.period[1]:g} months{self.last_generation}"
 
-    def _population(self, entry: dict[str, Any], infants: pd.DataFrame) -> PopulationResults:
+    def _population(self, entry: dict[str, Any], frames: list[Any]) -> PopulationResults:
         results, learner, corpus = self.results, entry["learner"], entry["corpus"]
 
-        def own(frame: pd.DataFrame) -> pd.DataFrame:
-            return frame[(frame.learner == learner) & (frame.corpus == corpus)]
-
-        summary = own(results.summary).set_index("measure")
+        summary, *others = (frame.get_group((learner, corpus)) for frame in frames)
+        summary = summary.set_index("measure")
         judged = self.criterion.first.measure if self.criterion else ""
         population = PopulationResults(
             learner,
@@ -189,7 +199,7 @@ class RunView:
             entry["theories"],
             summary,
             judged if judged in summary.index else summary.index[0],
-            *map(own, (results.intake, results.generations, results.trajectories, infants)),
+            *others,
         )
         if not self._consistent(population):
             raise self._mismatch()

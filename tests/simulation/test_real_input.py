@@ -110,6 +110,7 @@ def test_an_infants_age_of_acquisition_is_when_it_succeeds_for_good():
     never = childsim.run(scenario, success=["p_nbar>0.89", "p_incl<0.95"])
     assert never.acquisition.age_of_acquisition.isna().all()
     assert never.acquired["mean"].tolist() == [0, 18]
+    assert never.acquired.ci_high[0] > 0.5  # two infants prove little
     with pytest.raises(childsim.InputError, match="unknown measure 'p_nabr'"):
         childsim.run(scenario, success="p_nabr>0.5")
 

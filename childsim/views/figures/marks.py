@@ -45,9 +45,15 @@ def panels(count: int) -> Figure:
     return figure
 
 
+def _across(axes: Axes) -> int:
+    return int(axes.get_gridspec().ncols)  # type: ignore[union-attr]
+
+
 def name_axes(axes: Axes, **labels: str) -> None:
     for axis, label in labels.items():
-        getattr(axes, f"set_{axis}label")(wrapped(label, 80), fontsize=TEXT, color=INK)
+        getattr(axes, f"set_{axis}label")(
+            wrapped(label, 80 // _across(axes) if axis == "x" else 80), fontsize=TEXT, color=INK
+        )
 
 
 def band(axes: Axes, x: Any, rows: Any, place: int, label: str) -> None:
@@ -83,9 +89,9 @@ def scale(
 
     `lines` are values to mark, by name. A probability shows all of 0 to 1, unless it has a `unit`.
     """
-    across = axes.get_gridspec().ncols  # type: ignore[union-attr]
+    across = _across(axes)
     # With its y given, matplotlib need not measure the ticks again each time that it draws.
-    axes.set_title(wrapped(words, (60, 30, 20)[across - 1]), fontsize=TEXT + 1, y=1)
+    axes.set_title(wrapped(words, 60 // across), fontsize=TEXT + 1, y=1)
     low, high = getattr(axes.dataLim, f"interval{axis}")
     bounded = not unit and measure.startswith("p_") and -1e-9 <= low <= high <= 1 + 1e-9
     for (name, value), dashes in zip((lines or {}).items(), cycle(DASHES)):
@@ -102,13 +108,20 @@ def scale(
 
 
 def measure_scale(
-    axes: Axes, axis: str, run: "RunView", measure: str, plot: Iterable["PopulationResults"] = ()
+    axes: Axes,
+    axis: str,
+    run: "RunView",
+    measure: str,
+    plot: Iterable["PopulationResults"] = (),
+    title: str = "",
 ) -> None:
     """`scale` in the phenomenon's words. It marks the adult targets of those in `plot`."""
     lines, unit = run.reporting.reference_lines(measure), run.reporting.unit(measure)
     if not lines:
         adult_lines(axes, (each.summary.adult[measure] for each in plot), axis)
-    scale(axes, axis, measure, run.words(measure), lines=lines, unit=unit)
+    scale(axes, axis, measure, title or run.words(measure), lines=lines, unit=unit)
+    if title:
+        name_axes(axes, **{axis: run.words(measure)})
 
 
 def adult_lines(axes: Axes, values: Iterable[float], axis: str = "y") -> None:

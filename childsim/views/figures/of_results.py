@@ -5,9 +5,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from childsim.experiments.groups import Grouping
-from childsim.views.figures import lines, rows
+from childsim.views.figures import each_group, lines, rows
 from childsim.views.figures.chart import Chart
 from childsim.views.run_view import PopulationResults, RunView
+
+MAX_ROWS = 14  # populations. With more groups, only the figures made for groups stay readable.
 
 
 def results_charts(run: RunView) -> list[Chart]:
@@ -20,7 +22,11 @@ def results_charts(run: RunView) -> list[Chart]:
 
 
 def _charts(run: RunView) -> Iterator[Chart]:
+    if run.grouped:
+        yield from each_group.charts(run)
     yield from run.reporting.charts(run)
+    if run.grouped and len(run.populations) > MAX_ROWS:
+        return
     title, note = f"What infants believe {run.when}", rows.outcomes_note(run)
     plotted, some = run.reporting.plotted(run.measures), ""
     if len(plotted) < len(run.measures):

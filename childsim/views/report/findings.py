@@ -13,6 +13,8 @@ from childsim.views.words import counted, events, interval, listed, number, perc
 
 CHANCE = 0.001  # strict, since a report may try many draws on many learners
 
+MAX_TOLD, MAX_NAMED = 14, 8
+
 
 def headline(run: RunView) -> str:
     """Each learner is named once. Its corpora and codings are told apart further down."""
@@ -40,17 +42,17 @@ def headline(run: RunView) -> str:
 
 
 def findings(run: RunView) -> dict[str, list[Finding]]:
+    # With many groups, the figures and tables give each one, and the words only sum them up.
+    told = [] if run.grouped and len(run.populations) > MAX_TOLD else run.populations
     sections = {
         "Across generations": [
-            Finding(each.label, _survival(run, each))
-            for each in run.populations
-            if run.generations > 1
+            Finding(each.label, _survival(run, each)) for each in told if run.generations > 1
         ],
-        f"Learner by learner, {run.when}": [_outcome(run, each) for each in run.populations],
+        f"Learner by learner, {run.when}": [_outcome(run, each) for each in told],
         "How much the corpus matters": list(_corpora(run)),
         "Who differs, and why": [
             Finding(each.label, " ".join(_difference(run, each, x) for x in each.groupings))
-            for each in run.populations
+            for each in told
             if each.groupings
         ],
         "Before comparing learners": [*_unlike_input(run), *_unequal_steps(run)],
@@ -138,10 +140,16 @@ def _corpora(run: RunView) -> Iterator[Finding]:
         for each in own:
             alike.setdefault(_claim(run, each), []).append(each.corpus)
         if len(alike) > 1:
-            text += "".join(f" {claim} on {quoted(names)}." for claim, names in alike.items())
+            text += "".join(
+                f" {claim} on {_some(names, len(own))}." for claim, names in alike.items()
+            )
         elif verdict(run, own[0]):
             text += " The verdict is the same on all."
         yield Finding(learner, f"{run.words(own[0].outcome)}: {text}")
+
+
+def _some(names: list[str], of: int) -> str:
+    return quoted(names) if len(names) <= MAX_NAMED else f"{len(names):,} of the {of:,}"
 
 
 def _difference(run: RunView, each: PopulationResults, grouping: Grouping) -> str:
