@@ -173,6 +173,8 @@ def test_methods_say_whose_speech_it_was_and_how_it_was_coded(tmp_path):
     assert "children aged 48 months" in said and "stands in for the input from 14 to 18" in said
     assert "window = 3" in said and "scheme = lwf" in said and "unreviewed" in said
     assert str(tmp_path) not in said
+    as_heard = methods_of(view(learner="dir-eo", corpus=EXAMPLE, sampling="as-heard", infants=2))
+    assert "once, in order" in as_heard and "size of the sample" not in as_heard
     assert "stands in" not in methods_of(view(learner="dir-eo", corpus=EXAMPLE))
 
 

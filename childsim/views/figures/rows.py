@@ -15,7 +15,7 @@ from childsim.views.style import COLOURS, INK, as_label
 
 BINS = 50
 HATCHES = ("", "////")  # for more event types than colours
-MAX_TYPES = 14
+MAX_TYPES, MAX_ROWS = 14, 60
 
 
 def outcomes_note(run: RunView) -> str:
@@ -102,10 +102,11 @@ def by_group(run: RunView, groupings: Mapping[PopulationResults, Grouping], note
 
 def all_measures(run: RunView, plot: Sequence[PopulationResults]) -> Figure:
     """For more measures than get a plot each: a row for each, on one scale."""
-    figure = _dots({each: each.summary.rename(run.words) for each in plot})
+    figure = _dots({each: each.summary.head(MAX_ROWS).rename(run.words) for each in plot})
     units = {run.reporting.unit(name) for name in run.measures}
     marks.name_axes(figure.axes[0], x=len(units) == 1 and units.pop() or "Value")
-    return marks.legend(figure, outcomes_note(run), [each.label for each in plot])
+    cut = f". The first {MAX_ROWS} measures are shown" * (len(run.measures) > MAX_ROWS)
+    return marks.legend(figure, outcomes_note(run) + cut, [each.label for each in plot])
 
 
 def _dots(tables: Mapping[PopulationResults, Any]) -> Figure:

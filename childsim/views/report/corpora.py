@@ -55,7 +55,7 @@ def _named(names: dict[str, None]) -> str:
 
 def _about(run: RunView, corpus: Distribution) -> Iterator[str]:
     yield from _together(run, [corpus])
-    if corpus.generalises_to:
+    if corpus.generalises_to and run.scenario.sampling != "as-heard":
         yield what_intervals_cover(corpus.generalises_to, corpus.recordings, corpus.children)
 
 

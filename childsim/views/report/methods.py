@@ -16,6 +16,8 @@ INTAKE = "the events expected to pass the filter"
 SAMPLINGS = {
     "shuffle": "Each infant was dealt its input's counts, rounded, in its own random order.",
     "draw": "Each event was drawn independently, at the input's frequencies.",
+    "as-heard": "Each infant heard the corpus's events once, in order, and nothing was scaled.",
+    "recordings": "Each infant heard whole recordings, drawn at random with replacement.",
 }
 
 
@@ -61,7 +63,7 @@ def _design(run: RunView) -> Iterator[str]:
 
 def _input(run: RunView) -> Iterator[str]:
     yield from corpora.sentences(run)
-    yield SAMPLINGS.get(run.scenario.sampling, f"The sampling was {run.scenario.sampling}.")
+    yield SAMPLINGS[run.scenario.sampling]
     if run.scenario.resample:
         yield (
             "The sample's counts were resampled for each infant, so ranges include the sample's "
@@ -140,7 +142,8 @@ def _generations(run: RunView) -> Iterator[str]:
 def _reading(run: RunView) -> Iterator[str]:
     allowed = ["the number of infants"]
     if not run.intervals_too_narrow:
-        allowed += ["the size of the sample of speech"] * run.sampled + ["drift"] * run.drifts
+        scaled = run.sampled and run.scenario.sampling != "as-heard"
+        allowed += ["the size of the sample of speech"] * scaled + ["drift"] * run.drifts
     yield f"A 95% interval is that of the mean over infants, and allows for {listed(allowed)}."
     if run.criterion and any(verdict(run, each) for each in run.populations):
         verb = run.reporting.verb
