@@ -17,7 +17,7 @@ import psutil
 
 from childsim.files import CORPORA
 
-MEGABYTES = 40
+MEGABYTES = 20
 UTTERANCES_PER_FILE = 1000
 MESS = [
     "{0} [/] {0}",
