@@ -24,6 +24,7 @@ _HOMES = {
     "search_filters": "experiments.searches.filters",
     "search_threshold": "experiments.searches.threshold",
     "figures": "views.figures",
+    "Explainer": "views.chain.explainer",
     "Reporting": "views.reporting",
     "report": "views.report",
     "count_corpus": "corpus.counting",

@@ -61,7 +61,7 @@ def test_help_and_list_load_no_heavy_library(argument):
         ("--infants 0", "infants: should be greater"),
         ("--infants many", "Invalid value for '--infants'"),
         ("--infants 50000000 --generations 1000", "limit"),
-        ("--sampling random", "'shuffle' or 'draw'"),
+        ("--sampling random", "'shuffle', 'draw', 'as-heard' or 'recordings'"),
         ("--corpus missing.csv", "missing.csv: no such file"),
         ("--infant 5", "--infants"),
         ("--out taken", "taken: already exists"),

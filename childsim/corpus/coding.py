@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from childsim.corpus.coder import UNCODED, UNINFORMATIVE, CodedTranscript, Coder
 from childsim.corpus.english.tagger import add_tags, add_trees, lacks_tags
-from childsim.corpus.inputs import Source, unread
+from childsim.corpus.inputs import InputFile, unread
 from childsim.corpus.readers import CONLLU, Problem, Transcript, read_transcripts
 from childsim.corpus.readers.childes_db import COLUMNS
 from childsim.corpus.selection import Selection, keep_language
@@ -42,7 +42,7 @@ class _File(NamedTuple):
 
 
 def code_sources(
-    sources: list[Source], job: Job, workers: int | None, progress: Progress | None
+    sources: list[InputFile], job: Job, workers: int | None, progress: Progress | None
 ) -> list[Tally]:
     # CoNLL-U files share sentences, so one process has to see them all.
     shared = [source for source in sources if source.name.lower().endswith(CONLLU)]
@@ -62,7 +62,7 @@ def code_sources(
 
 
 def _in_parallel(
-    sources: list[Source], job: Job, workers: int | None
+    sources: list[InputFile], job: Job, workers: int | None
 ) -> Iterator[tuple[int, list[Tally]]]:
     worthwhile = min(sum(source.size for source in sources) // _BYTES_PER_WORKER, len(sources))
     if min(workers or worthwhile, len(sources)) <= 1:
@@ -79,7 +79,7 @@ def _in_parallel(
         raise InputError("a worker was stopped, perhaps for memory; try --workers 1") from None
 
 
-def _batches(sources: list[Source]) -> Iterator[list[_File]]:
+def _batches(sources: list[InputFile]) -> Iterator[list[_File]]:
     batch, size = [], 0
     for source in sources:
         try:

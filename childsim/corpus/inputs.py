@@ -18,7 +18,7 @@ MAX_ZIP_MB = 1000  # unpacked
 MAX_ZIP_FILES = 50_000
 
 
-class Source(NamedTuple):
+class InputFile(NamedTuple):
     name: str
     size: int
     read: Callable[[], bytes]  # raises InputError
@@ -26,9 +26,9 @@ class Source(NamedTuple):
 
 
 @contextmanager
-def open_sources(paths: Iterable[Path]) -> Iterator[tuple[list[Source], list[Problem]]]:
+def open_sources(paths: Iterable[Path]) -> Iterator[tuple[list[InputFile], list[Problem]]]:
     """Each file once, in a fixed order, and the folders and zips that could not be opened."""
-    sources: list[Source] = []
+    sources: list[InputFile] = []
     problems: list[Problem] = []
     visited: set[Path] = set()
     with ExitStack() as archives:
@@ -43,7 +43,7 @@ def open_sources(paths: Iterable[Path]) -> Iterator[tuple[list[Source], list[Pro
                         sources += _members(file, archives, problems)
                     else:
                         read = partial(read_bytes, file, _limit_mb(file.name))
-                        sources.append(Source(_name(file), version.size, read, file == path))
+                        sources.append(InputFile(_name(file), version.size, read, file == path))
                 except InputError as error:
                     problems.append(unread(str(file), error))
         yield sources, problems
@@ -86,7 +86,7 @@ def _files(path: Path, visited: set[Path], problems: list[Problem]) -> Iterator[
         problems.append(Problem(str(path), None, f"cannot be read: {error.strerror}"))
 
 
-def _members(path: Path, archives: ExitStack, problems: list[Problem]) -> Iterator[Source]:
+def _members(path: Path, archives: ExitStack, problems: list[Problem]) -> Iterator[InputFile]:
     try:
         with located(path).open("rb") as file:
             if file.read(200).lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<"):
@@ -110,7 +110,7 @@ def _members(path: Path, archives: ExitStack, problems: list[Problem]) -> Iterat
         if name.lower().endswith(".zip"):
             problems.append(Problem(name, None, "a zip inside a zip is not opened; unpack it"))
         else:
-            yield Source(name, member.file_size, partial(_unpack, archive, member))
+            yield InputFile(name, member.file_size, partial(_unpack, archive, member))
 
 
 def _unpack(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:

@@ -144,14 +144,13 @@ def load(
             **choices | coding,
         )
     count = count.with_events() if events else count
-    found = _named(count.distributions(by), source.name)
+    name = None if by and source.name == count.name else source.name  # groups have their own
+    found = _named(count.distributions(by), name)
     for label, other in count.under_other_choices().items() if every_coding else ():
         # That another choice leaves no events is a finding, not a fault.
         parts = other.groups(by) if by else [other]
         usable = [part.unchecked_distribution() for part in parts if not part.no_estimate]
-        found += [
-            replace(each, name=f"{each.name}, {label}") for each in _named(usable, source.name)
-        ]
+        found += [replace(each, name=f"{each.name}, {label}") for each in _named(usable, name)]
     try:
         return [each.with_types_named(phenomenon.type_named) for each in found]
     except InputError as error:

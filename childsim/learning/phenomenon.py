@@ -91,7 +91,7 @@ class Phenomenon(Findable):
     success: str = ""  # such as "p_adult>0.8"
 
     corpora: Mapping[str, BuiltInCorpus] = field(default_factory=dict)
-    coder: Callable[[], Any] | None = None
+    coder: Any = None  # a Coder, or a function that returns one
 
     # Given the corpus's counts, the settings, and after the first generation the speakers' grammar.
     speak: Callable[[Mapping[str, Numbers], Settings, Any], Speech] = lambda counts, *_: Speech(
@@ -113,6 +113,8 @@ class Phenomenon(Findable):
         if not isinstance(self.types, Mapping):
             object.__setattr__(self, "types", {kind: kind for kind in self.types})
         object.__setattr__(self, "title", self.title or self.name)
+        if isinstance(coder := self.coder, Findable):
+            object.__setattr__(self, "coder", lambda: coder)
         if isinstance(self.event_named, EventColumns) and self.classify is _utterance:
             object.__setattr__(self, "classify", self.event_named.name)
         if not (self.types or self.event_named) or not 0 <= self.ages[0] < self.ages[1]:

@@ -32,7 +32,7 @@ def pen(place: int) -> dict[str, Any]:
 def as_label(text: object) -> str:
     """Text that matplotlib shows as it is, where two dollar signs would start a formula."""
     text = re.sub(r"[\x00-\x09\x0b-\x1f]", " ", str(text))  # these would make an SVG file invalid
-    # The font's own prime is so small that N′ would read as N; this twin of it is larger.
+    # The font's own prime is so small that it is missed; this twin of it is larger.
     return text.replace("$", r"\$").replace("′", "ʹ")
 
 

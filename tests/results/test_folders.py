@@ -16,6 +16,7 @@ import childsim
 
 TABLES = ("summary", "intake", "infants", "trajectories", "generations")
 FORMAT_1 = Path(__file__).parent / "format-1"
+FORMAT_2 = FORMAT_1.with_name("format-2")
 RUN = [sys.executable, "-m", "childsim", "run", "--learner", "dir-eo"]
 
 
@@ -50,7 +51,21 @@ def test_a_folder_loads_and_reruns_without_its_corpus_or_its_filters_code(tmp_pa
 
 
 def test_a_folder_of_format_1_opens_whole_and_reruns_to_the_same_bits():
-    same(childsim.load(FORMAT_1), childsim.rerun(FORMAT_1))
+    stored, again = childsim.load(FORMAT_1), childsim.rerun(FORMAT_1)
+    for table in TABLES:  # its community's intervals are now wider, and nothing else differs
+        old, new = (
+            getattr(x, table).drop(columns=["ci_low", "ci_high"], errors="ignore")
+            for x in (stored, again)
+        )
+        assert_frame_equal(old, new, check_exact=True)
+
+
+def test_a_folder_of_format_2_opens_whole_and_reruns_to_the_same_bits():
+    stored, again = childsim.load(FORMAT_2), childsim.rerun(FORMAT_2)
+    same(stored, again)
+    for table in "acquisition", "acquired", "reversals", "log":
+        assert len(getattr(stored, table))
+        assert_frame_equal(getattr(stored, table), getattr(again, table), check_exact=True)
 
 
 def test_loading_never_runs_the_code_that_made_the_results(tmp_path, command):

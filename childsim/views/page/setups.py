@@ -104,7 +104,7 @@ class SetupMenu:
         planner = Planner(scenario, dict(self.counts))
         usual = (each for each in planner.known_settings().values() if not each.only_if_given)
         known = {plain_name(each.name): each for each in usual}
-        # The page may have been started with some for one learner or rule, such as dir-eo.s.
+        # The page may have been started with some for one learner or rule, as in LEARNER.KEY.
         return known | {k: each for k in scenario.settings for each in planner.settings_called(k)}
 
     def with_corpus(self, text: SetupText, corpus: str) -> SetupText:

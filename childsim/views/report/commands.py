@@ -10,7 +10,19 @@ from childsim.views.words import listed
 
 OWN_CODE = ["--code YOUR_RULES.py"]
 PLAIN = ("phenomenon", "infants", "seed", "sampling", "ages", "scheme", "window", "modifiers")
-OTHERS = ("corpus", "learners", "settings", "speakers", "generations", "engine", "workers")
+OTHERS = (
+    "corpus",
+    "learners",
+    "settings",
+    "speakers",
+    "generations",
+    "engine",
+    "workers",
+    "by",
+    "period",
+    "follow_age",
+    "success",
+)
 FLAGS = ("resample", "coding_choices")
 
 
@@ -45,12 +57,17 @@ def _options(scenario: Scenario) -> list[str] | None:
         or any(Path(str(source)).is_absolute() for source in sources)
     ):
         return None
+    period = scenario.period
     pairs = [
         *(("corpus", source) for source in sources),
         *(("learner", each.name) for each in scenario.learners),
         *((name, getattr(scenario, name)) for name in PLAIN),
         *(("set", f"{name}={value}") for name, value in scenario.settings.items()),
         ("speakers", scenario.speakers and ",".join(scenario.speakers)),
+        ("by", ",".join(scenario.by) or None),
+        ("period", "{:g}-{:g}".format(*period) if isinstance(period, tuple) else period),
+        ("follow-age", scenario.follow_age),
+        *(("success", each) for each in scenario.success),
         ("generations", generations and generations.count),
         ("engine", "agents" if scenario.engine == "agents" else None),
     ]

@@ -63,6 +63,13 @@ def _design(run: RunView) -> Iterator[str]:
 
 def _input(run: RunView) -> Iterator[str]:
     yield from corpora.sentences(run)
+    if by := run.scenario.by:
+        yield f"The corpus was split by {listed(by)}, and each part was heard by its own infants."
+    if months := run.scenario.follow_age:
+        yield (
+            f"Speech was counted in bands of {counted(months, 'month')} of the child's age. At "
+            "each age, infants heard the band whose recordings were nearest."
+        )
     yield SAMPLINGS[run.scenario.sampling]
     if run.scenario.resample:
         yield (
