@@ -10,9 +10,11 @@ from tempfile import TemporaryDirectory
 from playwright.sync_api import sync_playwright
 
 import childsim
+from childsim.corpus.sheets.writing import sheet_to_write, write_sheet
+from childsim.corpus.tally import Row, Tally
 
 EXAMPLE = Path(__file__).parents[2] / "corpora" / "example.cha"
-ANSWERS, COPIES = 100, 10
+ANSWERS = 60
 # From the key to the frame after the next row is shown, while earlier answers are being saved.
 TIME_A_KEY = """async () => {
     const progress = () => document.getElementById('progress').textContent;
@@ -25,16 +27,17 @@ TIME_A_KEY = """async () => {
 }"""
 
 
-def make_sheet(folder: Path, rows: int, suffix: str) -> Path:
-    """Of transcripts that each repeat the example's talk."""
-    header, star, talk = EXAMPLE.read_text().removesuffix("@End\n").partition("\n*")
-    per_file = COPIES * len(childsim.count_corpus(EXAMPLE).sheet)
-    folder.mkdir()
-    for number in range(rows // per_file):
-        text = header + (star + talk + "@New Episode") * COPIES + "\n@End\n"
-        (folder / f"{number}.cha").write_text(text)
-    childsim.count_corpus(folder, sheet=folder.with_suffix(suffix))
-    return folder.with_suffix(suffix)
+def make_sheet(path: Path, rows: int) -> Path:
+    """Of the example's rows, as if from many transcripts."""
+    count, tally = childsim.count_corpus(EXAMPLE), Tally()
+    example = count.get_rows()
+    for number in range(rows):
+        row, file = example[number % len(example)], f"{number // 250}.cha"
+        cells = row.cells | {"file": file, "line": str(number), "key": f"k{number}"}
+        tally.rows.append(Row(group := row.group._replace(file=file), cells))
+        tally.utterances[group] += 4
+    write_sheet(sheet_to_write(path, count.coder), tally, count.coder, audit=0)
+    return path
 
 
 def main(suffix: str) -> None:
@@ -44,7 +47,7 @@ def main(suffix: str) -> None:
         )
         medians = []
         for rows in (1_000, 100_000):
-            sheet = make_sheet(Path(scratch, str(rows)), rows, suffix)
+            sheet = make_sheet(Path(scratch, f"{rows}{suffix}"), rows)
             start = time.process_time()
             with childsim.review(sheet, browser=False, wait=False) as served:
                 opening = time.process_time() - start
@@ -52,10 +55,10 @@ def main(suffix: str) -> None:
                 page.goto(served.url)
                 page.wait_for_selector(".token")
                 times = [page.evaluate(TIME_A_KEY) for _ in range(ANSWERS)]
-            assert (found := served.summary).checked == childsim.agree(sheet).rows == ANSWERS
+            assert served.summary.checked == ANSWERS and served.review.saver.is_saved()
             medians.append(median(times))
             print(
-                f"{found.rows:7,} rows: opens in {opening:.1f} s of CPU; key to next row "
+                f"{rows:7,} rows: opens in {opening:.1f} s of CPU; key to next row "
                 f"{median(times):.0f} ms (95th percentile {quantiles(times, n=20)[-1]:.0f}, "
                 f"slowest {max(times):.0f})"
             )
