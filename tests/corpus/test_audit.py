@@ -73,6 +73,7 @@ def test_the_mean_over_every_possible_sample_is_the_true_count():
 def test_every_pool_and_then_the_doubtful_rows_come_first():
     rows = corpus()
     ordered = planned(rows, 0)
+    assert len({cells["audit_pool"] for cells in ordered[:POOLS]}) == POOLS
     assert {cells["audit_pool"] for cells in ordered} == {c["audit_pool"] for c in ordered[:POOLS]}
     first, usual = (fmean(float(c["doubt"]) for c in some) for some in (ordered[:60], rows))
     assert first > 1.5 * usual

@@ -21,7 +21,6 @@ from childsim.corpus.tally import digest
 
 POOLS = 12  # each needs a row before the counts are unbiased
 _SMALLEST_SPLIT = 40
-_LEAST_GAIN = 0.003  # as a share of the counts' standard error
 _USUAL_DOUBT = 0.2  # for a coder that gives none
 _DELIBERATE = 10  # nobody checks this many rows from the top of the order by chance
 
@@ -98,11 +97,10 @@ def _split(pools: list[list[_Entry]], wanted: int) -> list[list[_Entry]]:
     """Cuts the pool that matters most into its surer and its more doubtful rows, and so on."""
     for pool in pools:
         pool.sort(key=lambda entry: entry.doubt)
-    total = sum(sqrt(len(pool) * sum(entry.spread for entry in pool)) for pool in pools)
     while len(pools) < wanted:
         cuts = [(*_best_cut(pool), index) for index, pool in enumerate(pools)]
         gain, at, index = max(cuts, default=(0, 0, 0))
-        if gain <= _LEAST_GAIN * total:
+        if gain <= 0:
             break
         pools[index : index + 1] = pools[index][:at], pools[index][at:]
     return pools
