@@ -39,6 +39,9 @@ class Model(mesa.Model):
     collects at the start and after each step or fast-forward; False does without one.
     """
 
+    steps: int
+    running: bool
+
     @takes_options
     def __init__(
         self,

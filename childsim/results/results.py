@@ -175,11 +175,11 @@ def load(folder: str | Path, code: Any = None) -> Results:
         read_parquet(folder / "generations.parquet"),
         read_parquet(folder / "trajectories.parquet"),
         folder.absolute() / "infants.parquet",
-        *(
-            read_parquet(folder / f"{name}.parquet") if name in stored else pd.DataFrame()
+        code=OwnCode.of(code),
+        **{
+            name: read_parquet(folder / f"{name}.parquet") if name in stored else pd.DataFrame()
             for name in OPTIONAL
-        ),
-        OwnCode.of(code),
+        },
     )
 
 

@@ -139,7 +139,7 @@ class Corpora:
         if key not in self.counts:
             self.counts[key] = self._read(source, coding, asked)
         if key not in self._grouped:
-            self._grouped[key] = groups = {}
+            groups = self._grouped.setdefault(key, {})
             for each in self.counts[key]:
                 if scenario.follow_age and split and not each.ages:
                     raise InputError(f"{each.name}: has no ages to follow; select some with ages")
