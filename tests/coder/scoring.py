@@ -7,11 +7,14 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from childsim.corpus.readers import read_transcripts
+from childsim.corpus.english.tagger import add_tags, add_trees
+from childsim.corpus.readers import Transcript, read_transcripts
 from childsim.corpus.selection import Selection
+from childsim.corpus.utterance import Token
 from childsim.phenomena.anaphoric_one.coder import UNCODED, Choices, code_transcript
+from childsim.phenomena.wh_dependencies.coder import dependencies
 
-from .labelled import DATA, rows
+from .labelled import DATA, by_sent_id, childes_file, grouped, rows
 
 HELD_OUT = ("Sarah", "Lily", "Roman")  # no rule for forms or wh-questions is fitted to their errors
 
@@ -65,6 +68,35 @@ def forms_by_sentence(path):
         line: [mention.form for mention in mentions if mention.pronoun in ("one", "ones")]
         for line, mentions in mentions_by_line(path).items()
     }
+
+
+def wh_questions(data):
+    """Held-out utterances, each with the path of its first wh-dependency or "" for none."""
+    for name, labels in grouped(Path(__file__).with_name("wh_questions.csv")):
+        sentences = by_sent_id(childes_file(data, name))
+        yield from ((sentences[int(row["sent_id"])], row["path"]) for row in labels)
+
+
+def parsed_by_spacy(utterances):
+    bare = [
+        replace(
+            each,
+            tokens=tuple(Token(t.text, "") for t in each.tokens),
+            read_words=None,
+            language="eng",
+        )
+        for each in utterances
+    ]
+    transcript = Transcript("", language="eng", utterances=bare)
+    add_tags(transcript, "all")
+    add_trees(transcript, "all")
+    return bare
+
+
+def wrong_paths(utterances, paths):
+    """The labels of the questions whose first path the coder gets wrong."""
+    found = (next((each.path for each in dependencies(u)), "") for u in utterances)
+    return [path for path, given in zip(paths, found, strict=True) if given != path]
 
 
 def closed_up(data):
@@ -124,6 +156,18 @@ def main():
     print("Form of 'one' in real speech")
     report_agreement("development files", *score_forms(data, held_out=False), options.errors)
     report_agreement("held-out files", *score_forms(data, held_out=True), show=False)
+
+    print("Paths of held-out wh-questions")
+    questions, paths = zip(*wh_questions(data), strict=True)
+    for trees, parsed in (("gold", questions), ("spaCy's", parsed_by_spacy(questions))):
+        wrong = wrong_paths(parsed, paths)
+        for group, left_out in (
+            ("any", {""}),
+            ("not IP-VP", {"", "IP-VP"}),
+            ("none", set(paths) - {""}),
+        ):
+            total, errors = ([p for p in some if p not in left_out] for some in (paths, wrong))
+            report_agreement(f"{trees} trees, {group}", len(total), errors, show=False)
 
     transcripts = list(closed_up(data))
     print("m : n, with trees and without")

@@ -1,0 +1,1 @@
+"""Wh-dependencies and islands (Pearl & Sprouse 2013)."""
