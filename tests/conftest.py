@@ -15,6 +15,7 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+os.environ["CHILDSIM_CORPUS_CACHE"] = "off"  # tests leave the user's cache alone
 
 
 @pytest.fixture

@@ -122,6 +122,15 @@ def count(
         say(f"Wrote {path}" for path in (sheet, out) if path)
 
 
+@app.command()
+def cache(clear: Annotated[bool, Option("--clear", help="Empty it.")] = False) -> None:
+    """Show where coded transcripts are kept, and how much room they take."""
+    from childsim.corpus.cache import MAX_MB, VARIABLE, folder, shrink
+
+    size = shrink(0 if clear else MAX_MB * 10**6) / 10**6
+    say([f"{folder()}: {size:.1f} MB of {MAX_MB}" if folder() else f"{VARIABLE} turns it off."])
+
+
 def _print_count(summary: dict[str, Any], coder: "Coder") -> None:
     from childsim.corpus.notes import what_intervals_cover
 

@@ -1,30 +1,24 @@
-"""Runs the coder over many files, a few at a time, in several processes where that pays."""
+"""Reads one file, and runs the coder on the speech that is counted."""
 
 import gc
 from collections import Counter
-from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from itertools import chain, compress
+from itertools import compress
 from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
 from childsim.corpus.coder import UNCODED, UNINFORMATIVE, CodedTranscript, Coder
 from childsim.corpus.english.tagger import add_tags, add_trees, lacks_tags
-from childsim.corpus.inputs import InputFile, unread
-from childsim.corpus.readers import CONLLU, Problem, Transcript, read_transcripts
+from childsim.corpus.inputs import unread
+from childsim.corpus.readers import Problem, Transcript, read_transcripts
 from childsim.corpus.readers.childes_db import COLUMNS
 from childsim.corpus.selection import Selection, keep_language
 from childsim.corpus.sheets.rows import new_rows
 from childsim.corpus.tally import Coded, Group, Read, RecordedEvent, Tally, digest
 from childsim.errors import InputError
 from childsim.tables import find_table
-
-Progress = Callable[[int, int], object]  # told the files done so far, and their total
-
-_BATCH_BYTES = 10**6
-_BYTES_PER_WORKER = 4 * 10**6  # below this, starting a process costs more than it saves
 
 
 class Job(NamedTuple):
@@ -35,66 +29,9 @@ class Job(NamedTuple):
     keep_events: bool = False
 
 
-class _File(NamedTuple):
-    name: str
-    content: bytes | InputError
-    named: bool
-
-
-def code_sources(
-    sources: list[InputFile], job: Job, workers: int | None, progress: Progress | None
-) -> list[Tally]:
-    # CoNLL-U files share sentences, so one process has to see them all.
-    shared = [source for source in sources if source.name.lower().endswith(CONLLU)]
-    apart = [source for source in sources if not source.name.lower().endswith(CONLLU)]
-    seen: set[int] = set()
-    results = chain(
-        _in_parallel(apart, job, workers), (_code(batch, job, seen) for batch in _batches(shared))
-    )
-    totals, done = [Tally() for _ in job.coders], 0
-    for files, tallies in results:
-        for total, tally in zip(totals, tallies, strict=True):
-            total.add(tally)
-        done += files
-        if progress:
-            progress(done, len(sources))
-    return totals
-
-
-def _in_parallel(
-    sources: list[InputFile], job: Job, workers: int | None
-) -> Iterator[tuple[int, list[Tally]]]:
-    worthwhile = min(sum(source.size for source in sources) // _BYTES_PER_WORKER, len(sources))
-    if min(workers or worthwhile, len(sources)) <= 1:
-        yield from (_code(batch, job, set()) for batch in _batches(sources))
-        return
-    # Unlike multiprocessing's, these workers don't run the user's script again when they start.
-    from joblib import Parallel, cpu_count, delayed
-
-    count = min(workers or min(worthwhile, cpu_count()), len(sources))
-    pool = Parallel(count, backend="loky", return_as="generator", batch_size=1, max_nbytes=None)
-    try:
-        yield from pool(delayed(_code)(batch, job, set()) for batch in _batches(sources))
-    except BrokenExecutor:
-        raise InputError("a worker was stopped, perhaps for memory; try --workers 1") from None
-
-
-def _batches(sources: list[InputFile]) -> Iterator[list[_File]]:
-    batch, size = [], 0
-    for source in sources:
-        try:
-            batch.append(_File(source.name, source.read(), source.named))
-        except InputError as error:
-            batch.append(_File(source.name, error, source.named))
-        size += source.size
-        if size >= _BATCH_BYTES or source is sources[-1]:
-            yield batch
-            batch, size = [], 0
-
-
 @contextmanager
 def _collector_paused() -> Iterator[None]:
-    """Utterances are many and form no cycles; searching them for some takes a tenth of the time."""
+    """Utterances are many, and searching them for garbage takes a tenth of the time."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:
@@ -105,33 +42,34 @@ def _collector_paused() -> Iterator[None]:
 
 
 @_collector_paused()
-def _code(batch: list[_File], job: Job, seen: set[int]) -> tuple[int, list[Tally]]:
+def code_file(
+    name: str, content: bytes | InputError, named: bool, job: Job, seen: set[int]
+) -> list[Tally]:
+    """A tally for each coder. `named` is whether the user named the file, and not its folder."""
     tallies = [Tally() for _ in job.coders]
-    for name, content, named in batch:
-        try:
-            if isinstance(content, InputError):
-                raise content
-            transcripts = read_transcripts(name, content, seen)
-            if named and not transcripts:
-                raise InputError(
-                    "lacks the columns of a counts file to run on (type, count), of a coding sheet "
-                    f"(file, line, type, ...) and of a childes-db table ({', '.join(COLUMNS)})"
-                )
-            if not transcripts and _has_corrections(name, content):
-                problem = Problem(name, None, "a coding sheet whose corrections were not used")
-                for tally in tallies:
-                    tally.add(Tally(problems=[problem], totals=Counter(sheets_passed_over=1)))
-        except InputError as error:
-            for tally in tallies:
-                tally.add(Tally(problems=[unread(name, error)], totals=Counter(unread=1)))
-            continue
-        for transcript in transcripts:
-            common, groups = _survey(transcript, job)
-            for tally, coder in zip(tallies, job.coders, strict=True):
-                tally.add(common)
-                if common.utterances:
-                    _code_words(tally, transcript, groups, coder, job)
-    return len(batch), tallies
+    try:
+        if isinstance(content, InputError):
+            raise content
+        transcripts = read_transcripts(name, content, seen)
+        if named and not transcripts and find_table(Path(name), ("type", "count"), content):
+            raise InputError("holds counts already; give it by itself to childsim run --corpus")
+        if named and not transcripts:
+            raise InputError(
+                "lacks the columns of a counts file to run on (type, count), of a coding sheet "
+                f"(file, line, type, ...) and of a childes-db table ({', '.join(COLUMNS)})"
+            )
+    except InputError as error:
+        return [Tally(problems=[unread(name, error)], totals=Counter(unread=1)) for _ in tallies]
+    if not transcripts and _has_corrections(name, content):
+        problem = Problem(name, None, "a coding sheet whose corrections were not used")
+        return [Tally(problems=[problem], totals=Counter(sheets_passed_over=1)) for _ in tallies]
+    for transcript in transcripts:
+        common, groups = _survey(transcript, job)
+        for tally, coder in zip(tallies, job.coders, strict=True):
+            tally.add(common)
+            if common.utterances:
+                _code_words(tally, transcript, groups, coder, job)
+    return tallies
 
 
 def _has_corrections(name: str, content: bytes) -> bool:
@@ -155,9 +93,8 @@ def _survey(transcript: Transcript, job: Job) -> tuple[Tally, list[Group | None]
         tally.totals["foreign"] = 1
     voices: list = list(map(attrgetter("speaker", "role", "age"), utterances))
     for index, reason in transcript.context_only.items():
-        tally.totals[reason] += job.selection.has_speaker(
-            *voices[index][:2], transcript.maybe_children
-        )
+        speaker, role, _ = voices[index]
+        tally.totals[reason] += job.selection.has_speaker(speaker, role, transcript.maybe_children)
         voices[index] = None
     selected = {}
     for voice, count in Counter(filter(None, voices)).items():

@@ -9,7 +9,7 @@ from typing import Any
 
 from childsim.corpus.coder import UNINFORMATIVE, Coder
 from childsim.corpus.coder_lookup import find_coder
-from childsim.corpus.coding import Job, Progress, code_sources
+from childsim.corpus.coding import Job
 from childsim.corpus.english.tagger import usable_mode
 from childsim.corpus.inputs import open_sources
 from childsim.corpus.notes import refuse_empty, selection_notes
@@ -22,6 +22,7 @@ from childsim.corpus.sheets.reading import refuse_overlap, tally_sheets
 from childsim.corpus.sheets.sheet import Sheet, read_sheet
 from childsim.corpus.sheets.writing import complete_rows, sheet_to_write, write_sheet
 from childsim.corpus.tally import RecordedEvent, Row, Tally
+from childsim.corpus.workers import Progress, code_sources
 from childsim.errors import InputError
 from childsim.files import located, version_of
 

@@ -59,10 +59,20 @@ def read_counts(
         return _read_events(path, data, name_type, fields) if fields else None
     placed = [(f"{path}, line {line}", row) for line, row in rows]
     marks = _decimal_marks(path, data, [row for _, row in placed])
-    return [
+    groups = in_groups(placed)
+    if len(groups) == len(placed):  # a column of row numbers tells no groups apart
+        groups = [({}, placed)]
+    found = [
         from_rows(group_name(labels) or path.stem, group, name_type, path, marks, labels)
-        for labels, group in in_groups(placed)
+        for labels, group in groups
     ]
+    sizeless = [each.name for each in found if each.utterances is None]
+    if 0 < len(sizeless) < len(found):
+        raise InputError(
+            f"{path}: the group '{sizeless[0]}' has no row for utterances, unlike the others; "
+            "add one, or mend its spelling"
+        )
+    return found
 
 
 def _read_events(
@@ -128,7 +138,7 @@ def from_rows(
             statistic = row.get("about") == _STATISTIC or label == FORMAT_1_STATISTIC
             kind = label if statistic or label == "utterances" else name_type(_unescaped(row))
             if kind in seen:
-                raise InputError(f"{kind} is given twice")
+                raise InputError(f"{kind} is given twice; columns that name groups go left of type")
             seen.add(kind)
             if kind == "utterances":
                 found |= _sample(row)
@@ -142,6 +152,9 @@ def from_rows(
         found[numbers].pop(UNINFORMATIVE, None)
     if not (counted or found.get("coder")):
         found["notes"] = tuple(_doubts(found["counts"], found.get("utterances"), source))
+    for key, text in (labels or {}).items():  # `about` keeps numbers as numbers
+        if str(found["labels"].get(key, text)) not in (text, text.removeprefix("'"), "None"):
+            found["labels"][key] = text
     return Distribution(name, source=str(source), **found)
 
 

@@ -12,6 +12,11 @@ from childsim.corpus.tally import Coded, Tally
 from childsim.errors import InputError
 from childsim.tables import plain_name
 
+UNNAMED = (
+    "Where the files don't name the child, a corpus's unnamed children are one group, Unknown. "
+    "To name them, add --path-pattern or --child-table."
+)
+
 
 def refuse_empty(tally: Tally, selection: Selection, corpus: str) -> None:
     if tally.utterances or tally.words:
@@ -120,7 +125,7 @@ def what_intervals_cover(generalises_to: str, recordings: int, children: int) ->
             "The intervals allow for differences between recordings and between children, so they "
             f"apply to other children like these. They rest on {recordings:,} recordings"
             + (f" of {children:,} named children." if children > 1 else ".")
-            + (" With so few children, they are wide." if children < 5 else "")
+            + (" With so few children, they are wide." if 1 < children < 5 else "")
         )
     if generalises_to == "recordings":
         whose = (

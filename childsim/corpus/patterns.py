@@ -7,6 +7,7 @@ own place among them, what is known of it: VERB, "text=ran", "lemma=run", "Tense
 import re
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cache
 from typing import Any, NamedTuple
@@ -24,6 +25,8 @@ RELATIONS = (
 )
 WORD = "word"  # names every node instead, in patterns that need no tree
 
+Patterns = tuple[tuple[str, str], ...]  # each type, and its pattern
+
 _FACT = re.compile(r"\^?(text|lemma|relation|[A-Z][\w\[\]]*)=")
 
 
@@ -40,8 +43,9 @@ class PatternCoder(FunctionCoder):
         _compile(tuple(patterns.items()))
 
 
-class _Matcher(NamedTuple):
-    patterns: tuple[tuple[str, str], ...]
+@dataclass(frozen=True)
+class _Matcher:
+    patterns: Patterns
 
     def __call__(self, utterance: Utterance) -> Iterator[tuple[Word, str, str]]:
         tests, needs = _compile(self.patterns)
@@ -89,7 +93,7 @@ def _facts(word: Word, needs: frozenset[str]) -> Iterator[str]:
 
 
 @cache
-def _compile(patterns: tuple[tuple[str, str], ...]) -> _Compiled:
+def _compile(patterns: Patterns) -> _Compiled:
     from nltk import tgrep
     from pyparsing import ParseBaseException
 

@@ -14,7 +14,7 @@ from childsim.corpus.breakdown import Labels, split
 from childsim.corpus.coder import UNCODED, UNINFORMATIVE, Coder
 from childsim.corpus.distribution import Distribution, group_name, noting_left_out
 from childsim.corpus.estimates import Estimate, estimate, generalises_to, unshared
-from childsim.corpus.notes import coding_notes, input_notes, why_uncoded
+from childsim.corpus.notes import UNNAMED, coding_notes, input_notes, why_uncoded
 from childsim.corpus.readers.transcript import UNKNOWN, Problem
 from childsim.corpus.recordings import HeardRecording, in_order
 from childsim.corpus.sheets.writing import as_table
@@ -81,7 +81,8 @@ class CorpusCount:
     @property
     def notes(self) -> tuple[str, ...]:
         own = coding_notes(self._words, self.utterances or 0, self.coder, self.no_estimate)
-        return (*own, *(self.whole or self)._input_notes)
+        unnamed = "child" in self.labels and not self._sample()["children"]
+        return (*own, *[UNNAMED] * unnamed, *(self.whole or self)._input_notes)
 
     @property
     def counts(self) -> "pd.DataFrame":
@@ -213,6 +214,8 @@ class CorpusCount:
         strata: Counter[str] = Counter()
         for coded, count in self._words.items():
             strata[coded.stratum] += count
+        breakdown = self._breakdown(by) if by else []
+        unnamed = any("child" in row and not row["children"] for row in breakdown)
         return {
             "utterances": self.utterances,
             "coder": self.coder.name,
@@ -229,10 +232,10 @@ class CorpusCount:
             **self.coder.summary(self.tally.totals, strata),
             **{key: self.statistics.get(key) for key in self.coder.statistics(self.tally.totals)},
             "roles": speakers,
-            **({"breakdown": self._breakdown(by)} if by else {}),
+            **({"breakdown": breakdown} if by else {}),
             "transcripts": self._transcripts(),
             "problems": [problem._asdict() for problem in self.tally.problems],
-            "notes": list(self.notes),
+            "notes": [*self.notes, *[UNNAMED] * unnamed],
         }
 
     @cached_property

@@ -158,9 +158,9 @@ def test_workers_need_no_main_guard_and_change_nothing(example, tmp_path):
     script = tmp_path / "study.py"
     script.write_text(
         "import json, multiprocessing\n"
-        "from childsim.corpus import coding, counting\n"
+        "from childsim.corpus import counting, workers\n"
         "multiprocessing.set_start_method('spawn')\n"
-        "coding._BATCH_BYTES = 1\n"
+        "workers._BATCH_BYTES = 1\n"
         f"print(json.dumps(counting.count_corpus({str(corpus)!r}, workers=2).as_json()))\n"
     )
     run = subprocess.run([sys.executable, script], capture_output=True, check=True)

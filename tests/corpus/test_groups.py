@@ -73,6 +73,12 @@ def test_namesakes_stay_apart(chat, talk, tmp_path):
     assert set(count.by("corpus", "child").child) == {"Kim"}
 
 
+def test_unnamed_children_are_shown_as_unknown(chat, talk):
+    summary = childsim.count_corpus(chat(*talk, name="Dinner/a.cha", child="")).as_json(["child"])
+    assert {row["child"] for row in summary["breakdown"]} == {"Unknown"}
+    assert "--path-pattern" in summary["notes"][-1]
+
+
 def test_columns_of_the_users_own(tmp_path):
     (table := tmp_path / "children.csv").write_text("child,Siblings\nAsh,none\nBo,two\nCleo,two\n")
     options = [f"--pattern={kind}={pattern}" for kind, pattern in PATTERNS.items()]
@@ -168,6 +174,8 @@ def test_a_corrected_sheet_in_a_counted_folder_is_pointed_out(chat, talk, tmp_pa
         ("type,count\nType II,90\nutterances,10", "90 events in only 10 utterances"),
         ("type,count\nType II,9\nutterances,54.8", "whole number"),
         ("type,count,low,high\nType II,90,1,9\nutterances,900", "outside its interval"),
+        ("who,type,count\na,Type I,1\na,utterances,9\nA,Type I,2", "'who A' has no row for utter"),
+        ("row,type,count\n1,Type I,1\n2,Type I,2", "given twice"),
         ("event,n\nType II,90", "type, count"),
     ],
 )
