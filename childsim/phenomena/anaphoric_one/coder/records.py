@@ -50,7 +50,7 @@ class Mention(NamedTuple):
         return self.doubt >= REVIEW_FROM
 
 
-class Coding(NamedTuple):
+class CodedPronouns(NamedTuple):
     mentions: list[Mention]
     modified_nouns: int  # Pearl & Mis's m
     bare_nouns: int  # and their n

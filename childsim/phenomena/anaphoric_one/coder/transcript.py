@@ -10,7 +10,7 @@ from childsim.phenomena.anaphoric_one.coder.candidates import spelled
 from childsim.phenomena.anaphoric_one.coder.forms import PRONOUNS
 from childsim.phenomena.anaphoric_one.coder.observations import Observation, observe
 from childsim.phenomena.anaphoric_one.coder.ranker import trained
-from childsim.phenomena.anaphoric_one.coder.records import Choices, Coding, Mention
+from childsim.phenomena.anaphoric_one.coder.records import Choices, CodedPronouns, Mention
 from childsim.phenomena.anaphoric_one.coder.schemes import verdict
 
 _PRONOUN_CLASSES = frozenset({"ONE", "IT", "HE", "HER"})
@@ -18,7 +18,7 @@ _PRONOUN_CLASSES = frozenset({"ONE", "IT", "HE", "HER"})
 
 def code_transcript(
     utterances: Sequence[Utterance], counted: Sequence[bool], choices: Choices
-) -> Coding:
+) -> CodedPronouns:
     """Codes the pronouns of the `counted` utterances. Any utterance can supply an antecedent."""
     discourse = Discourse(utterances, choices, trained())
     mentions = [
@@ -33,7 +33,7 @@ def code_transcript(
         for phrase in discourse.phrases(index)
         if classes[phrase.head] in NOUNS
     ]
-    return Coding(mentions, modified.count(True), modified.count(False))
+    return CodedPronouns(mentions, modified.count(True), modified.count(False))
 
 
 def observations(
