@@ -42,6 +42,8 @@ def utterance(sentence):
         ("who did it", "IP"),
         ("what did she see", "IP-VP"),
         ("what is it", "IP-VP"),
+        ("what did the man book", "IP-VP"),  # with a verb tagged as a noun
+        ("what do you want to book", "IP-VP-IP-VP"),
         ("which/2/det book/0/root did she see", "IP-VP"),
         ("what did you use to cut it/6/obj", "IP-VP"),
         ("why do you want to go", "IP-VP"),

@@ -13,6 +13,7 @@ from childsim.corpus.utterance import Utterance, Word
 # modifier, or has a noun before its head that may be an adjective under a wrong tag.
 _OPENERS = LINKS | {"PREP", "A", "ADJ", "WHAT"}
 _SHORT = 14  # words
+_CHILDREN = ("Target_Child", "Child")  # whose speech parsers do badly on
 _MODIFIERS = frozenset({"nmod", "acl", "acl:relcl", "amod"})
 # Parsers often attach the place to the noun in "put the ball in the box".
 _PLACING = lexicon.words("put place stick set lay leave keep throw drop pour hang")
@@ -21,7 +22,7 @@ _PLACING = lexicon.words("put place stick set lay leave keep throw drop pour han
 def phrases_of(utterance: Utterance, classes: Classes) -> Sequence[Phrase]:
     """Reading a tree takes time, so it is read only where word order leaves room for doubt."""
     phrases, open_to_doubt = _by_word_order(classes)
-    if not open_to_doubt or not utterance.words[0].get("relation"):
+    if not open_to_doubt or utterance.role in _CHILDREN or not utterance.words[0].get("relation"):
         return phrases
     amended = [_amended(phrase, utterance.words[phrase.head], classes) for phrase in phrases]
     inside = {at for phrase in amended for at in phrase.post_modifier}

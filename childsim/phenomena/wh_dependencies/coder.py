@@ -56,7 +56,9 @@ def dependencies(utterance: Utterance) -> Iterator[Dependency]:
         earlier = words[: wh.position]
         if _is_relative(wh, earlier, clause) or (not inverted and _is_adverbial(wh, earlier)):
             continue
-        is_subject = wh.text not in ADJUNCTS and _lacks_subject(clause)
+        # A tagger may miss the verb of "what does the dog drink?".
+        is_what_do = wh.text == "what" and clause[0].text in ("do", "does", "did")
+        is_subject = wh.text not in ADJUNCTS and not is_what_do and _lacks_subject(clause)
         path = ["IP"] if is_subject else _path(wh, _first_verb(clause), clause)
         embedded = any(map(_is_verbal, earlier[-3:])) and (is_subject or not inverted)
         yield Dependency(wh, "-".join(path), not (embedded and _is_subordinate(earlier)))
@@ -163,13 +165,16 @@ def _path(wh: Word, verb: Word, clause: Sequence[Word]) -> list[str]:
 
 def _infinitive(verb: Word, rest: Sequence[Word]) -> Word | None:
     """The verb of its complement: "do" in "want him to do" and in "make him do"."""
+    if len(rest) > 1 and rest[0].text in _TO and (verb.lemma == "want" or rest[0].text != "to"):
+        return rest[1]  # whatever its tag
     lower = next((word for word in rest if _is_verbal(word)), None)
     if lower is None:
         return None
     place = rest.index(lower)
     if place and rest[place - 1].text in _TO and (verb.lemma in _CONTROL or verb.text in _CONTROL):
         return lower
-    return lower if lower.head is verb and lower.relation == "xcomp" else None
+    is_complement = lower.head is verb and lower.relation == "xcomp" and lower.text != "like"
+    return lower if is_complement else None
 
 
 def _has_object(verb: Word) -> bool:
@@ -182,7 +187,9 @@ def _has_object(verb: Word) -> bool:
 def _stranded(wh: Word, verb: Word, rest: Sequence[Word]) -> Word | None:
     """A preposition that has lost its object: "with" in "what are you playing with?"."""
     for word, following in zip(rest, [*rest[1:], None], strict=False):
-        if word.text not in _PREPOSITIONS | _PARTICLES or _is_verbal(word):
+        if word.text not in _PREPOSITIONS | _PARTICLES:
+            continue
+        if _is_verbal(word) and verb.lemma not in ("look", "sound", "taste", "feel", "smell"):
             continue
         is_its_object = following and following.tag not in ("ADP", "INTJ", "CCONJ", "SCONJ")
         if following and (following.relation == "vocative" or following.text in ("now", "today")):

@@ -1,7 +1,7 @@
 """The cues by which antecedents are ranked. Each is a row of weights.csv."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from childsim.corpus.english import lexicon
 from childsim.corpus.english.classes import ARTICLES, PREPOSITIONS, VERBS, Classes, Neighbours
@@ -23,7 +23,8 @@ _APPRAISALS = lexicon.words("""
     fun hard easy true fine great weird strange interesting amazing crazy terrible awful possible
     important worth like because just not
 """)
-_DETERMINERS = {"A": "a", "THE": "the", "THIS": "this", "THAT": "this", "'S": "his"}
+_POSSESSIVES = dict.fromkeys(("his", "her", "its", "their", "'s"), "HIS")
+_DETERMINERS = {"A": "a", "THE": "the", "THIS": "this", "THAT": "this", "MY": "my", "HIS": "his"}
 _RELATIONS = {"nsubj": "subject", "nsubj:pass": "subject", "obj": "object", "iobj": "object"}
 _IN_THE_BACKGROUND = ("place", "comparison", "exclamation", "had by a pronoun")
 _FOCAL = ("thing", "creature", "person", "name", "substance")
@@ -33,25 +34,34 @@ _ROOM_FOR_A_CLAUSE = 7  # words, after "it"
 
 def noun_cues(words: Sequence[Token], classes: Classes, phrase: Phrase, meaning: str) -> Cues:
     """A phrase is focal if it names a thing or a being, as more than a place or a comparison."""
-    role = _role(words, classes, phrase)
+    first = words[phrase.start].text
+    return _noun_cues(
+        meaning,
+        _role(words, classes, phrase),
+        _POSSESSIVES.get(first) or classes[phrase.start],
+        phrase.embedded,
+        bool(phrase.adjectives or phrase.post_modifier),
+    )
+
+
+@cache
+def _noun_cues(meaning: str, role: str, first: str, embedded: bool, modified: bool) -> Cues:
+    """`first` is the class of the phrase's first word."""
     cues = [f"noun: {meaning}", f"role: {role}"]
-    if words[phrase.start].text in ("his", "her", "its", "their"):
-        cues.append("determiner: his")
-    elif classes[phrase.start] == "MY":
-        cues.append("determiner: my")
-    elif meaning != "name":
-        cues.append(f"determiner: {_DETERMINERS.get(classes[phrase.start], 'none')}")
-    if phrase.embedded:
+    if meaning != "name" or first in ("HIS", "MY"):
+        cues.append(f"determiner: {_DETERMINERS.get(first, 'none')}")
+    if embedded:
         cues.append("inside another phrase")
-    if phrase.adjectives or phrase.post_modifier:
+    if modified:
         cues.append("modified")
     if role == "place" and meaning in ("thing", "furniture"):
         cues.append("a thing named as a place")
-    if meaning == "part" and words[phrase.start].text in ("my", "your"):
+    if meaning == "part" and first == "MY":
         cues.append("part of a speaker's body")
-    is_thing = meaning in _FOCAL or (meaning == "unlisted" and classes[phrase.start] in ARTICLES)
-    is_focal = is_thing and role not in _IN_THE_BACKGROUND and not phrase.embedded
-    return (*cues, "focal") if is_focal else tuple(cues)
+    is_thing = meaning in _FOCAL or (meaning == "unlisted" and first in ("HIS", *ARTICLES))
+    if is_thing and role not in _IN_THE_BACKGROUND and not embedded:
+        cues.append("focal")
+    return tuple(cues)
 
 
 def _role(words: Sequence[Token], classes: Classes, phrase: Phrase) -> str:
