@@ -89,6 +89,7 @@ class Beliefs:
             cells = cells[:, rows]
             settings = {k: v[rows] if isinstance(v, np.ndarray) else v for k, v in settings.items()}
         found = rule.measures(self.layout.values(cells), SimpleNamespace(**settings))
+        found = self.phenomenon.with_contrasts(found)
         table = np.empty((len(found), cells.shape[1]))
         for row, values in zip(table, found.values(), strict=True):
             row[:] = values

@@ -88,6 +88,8 @@ class Phenomenon(Findable):
     default_learners: Sequence[str] = ()
     measures: Mapping[str, Measure] = field(default_factory=dict)
     test_items: Mapping[str, Any] = field(default_factory=dict)  # events that a rule scores
+    # Further measures: each is the first test item's score less the second's.
+    contrasts: Mapping[str, tuple[str, str]] = field(default_factory=dict)
     success: str = ""  # such as "p_adult>0.8"
 
     corpora: Mapping[str, BuiltInCorpus] = field(default_factory=dict)
@@ -119,6 +121,9 @@ class Phenomenon(Findable):
             object.__setattr__(self, "classify", self.event_named.name)
         if not (self.types or self.event_named) or not 0 <= self.ages[0] < self.ages[1]:
             raise InputError(f"phenomenon '{self.name}' needs a type of event, and ages that rise")
+        for item in (item for pair in self.contrasts.values() for item in pair):
+            if item not in self.test_items:
+                raise unknown("test item in contrasts", item, self.test_items)
         for rule in self.rules:
             if not isinstance(rule, Rule):
                 raise InputError(f"phenomenon '{self.name}': put @childsim.rule above each rule")
@@ -224,6 +229,15 @@ class Phenomenon(Findable):
             raise
         except Exception as error:
             raise InputError(f"{text!r} is no event of {self.name}: {error!r}") from error
+
+    def with_contrasts(self, measures: dict[str, Numbers]) -> dict[str, Numbers]:
+        """A rule's measures, led by the contrasts between any test items that it scores."""
+        found = {
+            name: measures[first] - measures[second]
+            for name, (first, second) in self.contrasts.items()
+            if first in measures and second in measures
+        }
+        return found | measures if found else measures
 
     def describe(self, measure: str) -> Measure:
         """A measure that only a user's rule reports goes by its name."""

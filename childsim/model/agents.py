@@ -154,6 +154,7 @@ class Infant(mesa.Agent):
     def measures(self, state: State) -> dict[str, float]:
         state = tuple(np.float64(each) if np.isscalar(each) else each for each in state)
         found = self.peers.theory.rule.measures(state, self.settings)
+        found = self.peers.input.environment.phenomenon.with_contrasts(found)
         return {name: float(value) for name, value in found.items()}
 
 

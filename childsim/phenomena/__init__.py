@@ -11,7 +11,10 @@ if TYPE_CHECKING:
     from childsim.learning.phenomenon import Phenomenon
 
 DEFAULT = "anaphoric-one"
-BUILT_IN = {DEFAULT: f"{__name__}.anaphoric_one:PHENOMENON"}
+BUILT_IN = {
+    DEFAULT: f"{__name__}.anaphoric_one:PHENOMENON",
+    "wh-dependencies": f"{__name__}.wh_dependencies:PHENOMENON",
+}
 # What they add to `import childsim`.
 EXPORTS = {
     "Event": "phenomena.anaphoric_one.events",

@@ -93,7 +93,8 @@ class Follower:
         pictures, missed = self.explainer.pictures(infant.said), infant.event is None
         seen = None if missed else self.explainer.pictures(infant.event).get("scene")
         mistaken = None if seen == pictures.get("scene") else seen
-        utterance = str(getattr(infant.said, "utterance", "") or infant.peers.classify(infant.said))
+        words = getattr(infant.said, "utterance", "") or self.explainer.words(infant.said, number)
+        utterance = str(words or infant.peers.classify(infant.said))
         if real := infant.recorded:  # the event is an invented one of the same type
             utterance = real.text or f"({real.file}, line {real.line})"
             pictures, mistaken = pictures if self.explainer.pictures_show_type else {}, None

@@ -37,6 +37,10 @@ class Explainer:
     example = ""  # a sentence for a student to start from
     scenes: Sequence[str] = ()  # to choose among for a typed sentence
 
+    def words(self, event: Any, number: int) -> str:
+        """What is said, for events with no `utterance`. Their `number` can vary the wording."""
+        return ""
+
     def label(self, kind: str) -> str:
         """A type of event, in a few words."""
         return kind
