@@ -1,7 +1,7 @@
 """Makes a coder of a user's function from an utterance to events."""
 
 import traceback
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import compress
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,7 @@ from childsim.corpus.utterance import NotInTranscript, Utterance, Word
 from childsim.errors import InputError, unknown
 from childsim.tables import plain_name
 
-CodingFunction = Callable[[Utterance], Iterable[Any] | None]
+CodingFunction = Callable[..., Iterable[Any] | None]  # of an utterance, and any choices
 
 _SHOWN_BY = {"tags": "tag", "lemmas": "lemma", "features": "features", "tree": "relation"}
 _RESERVED = (UNCODED, UNINFORMATIVE, "utterances", "ok", "retired")  # in counts files and sheets
@@ -25,7 +25,7 @@ class FunctionCoder(Coder):
         self.types, self.open_types = _checked_types(types), types is None
 
     def __call__(self, utterance: Utterance) -> Iterable[Any] | None:
-        return self.function(utterance)
+        return self.function(utterance, **self.choices)
 
     def __repr__(self) -> str:
         return f"Coder({self.name!r})"
@@ -51,7 +51,7 @@ class FunctionCoder(Coder):
         return CodedTranscript(words, lacked=frozenset(lacking.values()))
 
     def _events(self, index: int, utterance: Utterance) -> Iterator[CodedWord]:
-        for event in self.function(utterance) or ():
+        for event in self(utterance) or ():
             if not (isinstance(event, tuple | list) and len(event) in (2, 3)):
                 raise InputError(f"it gave {event!r:.60}; write `yield word, type`")
             word, kind, *reason = event
@@ -88,18 +88,26 @@ def coder(
     types: Iterable[str] | None = None,
     name: str | None = None,
     language: str = "",
+    open_types: bool = False,
+    choices: Mapping[str, Sequence[Any]] | None = None,
 ) -> Any:
     """Decorates a function that takes an utterance, and yields (word, type) for each event.
 
     A third item gives the reason, for the coding sheet. Leave out `types` if they are not known in
-    advance. With a `language`, such as "spa", speech in any other is left out.
+    advance; with `open_types`, it may find more than are listed. With a `language`, such as "spa",
+    speech in any other is left out. `choices` gives the values, the usual one first, of each
+    keyword that the function takes.
     """
     if function is not None and not callable(function):
         raise InputError("name the types: @childsim.coder(types=[...])")
 
     def decorate(function: CodingFunction) -> FunctionCoder:
         own = getattr(function, "__name__", "own").strip("<>")
-        return FunctionCoder(function, name or own, types, language)
+        made = FunctionCoder(function, name or own, types, language)
+        made.open_types |= open_types
+        made.alternatives = {choice: tuple(values) for choice, values in (choices or {}).items()}
+        made.choices = {choice: values[0] for choice, values in made.alternatives.items()}
+        return made
 
     return decorate(function) if function else decorate
 

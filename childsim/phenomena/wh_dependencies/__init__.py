@@ -1,5 +1,8 @@
 """Wh-dependencies and islands, after Pearl & Sprouse (2013). See docs/wh-dependencies.md."""
 
+from functools import partial
+from pkgutil import resolve_name
+
 from childsim import BuiltInCorpus, Measure, NamedLearner, Phenomenon
 from childsim.phenomena import lazily
 from childsim.phenomena.wh_dependencies import authors, filters, paths, speech, trigrams
@@ -41,8 +44,7 @@ PHENOMENON = Phenomenon(
     default_learners=["trigrams"],
     test_items={path: paths.dependency(path) for path in authors.RUN},
     contrasts={name: (each.no_island, each.island) for name, each in ISLANDS.items()},
-    measures=INTERACTIONS
-    | {path: Measure(path, "the path's log10 probability") for path in authors.RUN},
+    measures=INTERACTIONS | {path: Measure(path, "its log10 probability") for path in authors.RUN},
     success=" and ".join(f"{name}>0" for name in ISLANDS),
     corpora={
         "pearl-sprouse-2013": BuiltInCorpus(
@@ -53,7 +55,7 @@ PHENOMENON = Phenomenon(
     },
     speak=speech.speak,
     grammar=speech.grammar,
-    coder=lazily(f"{__name__}.coder:path_coder"),
+    coder=partial(resolve_name, f"{__name__}.coder:wh_paths"),
     page=lazily(f"{__name__}.page:WhExplainer"),
     report=lazily(f"{__name__}.report:WhReporting"),
     replicate=lazily(f"{__name__}.replication:recompute"),

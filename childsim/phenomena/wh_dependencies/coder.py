@@ -11,6 +11,7 @@ from typing import NamedTuple
 from childsim.corpus.english.lexicon import words as word_set
 from childsim.corpus.own_coder import coder
 from childsim.corpus.utterance import Utterance, Word
+from childsim.phenomena.wh_dependencies import authors
 
 ADJUNCTS = word_set("where when why how")
 WH_WORDS = ADJUNCTS | word_set("what who whom whose which")
@@ -36,10 +37,18 @@ class Dependency(NamedTuple):
     in_main_clause: bool  # "what is it?", but not "I know what it is"
 
 
-@coder(name="wh-dependencies", language="eng")
-def wh_paths(utterance: Utterance) -> Iterator[tuple[Word, str, str]]:
+# The authors' paths are listed so that a sample which lacks one doesn't prove it absent.
+@coder(
+    name="wh-dependencies",
+    language="eng",
+    types=authors.COUNTS,
+    open_types=True,
+    choices={"questions": ("all", "main")},
+)
+def wh_paths(utterance: Utterance, questions: str) -> Iterator[tuple[Word, str, str]]:
     for word, path, in_main_clause in dependencies(utterance):
-        yield word, path, "in a main clause" if in_main_clause else "in an embedded clause"
+        if in_main_clause or questions == "all":
+            yield word, path, "in a main clause" if in_main_clause else "in an embedded clause"
 
 
 def dependencies(utterance: Utterance) -> Iterator[Dependency]:
