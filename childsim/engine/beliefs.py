@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 
 from childsim.engine import streams
-from childsim.engine.compiled.compiler import CompiledRule, compile_rule, fits_lanes
-from childsim.engine.compiled.each_infant import OneByOne, by_infant
+from childsim.engine.compiled.compiler import CompiledRule, compile_rule, has_wordings, store_for
+from childsim.engine.compiled.each_infant import by_infant
 from childsim.engine.compiled.kernel import COMMON, RARE, RARE_BELOW, SKIP, InLanes
+from childsim.engine.compiled.sorted_events import SortedByType
 from childsim.engine.environment import Environment
 from childsim.engine.input import Dealt, Input
 from childsim.engine.noise import MISTAKEN
@@ -28,7 +29,7 @@ def footprint(theory: Theory, environment: Environment) -> int | None:
     settings = environment.draw(theory.settings, 1, np.arange(1))
     settings.intake, phenomenon = 1.0, environment.phenomenon
     state, fixed = (Layout(each, phenomenon.vocabulary) for each in theory.rule.prepare(settings))
-    return None if fits_lanes(theory.rule, phenomenon, state) else state.size + fixed.size
+    return None if store_for(theory.rule, phenomenon, state) is InLanes else state.size + fixed.size
 
 
 class Beliefs:
@@ -37,6 +38,7 @@ class Beliefs:
         self.phenomenon = phenomenon = input.environment.phenomenon
         passes = np.fromiter(map(theory.passing.__contains__, phenomenon.types), bool)
         self.passing = np.r_[passes, False][input.kinds]  # for each label, and lastly NOTHING
+        self._kinds = np.where(self.passing, input.kinds, -1)
         self.settings = input.environment.draw(theory.settings, input.generation, input.infants)
         self.settings.intake = input.expected_intake(passes)
         self.settings.test_items = phenomenon.test_items
@@ -48,7 +50,7 @@ class Beliefs:
                 f"keep {self.layout.size:,} numbers; childsim.run takes more"
             )
         self._constants = self._fixed.flat(constants)
-        store = InLanes if fits_lanes(theory.rule, phenomenon, self.layout) else OneByOne
+        store = store_for(theory.rule, phenomenon, self.layout)
         self._store = store(self.layout.flat(first), self._constants, self.size)
 
     @property
@@ -126,6 +128,8 @@ class Beliefs:
         lucks = np.array([streams.later(place, dealt.first), key])
         if isinstance(self._store, InLanes):
             unsure = self._store.learn(self.kernel().kernel, dealt.perceived, self._ways, lucks)
+        elif isinstance(self._store, SortedByType):
+            unsure = self._store.learn_sorted(self.kernel(), dealt.perceived, self._kinds, lucks)
         else:
             unsure = self._store.learn(self.kernel(), self._given(dealt), lucks)
         if len(unsure):
@@ -149,9 +153,8 @@ class Beliefs:
 
     def _given(self, dealt: Dealt) -> np.ndarray:
         """A row for each infant: the number of each event or type that its rule is given, or -1."""
-        phenomenon, kinds = self.phenomenon, np.where(self.passing, self.input.kinds, -1)
-        given = by_infant(dealt.perceived, kinds, self.size)
-        if not self.theory.rule.reads_event or len(phenomenon.repertoire) == len(phenomenon.types):
+        phenomenon, given = self.phenomenon, by_infant(dealt.perceived, self._kinds, self.size)
+        if not has_wordings(self.theory.rule, phenomenon):
             return given
         events = self.input.said(dealt)
         if dealt.lapses is not None:

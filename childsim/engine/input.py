@@ -13,14 +13,13 @@ from childsim.engine.compiled import lanes
 from childsim.engine.compiled.each_infant import by_infant
 from childsim.engine.compiled.large_urn import LargeTally, LargeUrn
 from childsim.engine.compiled.replay import Replay
-from childsim.engine.compiled.urn import Outcomes, OutcomeTally, Urn
+from childsim.engine.compiled.urn import FEW_LABELS, Outcomes, OutcomeTally, Urn
 from childsim.engine.environment import Environment, in_order, whole_counts
 from childsim.engine.noise import Noise
 from childsim.engine.recordings import RealEvent
 from childsim.errors import InputError
 from childsim.learning.phenomenon import Speech
 
-FEW_LABELS = 100  # with more, the large urn is quicker
 SLACK = 1e-7  # of an event, so that one due at exactly this age isn't lost to rounding
 
 
@@ -153,7 +152,8 @@ class Input:
     def deal(self, age: float, at_once: int | None = None) -> Iterator[Dealt]:
         """Every event up to this age. Those of a period come evenly, the last at its end."""
         ages = self.environment.ages
-        at_once = at_once or max(lanes.CHUNK // (len(self.infants) + lanes.LANES), 1)
+        spare = lanes.LANES if len(self.labels) <= FEW_LABELS else 64  # lanes that may be unused
+        at_once = at_once or max(lanes.CHUNK // (len(self.infants) + spare), 1)
         while True:
             period = self._period
             elapsed = min((age - ages[period]) / (ages[period + 1] - ages[period]), 1)

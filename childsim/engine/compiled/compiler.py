@@ -9,11 +9,13 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from childsim.engine.compiled import containers
-from childsim.engine.compiled.each_infant import infant_kernel
+from childsim.engine.compiled.each_infant import OneByOne, infant_kernel
 from childsim.engine.compiled.jit import compiling, inline
-from childsim.engine.compiled.kernel import lane_kernel
+from childsim.engine.compiled.kernel import InLanes, lane_kernel
 from childsim.engine.compiled.records import Records
+from childsim.engine.compiled.sorted_events import SortedByType, sorting_kernel
 from childsim.engine.compiled.translator import Refusal, Translator
+from childsim.engine.compiled.urn import FEW_LABELS
 from childsim.engine.compiled.values import Text
 from childsim.errors import Uncompilable
 from childsim.learning.inspection import attributes, digest, functions, instructions, place
@@ -22,6 +24,7 @@ from childsim.learning.phenomenon import Phenomenon
 from childsim.learning.rule import Rule
 
 LANE_TYPES, LANE_CELLS = 24, 9  # past these, lanes take too long to compile
+SORTED_CELLS = 2048  # past this, a block of infants falls out of the cache
 
 
 class CompiledRule(NamedTuple):
@@ -34,9 +37,19 @@ class CompiledRule(NamedTuple):
 _COMPILED: WeakKeyDictionary[Rule, dict[Any, CompiledRule]] = WeakKeyDictionary()
 
 
-def fits_lanes(rule: Rule, phenomenon: Phenomenon, state: Layout) -> bool:
-    small = not state.has_arrays or state.size <= LANE_CELLS
-    return small and len(phenomenon.types) <= LANE_TYPES and not rule.reads_event
+def store_for(rule: Rule, phenomenon: Phenomenon, state: Layout) -> Any:
+    """Which of the three loops suits the rule. This changes the speed, never the result."""
+    types, small = len(phenomenon.types), state.size <= LANE_CELLS or not state.has_arrays
+    if types <= LANE_TYPES and not rule.reads_event and small:
+        return InLanes
+    if types < FEW_LABELS and state.size <= SORTED_CELLS and not has_wordings(rule, phenomenon):
+        return SortedByType
+    return OneByOne
+
+
+def has_wordings(rule: Rule, phenomenon: Phenomenon) -> bool:
+    """Whether what the rule is given depends on more than the event's type."""
+    return rule.reads_event and len(phenomenon.repertoire) > len(phenomenon.types)
 
 
 @compiling()
@@ -79,12 +92,13 @@ def _compile(rule: Rule, phenomenon: Phenomenon, state: Layout, constants: Layou
 
     shapes = [(slot.shape, getattr(slot.record, "_fields", None)) for slot in slots]
     fingerprint = f"{digest(rule.update)} {len(state.slots)} {shapes}"
-    if fits_lanes(rule, phenomenon, state):
+    store = store_for(rule, phenomenon, state)
+    if store is InLanes:
         kinds = [Text(translator.texts[kind]) for kind in phenomenon.types]
         fingerprint += f"{kinds} {positions.tolist()}"
         kernel = lane_kernel(fingerprint, step, kinds, positions, state.size, constants.size)
     else:
-        kernel = infant_kernel(
+        kernel = (infant_kernel if store is OneByOne else sorting_kernel)(
             f"{fingerprint} {events.type}", lambda _: {"step": step(), "event_at": events.reader()}
         )
     return CompiledRule(kernel, events, positions)

@@ -7,7 +7,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from childsim.engine.compiled.lanes import WIDTH
+from childsim.engine.compiled.lanes import EDGES_WIDTH, WIDTH
 
 SPAN = 64  # lanes that the vector steps take at once
 
@@ -97,15 +97,22 @@ def store(typing: Any, table: Any, lane: Any, new: Any, count: Any, mask: Any) -
 
 
 @intrinsic(prefer_literal=True)
-def step_down(typing: Any, outcomes: Any, picks: Any, edges: Any, first: Any, remove: Any) -> Any:
-    """For each lane of a span: outcomes -= picks < edges, and edges too if `remove`."""
+def step_down(typing: Any, outcomes: Any, picks: Any, edges: Any, rows: Any, remove: Any) -> Any:
+    """For each lane of a span and each row of edges: outcomes -= picks < edges, and edges too if
+    `remove`."""
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        places = [_span(builder, pointer, args[3]) for pointer in args[:3]]
-        held = [builder.load(place, align=1) for place in places]
-        below = builder.icmp_signed("<", held[1], held[2])
-        for which in (0, 2) if remove.literal_value else (0,):
-            lower = builder.add(held[which], builder.sext(below, held[which].type))
-            builder.store(lower, places[which], align=1)
+        zero = args[3].type(0)
+        place, picked = _span(builder, args[0], zero), _span(builder, args[1], zero)
+        picked = builder.load(picked, align=1)
+        lowered = cgutils.alloca_once_value(builder, builder.load(place, align=1))
+        with cgutils.for_range(builder, args[3]) as row:
+            address = _span(builder, args[2], builder.mul(row.index, zero.type(EDGES_WIDTH)))
+            edge, outcome = builder.load(address, align=1), builder.load(lowered)
+            below = builder.icmp_signed("<", picked, edge)
+            builder.store(builder.add(outcome, builder.sext(below, outcome.type)), lowered)
+            if remove.literal_value:
+                builder.store(builder.add(edge, builder.sext(below, edge.type)), address, align=1)
+        builder.store(builder.load(lowered), place, align=1)
 
     return types.none(outcomes, picks, edges, types.int64, remove), generate

@@ -8,6 +8,7 @@ import numpy as np
 
 LANES = 512
 WIDTH = LANES + 8  # of a row of beliefs; a power of two would make the rows collide in the cache
+EDGES_WIDTH = LANES + 32  # of a row of an urn, likewise
 CHUNK = 2**22  # events dealt at once, over all infants: a byte each, so that they stay in the cache
 _SPARE: deque[bytearray] = deque(maxlen=16)
 

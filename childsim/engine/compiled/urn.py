@@ -16,6 +16,7 @@ from childsim.engine.compiled.jit import inline, kernel
 from childsim.engine.compiled.lanes import LANES
 
 NOTHING = -1  # no event for this infant
+FEW_LABELS = 100  # with more, the large urn is quicker
 PLACE, KEY, SIZE, DUE = (row * LANES for row in range(4))  # where each row of a block starts
 ENDLESS = 2**30  # the size of an urn that is drawn from with replacement
 
@@ -60,9 +61,8 @@ class Urn:
         lanes.put(self.table, SIZE // LANES, edges[-1])
         # The upper edge of each outcome but the last, whose row is room for the picks. A vector
         # holds twice as many where 16 bits are enough.
-        self.edges = lanes.table(
-            len(edges), self.infants, np.int16 if edges.max() < 2**15 else int32
-        )
+        size = np.int16 if edges.max() < 2**15 else int32
+        self.edges = lanes.table(len(edges), self.infants, size, lanes.EDGES_WIDTH)
         for row, edge in enumerate(edges[:-1]):
             lanes.put(self.edges, row, edge)
 
@@ -109,8 +109,7 @@ def _deal(
             outcomes[:] = last
             if event >= fewest:
                 _rest_idle(urn, int32(event), int32(top), picks, outcomes)
-            for outcome in range(last):
-                _pass_edges(picks, edges[block, outcome], outcomes, replace)
+            _pass_edges(picks, edges[block], outcomes, replace)
         for i in range(LANES):
             urn[PLACE + i] = later(uint32(urn[PLACE + i]), urn[DUE + i])
             urn[SIZE + i] -= 0 if replace else urn[DUE + i]
@@ -146,10 +145,11 @@ def _rest_idle(
 def _pass_edges(picks: np.ndarray, edges: np.ndarray, outcomes: np.ndarray, replace: bool) -> None:
     """A pick below an edge is an earlier outcome, and unless replaced, leaves one ball fewer."""
     for first in range(0, LANES, SPAN):
+        spans = start(outcomes[first:]), start(picks[first:]), start(edges[0, first:])
         if replace:
-            step_down(start(outcomes), start(picks), start(edges), first, False)
+            step_down(spans[0], spans[1], spans[2], len(edges) - 1, False)
         else:
-            step_down(start(outcomes), start(picks), start(edges), first, True)
+            step_down(spans[0], spans[1], spans[2], len(edges) - 1, True)
 
 
 def relabel(dealt: Outcomes, causes: Outcomes, changes: np.ndarray, out: np.ndarray) -> Outcomes:
