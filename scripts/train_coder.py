@@ -196,7 +196,8 @@ def figures(rows):
 
 def report(title, rows):
     print(f"{title} ({len(rows)} pronouns)")
-    print("  " + "; ".join(f"{name} {value:.3f}" for name, value in figures(rows).items()))
+    for name, value in figures(rows).items():
+        print(f"  {name}: {value:.3f}")
 
 
 def report_calibration(rows):

@@ -3,10 +3,10 @@
 import csv
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from math import exp, log
+from operator import itemgetter
 from pathlib import Path
-from typing import NamedTuple
 
 from childsim.phenomena.anaphoric_one.coder.candidates import Antecedent
 from childsim.phenomena.anaphoric_one.coder.cues import Cues
@@ -19,25 +19,27 @@ Option = tuple[Cues, float, Antecedent]
 Chances = list[tuple[Antecedent, float]]
 
 
-class Ranker(NamedTuple):
-    weights: Mapping[str, Mapping[str, float]]  # by column, then by cue
+class Ranker:
+    def __init__(self, weights: dict[str, Mapping[str, float]]) -> None:
+        self.weights = weights  # by column, then by cue
+        self._odds = lru_cache(maxsize=1 << 15)(self._work_out_odds)
 
     def chances(self, family: str, among_adults: bool, options: Sequence[Option]) -> Chances:
         """The likeliest first. Mentions of one noun add up, under the first that is listed."""
-        if len(options) == 1:
-            return [(options[0][2], 1.0)]
-        weight = self.weights["he" if family == "she" else family].__getitem__
-        adjustment = self.weights["adults"].__getitem__
-        mentions: dict[str | None, Antecedent] = {}
-        scores: dict[str | None, float] = defaultdict(float)
+        nouns: dict[str | None, list] = {}
+        total = 0.0
         for cues, chain, antecedent in options:
+            odds = chain * self._odds(cues, family, among_adults)
             noun = antecedent.noun if antecedent.span else None
-            mentions.setdefault(noun, antecedent)
-            score = sum(map(weight, cues)) + (among_adults and sum(map(adjustment, cues)))
-            scores[noun] += chain * exp(score)
-        total = sum(scores.values())
-        ranked = sorted(scores, key=scores.__getitem__, reverse=True)
-        return [(mentions[noun], scores[noun] / total) for noun in ranked]
+            nouns.setdefault(noun, [antecedent, 0.0])[1] += odds
+            total += odds
+        chances = [(antecedent, odds / total) for antecedent, odds in nouns.values()]
+        chances.sort(key=itemgetter(1), reverse=True)
+        return chances
+
+    def _work_out_odds(self, cues: Cues, family: str, among_adults: bool) -> float:
+        columns = ["he" if family == "she" else family] + ["adults"] * among_adults
+        return exp(sum(self.weights[column][cue] for column in columns for cue in cues))
 
     def doubt(self, signs: Mapping[str, float]) -> float:
         """The chance that a person would disagree on whether a property was mentioned."""
