@@ -8,7 +8,7 @@ from typing import Any
 from childsim import __version__
 from childsim.engine.plan import Plan
 from childsim.learning.inspection import source
-from childsim.learning.phenomenon import Phenomenon
+from childsim.learning.phenomenon import MAX_SETTABLE_TYPES, Phenomenon
 from childsim.learning.settings import Drawn
 from childsim.learning.theory import Theory
 from childsim.results.manifest import FORMAT
@@ -19,12 +19,13 @@ PACKAGES = ("mesa", "numba", "numpy", "pandas", "pyarrow", "scipy")
 
 
 def manifest(planner: Planner, plans: Sequence[Plan]) -> dict[str, Any]:
+    many = planner.phenomenon.brought > MAX_SETTABLE_TYPES  # which the counts name already
     return {
         "format": FORMAT,
         "versions": {"childsim": __version__, "python": platform.python_version()}
         | {name: version(name) for name in PACKAGES},
         "seed": planner.scenario.seed,
-        "phenomenon": described(planner.phenomenon),
+        "phenomenon": described(planner.given_phenomenon if many else planner.phenomenon),
         "period": list(plans[0].environment.period),
         "scenario": stored_scenario(planner),
         "counts": {

@@ -61,10 +61,13 @@ class Planner:
 
     @property
     def tracked(self) -> int:
-        """Unless the user says how many, the groups of a corpus share the room for trajectories."""
-        if self.scenario.by and "tracked" not in self.scenario.model_fields_set:
-            return min(self.scenario.tracked, max(20_000 // sum(map(len, self.corpora)), 10))
-        return self.scenario.tracked
+        """Unless the user says how many, groups and measures share the room for trajectories."""
+        scenario, phenomenon = self.scenario, self.phenomenon
+        if "tracked" in scenario.model_fields_set:
+            return scenario.tracked
+        groups = sum(map(len, self.corpora)) if scenario.by else 1
+        measures = len(phenomenon.measures.keys() | phenomenon.test_items.keys()) or 1
+        return min(scenario.tracked, max(min(20_000 // groups, 100_000 // measures), 10))
 
     @property
     def own_rules(self) -> list[Rule]:

@@ -61,9 +61,10 @@ class Translator:
 
         if function not in self.functions:
             options = INNER | {"error_model": "python", "boundscheck": True, "forceinline": True}
-            self.functions[function] = numba.njit(**options | {"pipeline_class": Pipeline})(
-                positional(function)
-            )
+            # A cached kernel imports its functions' modules, and the user's may not be importable.
+            names, plain = function.__globals__ | {"__name__": __name__}, positional(function)
+            copy = FunctionType(plain.__code__, names, closure=function.__closure__)
+            self.functions[function] = numba.njit(**options | {"pipeline_class": Pipeline})(copy)
         return self.functions[function]
 
     def constant(self, value: Any) -> Any:
