@@ -19,9 +19,9 @@ import pytest
 
 import childsim
 from childsim import InputError, files
-from childsim.corpus import counts_file
 from childsim.corpus.readers import read_transcripts
 from childsim.corpus.sheets.editing import editor as sheet_output
+from childsim.corpus.sources import counts_file
 from childsim.phenomena.anaphoric_one.types import type_named
 from childsim.tables import find_table, number, unpacked_size
 

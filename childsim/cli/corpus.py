@@ -73,10 +73,10 @@ def count(
     from rich.console import Console
     from rich.progress import Progress
 
-    from childsim.corpus.breakdown import breakdown_keys
-    from childsim.corpus.counting import count_corpus
-    from childsim.corpus.counts_file import check_counts_path
+    from childsim.corpus.counts.breakdown import breakdown_keys
+    from childsim.corpus.counts.counting import count_corpus
     from childsim.corpus.readers import TABLES
+    from childsim.corpus.sources.counts_file import check_counts_path
 
     keys = by or []
     if not (child_table or path_pattern or any(path.suffix.lower() in TABLES for path in paths)):
@@ -125,14 +125,14 @@ def count(
 @app.command()
 def cache(clear: Annotated[bool, Option("--clear", help="Empty it.")] = False) -> None:
     """Show where coded transcripts are kept, and how much room they take."""
-    from childsim.corpus.cache import MAX_MB, VARIABLE, folder, shrink
+    from childsim.corpus.coding.cache import MAX_MB, VARIABLE, folder, shrink
 
     size = shrink(0 if clear else MAX_MB * 10**6) / 10**6
     say([f"{folder()}: {size:.1f} MB of {MAX_MB}" if folder() else f"{VARIABLE} turns it off."])
 
 
 def _print_count(summary: dict[str, Any], coder: "Coder") -> None:
-    from childsim.corpus.notes import what_intervals_cover
+    from childsim.corpus.counts.notes import what_intervals_cover
 
     if summary["utterances"]:
         say([f"Transcripts: {len(summary['transcripts']):,}"])

@@ -8,12 +8,22 @@ from typing import Any
 import numpy as np
 
 from childsim.corpus.coder import UNCODED
-from childsim.corpus.intervals import TAIL, gamma_interval, gamma_quantile
-from childsim.corpus.recordings import HeardRecording
+from childsim.corpus.counts.intervals import TAIL, gamma_interval, gamma_quantile
 from childsim.errors import InputError
 from childsim.tables import MAX_NUMBER
 
 FORMAT_1_STATISTIC = "bare_per_modified"  # the only one that format 1 of each file could hold
+
+
+@dataclass(frozen=True)
+class HeardRecording:
+    file: str
+    child: str
+    age: float | None  # in months
+    utterances: int  # those counted, with or without an event
+    types: tuple[str, ...]  # of each event, as spoken; some may be UNCODED
+    lines: tuple[int, ...]
+    texts: tuple[str, ...] = field(default=(), compare=False, repr=False)  # stored only if asked
 
 
 @dataclass(frozen=True)

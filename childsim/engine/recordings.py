@@ -4,8 +4,7 @@ from collections.abc import Container, Sequence
 from itertools import groupby, repeat
 from typing import NamedTuple
 
-from childsim.corpus.distribution import Distribution
-from childsim.corpus.recordings import HeardRecording
+from childsim.corpus.distribution import Distribution, HeardRecording
 from childsim.errors import InputError
 
 AN_HOUR = 0.001  # in months, roughly: how long a recording is taken to last

@@ -8,9 +8,8 @@ from math import floor
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from childsim.corpus import sources
 from childsim.corpus.distribution import Distribution, group_name, statistic_of
-from childsim.corpus.sources import Source
+from childsim.corpus.sources.source import Source, load
 from childsim.engine.environment import IN_ORDER, Household, distributions_in
 from childsim.errors import InputError
 from childsim.learning.phenomenon import Phenomenon
@@ -160,7 +159,7 @@ class Corpora:
         if isinstance(self.counts, StoredCounts) and not built_in:
             self.counts.refuse_unless_named(source.source)
             self.counts.refuse_unless_named(source.child_table or coding.get("child_table"))
-        return sources.load(
+        return load(
             source,
             self.phenomenon,
             coding,

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 from childsim.corpus.distribution import Distribution
-from childsim.corpus.sources import Source
+from childsim.corpus.sources.source import Source
 from childsim.engine.environment import Household, Voice
 from childsim.errors import InputError
 from childsim.learning.settings import as_probabilities

@@ -11,7 +11,7 @@ from pydantic import Field, InstanceOf, ValidationError, field_validator, model_
 
 from childsim import phenomena
 from childsim.corpus.coder import Coder
-from childsim.corpus.sources import Coding, Source
+from childsim.corpus.sources.source import Coding, Source
 from childsim.engine.lineage import Generations
 from childsim.errors import InputError
 from childsim.files import decode, read_bytes

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from childsim.corpus.english.tagger import add_tags, add_trees
 from childsim.corpus.readers import Transcript, read_transcripts
-from childsim.corpus.selection import Selection
+from childsim.corpus.readers.selection import Selection
 from childsim.corpus.utterance import Token
 from childsim.phenomena.anaphoric_one.coder import UNCODED, Choices, code_transcript
 from childsim.phenomena.wh_dependencies.coder import dependencies

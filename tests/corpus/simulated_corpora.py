@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from childsim.corpus.coder import UNCODED, WHOLE_UTTERANCE, Coder
-from childsim.corpus.estimates import estimate
+from childsim.corpus.counts.estimates import estimate
 from childsim.corpus.tally import Coded, Group, Tally
 
 

@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 
 import childsim
 from childsim.cli.corpus import app
-from childsim.corpus import cache, workers
+from childsim.corpus.coding import cache, workers
 
 
 @pytest.fixture

@@ -10,9 +10,9 @@ import pytest
 from typer.testing import CliRunner
 
 from childsim.cli.corpus import app
-from childsim.corpus import inputs
-from childsim.corpus.counting import count_corpus
+from childsim.corpus.counts.counting import count_corpus
 from childsim.corpus.english import tagger
+from childsim.corpus.readers import inputs
 from childsim.errors import InputError
 
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -158,7 +158,7 @@ def test_workers_need_no_main_guard_and_change_nothing(example, tmp_path):
     script = tmp_path / "study.py"
     script.write_text(
         "import json, multiprocessing\n"
-        "from childsim.corpus import counting, workers\n"
+        "from childsim.corpus.coding import workers\nfrom childsim.corpus.counts import counting\n"
         "multiprocessing.set_start_method('spawn')\n"
         "workers._BATCH_BYTES = 1\n"
         f"print(json.dumps(counting.count_corpus({str(corpus)!r}, workers=2).as_json()))\n"

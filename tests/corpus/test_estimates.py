@@ -7,9 +7,9 @@ import pytest
 from scipy.stats import gamma
 
 from childsim.corpus.coder import UNCODED, UNINFORMATIVE, WHOLE_UTTERANCE, Coder
+from childsim.corpus.counts.estimates import estimate, generalises_to
+from childsim.corpus.counts.intervals import gamma_interval
 from childsim.corpus.distribution import Distribution
-from childsim.corpus.estimates import estimate, generalises_to
-from childsim.corpus.intervals import gamma_interval
 from childsim.corpus.tally import Coded, Group, Tally
 
 from .simulated_corpora import DESIGNS, coverage, simulate, wanted

@@ -10,8 +10,8 @@ from typer.testing import CliRunner
 
 import childsim
 from childsim.cli.corpus import app
-from childsim.corpus.counts_file import read_counts
-from childsim.corpus.frames import from_frame
+from childsim.corpus.sources.counts_file import read_counts
+from childsim.corpus.sources.frames import from_frame
 from childsim.errors import InputError
 from childsim.phenomena.anaphoric_one.types import type_named
 

@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 
 import childsim
 from childsim.cli.corpus import app
-from childsim.corpus import workers
+from childsim.corpus.coding import workers
 from childsim.corpus.english import tagger
 from childsim.errors import InputError
 

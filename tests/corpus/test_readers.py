@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from childsim.corpus.counting import count_corpus
+from childsim.corpus.counts.counting import count_corpus
 from childsim.corpus.readers import read_transcripts
 from childsim.errors import InputError
 from childsim.files import decode

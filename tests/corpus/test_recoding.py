@@ -15,7 +15,7 @@ from openpyxl.comments import Comment
 from openpyxl.styles import PatternFill
 
 import childsim
-from childsim.corpus.counting import count_corpus
+from childsim.corpus.counts.counting import count_corpus
 from childsim.errors import InputError
 
 FIXTURES = Path(__file__).parent / "fixtures"

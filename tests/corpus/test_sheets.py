@@ -10,7 +10,7 @@ from nltk.metrics.agreement import AnnotationTask
 from typer.testing import CliRunner
 
 from childsim.cli.corpus import app
-from childsim.corpus.counting import count_corpus
+from childsim.corpus.counts.counting import count_corpus
 from childsim.corpus.sheets.agreement import agree
 from childsim.errors import InputError
 

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import childsim
-from childsim.corpus import counts_file
+from childsim.corpus.sources import counts_file
 from childsim.phenomena.anaphoric_one.types import type_named
 from childsim.scenario.planner import Planner
 from childsim.scenario.scenario import make_scenario

@@ -8,8 +8,8 @@ from typing import Any
 
 from childsim.corpus.readers.grasp import Node, from_grasp
 from childsim.corpus.readers.relations import hang
+from childsim.corpus.readers.selection import seems_foreign
 from childsim.corpus.readers.transcript import Transcript
-from childsim.corpus.selection import seems_foreign
 from childsim.corpus.utterance import Token, Utterance, Word
 from childsim.errors import InputError, unknown
 

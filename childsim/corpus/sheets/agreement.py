@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from childsim.corpus.coder import Coder
-from childsim.corpus.coder_lookup import find_coder
+from childsim.corpus.coding.lookup import find_coder
 from childsim.corpus.sheets.audit.estimator import pools_of
 from childsim.corpus.sheets.columns import SECOND_TYPE
 from childsim.corpus.sheets.corrections import choices_text, coded_rows, persons_type

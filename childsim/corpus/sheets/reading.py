@@ -4,10 +4,10 @@ from collections import Counter
 from pathlib import Path
 
 from childsim.corpus.coder import Coder
-from childsim.corpus.notes import refuse_empty
+from childsim.corpus.counts.notes import refuse_empty
 from childsim.corpus.readers.people import age_in
+from childsim.corpus.readers.selection import Selection
 from childsim.corpus.readers.transcript import UNKNOWN, Transcript
-from childsim.corpus.selection import Selection
 from childsim.corpus.sheets.bookkeeping import CHANGED, FORMAT, RESTORE, checksum
 from childsim.corpus.sheets.columns import is_yes, whole_number
 from childsim.corpus.sheets.corrections import audited_rows, coded_rows

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from childsim import phenomena
 from childsim.corpus.coder import UNCODED, UNINFORMATIVE, Coder
-from childsim.corpus.coder_lookup import find_coder
+from childsim.corpus.coding.lookup import find_coder
 from childsim.corpus.sheets.audit.plan import in_order, make_plan
 from childsim.corpus.sheets.bookkeeping import (
     Bookkeeping,

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from childsim.corpus.sources import Coding
+from childsim.corpus.sources.source import Coding
 from childsim.engine.plan import Plan
 from childsim.errors import InputError, unknown
 from childsim.learning.settings import Setting, shown

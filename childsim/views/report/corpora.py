@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from childsim.corpus.counts.notes import what_intervals_cover
 from childsim.corpus.distribution import Distribution
-from childsim.corpus.notes import what_intervals_cover
 from childsim.views.reporting import ReportTable
 from childsim.views.run_view import RunView
 from childsim.views.words import counted, events, quoted, settings

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from childsim.corpus.coder import Coder
-from childsim.corpus.coder_lookup import find_coder
+from childsim.corpus.coding.lookup import find_coder
 from childsim.corpus.sheets.audit.precision import USUAL_PRECISION, check_precision
 from childsim.corpus.sheets.review.review import Review
 from childsim.errors import InputError

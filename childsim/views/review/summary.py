@@ -8,7 +8,7 @@ from typing import Any
 
 from childsim import __version__
 from childsim.corpus.coder import UNCODED, Coder
-from childsim.corpus.coder_lookup import find_coder
+from childsim.corpus.coding.lookup import find_coder
 from childsim.corpus.sheets.agreement import Agreement, between_people, with_coder
 from childsim.corpus.sheets.audit.estimator import unreached
 from childsim.corpus.sheets.audit.precision import USUAL_PRECISION, CorrectedCount

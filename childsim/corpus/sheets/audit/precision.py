@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from childsim.corpus.coder import UNCODED, UNINFORMATIVE, Coder
-from childsim.corpus.estimates import estimate
+from childsim.corpus.counts.estimates import estimate
 from childsim.corpus.sheets.audit.estimator import Pool, PoolKey, margins, pools_of
 from childsim.corpus.tally import Coded, Group, Tally
 from childsim.errors import InputError

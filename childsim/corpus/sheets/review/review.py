@@ -5,7 +5,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from childsim.corpus.coder import Coder
-from childsim.corpus.counting import count_corpus
+from childsim.corpus.counts.counting import count_corpus
 from childsim.corpus.sheets.bookkeeping import FORMAT, RESTORE
 from childsim.corpus.sheets.columns import (
     ANSWER_NUMBER,

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
-from childsim.corpus.children import (
+from childsim.corpus.readers.children import (
     OWN_COLUMNS,
     ChildTable,
     PathPattern,

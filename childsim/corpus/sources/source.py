@@ -1,4 +1,4 @@
-"""From whatever a user names as a corpus to its distributions."""
+"""A corpus as a scenario gives it, and how it is loaded."""
 
 import json
 from collections.abc import Callable, Sequence
@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import Field, InstanceOf, model_validator
 
-from childsim.corpus import counts_file, frames
 from childsim.corpus.distribution import Distribution, upgraded
-from childsim.corpus.trials import read_trials
+from childsim.corpus.sources import counts_file, frames
+from childsim.corpus.sources.trials import read_trials
 from childsim.errors import InputError, unknown
 from childsim.files import located, version_of
 from childsim.learning.phenomenon import Phenomenon
@@ -18,7 +18,7 @@ from childsim.schema import Listed, Strict, Text
 from childsim.tables import unambiguous
 
 if TYPE_CHECKING:
-    from childsim.corpus.result import CorpusCount
+    from childsim.corpus.counts.result import CorpusCount
 
 
 class Coding(Strict):
@@ -131,7 +131,7 @@ def load(
             _refuse_other_groups(groups, by)
             return _named(groups, source.name)
     if not count:
-        from childsim.corpus.counting import count_corpus  # slow to import
+        from childsim.corpus.counts.counting import count_corpus  # slow to import
 
         choices = coding.pop("choices", {})
         count = count_corpus(
@@ -171,7 +171,7 @@ def _named(groups: list[Distribution], name: str | None) -> list[Distribution]:
 
 
 def _refuse_other_groups(groups: list[Distribution], by: Sequence[str]) -> None:
-    from childsim.corpus.breakdown import label_columns
+    from childsim.corpus.counts.breakdown import label_columns
 
     has = set(groups[0].labels)
     if by and not (has and {*has, "corpus"} == {*label_columns(by, has), "corpus"}):

@@ -8,21 +8,21 @@ from pathlib import Path
 from typing import Any
 
 from childsim.corpus.coder import UNINFORMATIVE, Coder
-from childsim.corpus.coder_lookup import find_coder
-from childsim.corpus.coding import Job
+from childsim.corpus.coding.lookup import find_coder
+from childsim.corpus.coding.one_file import Job
+from childsim.corpus.coding.workers import Progress, code_sources
+from childsim.corpus.counts.notes import refuse_empty, selection_notes
+from childsim.corpus.counts.result import CorpusCount
 from childsim.corpus.english.tagger import usable_mode
-from childsim.corpus.inputs import open_sources
-from childsim.corpus.notes import refuse_empty, selection_notes
 from childsim.corpus.readers import TABLES
-from childsim.corpus.result import CorpusCount
-from childsim.corpus.selection import Selection
+from childsim.corpus.readers.inputs import open_sources
+from childsim.corpus.readers.selection import Selection
 from childsim.corpus.sheets.columns import whole_number
 from childsim.corpus.sheets.corrections import coded_rows, correction_notes
 from childsim.corpus.sheets.reading import refuse_overlap, tally_sheets
 from childsim.corpus.sheets.sheet import Sheet, read_sheet
 from childsim.corpus.sheets.writing import complete_rows, sheet_to_write, write_sheet
 from childsim.corpus.tally import RecordedEvent, Row, Tally
-from childsim.corpus.workers import Progress, code_sources
 from childsim.errors import InputError
 from childsim.files import located, version_of
 

@@ -127,7 +127,7 @@ def _checksum(key: str, data: bytes) -> bytes:
 @cache
 def _installed() -> str:
     """childsim's own code and word lists, and the libraries that read and tag."""
-    package, parts = Path(__file__).parent.parent, [sys.version.encode()]
+    package, parts = Path(__file__).parents[2], [sys.version.encode()]
     for pattern in ("*.py", "corpus/**/*.*", "phenomena/**/*.*"):
         paths = sorted(package.glob(pattern))
         parts += [path.read_bytes() for path in paths if path.is_file() and path.suffix != ".pyc"]

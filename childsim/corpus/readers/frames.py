@@ -10,11 +10,11 @@ from typing import Any
 import pandas as pd
 
 from childsim.corpus import readers
-from childsim.corpus.children import OWN_COLUMNS, facts_of
 from childsim.corpus.english.tagger import add_tags, add_trees, usable_mode
-from childsim.corpus.inputs import open_sources, unread
+from childsim.corpus.readers.children import OWN_COLUMNS, facts_of
+from childsim.corpus.readers.inputs import open_sources, unread
+from childsim.corpus.readers.selection import Selection
 from childsim.corpus.readers.transcript import REPEATED, Problem, Transcript
-from childsim.corpus.selection import Selection
 from childsim.corpus.utterance import Utterance
 from childsim.errors import InputError
 

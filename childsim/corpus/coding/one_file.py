@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 from childsim.corpus.coder import UNCODED, UNINFORMATIVE, CodedTranscript, Coder
 from childsim.corpus.english.tagger import add_tags, add_trees, lacks_tags
-from childsim.corpus.inputs import unread
 from childsim.corpus.readers import Problem, Transcript, read_transcripts
 from childsim.corpus.readers.childes_db import COLUMNS
-from childsim.corpus.selection import Selection, keep_language
+from childsim.corpus.readers.inputs import unread
+from childsim.corpus.readers.selection import Selection, keep_language
 from childsim.corpus.sheets.rows import new_rows
 from childsim.corpus.tally import Coded, Group, Read, RecordedEvent, Tally, digest
 from childsim.errors import InputError

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from childsim.corpus.coder import UNCODED, WHOLE_UTTERANCE, Coder
+from childsim.corpus.counts.estimates import unshared
 from childsim.corpus.english.tagger import HOW_TO_INSTALL, installed
-from childsim.corpus.estimates import unshared
+from childsim.corpus.readers.selection import Selection
 from childsim.corpus.readers.transcript import EXCLUDED, FOREIGN, REPEATED
-from childsim.corpus.selection import Selection
 from childsim.corpus.tally import Coded, Tally
 from childsim.errors import InputError
 from childsim.tables import plain_name

@@ -12,7 +12,7 @@ from difflib import get_close_matches
 from functools import cache
 from typing import Any, NamedTuple
 
-from childsim.corpus.own_coder import FunctionCoder
+from childsim.corpus.coding.own_coder import FunctionCoder
 from childsim.corpus.utterance import Utterance, Word
 from childsim.errors import InputError
 

@@ -5,10 +5,10 @@ from concurrent.futures import BrokenExecutor
 from itertools import chain
 from typing import NamedTuple
 
-from childsim.corpus.cache import Cache
-from childsim.corpus.coding import Job, code_file
-from childsim.corpus.inputs import InputFile
+from childsim.corpus.coding.cache import Cache
+from childsim.corpus.coding.one_file import Job, code_file
 from childsim.corpus.readers import CONLLU
+from childsim.corpus.readers.inputs import InputFile
 from childsim.corpus.tally import Tally
 from childsim.errors import InputError
 

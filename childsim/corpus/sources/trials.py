@@ -5,8 +5,7 @@ from collections.abc import Callable
 from itertools import groupby
 from pathlib import Path
 
-from childsim.corpus.distribution import Distribution
-from childsim.corpus.recordings import HeardRecording
+from childsim.corpus.distribution import Distribution, HeardRecording
 from childsim.errors import InputError
 from childsim.tables import find_table, number
 

@@ -8,7 +8,7 @@ from operator import attrgetter
 import numpy as np
 
 from childsim.corpus.coder import UNCODED, WHOLE_UTTERANCE, Coder
-from childsim.corpus.intervals import Spread, clustered_interval, gamma_interval, jackknife
+from childsim.corpus.counts.intervals import Spread, clustered_interval, gamma_interval, jackknife
 from childsim.corpus.sheets.audit.estimator import adjusted
 from childsim.corpus.tally import Coded, Group, Tally
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from childsim import phenomena
 from childsim.corpus.coder import CodedTranscript, Coder
-from childsim.corpus.patterns import PatternCoder
+from childsim.corpus.coding.patterns import PatternCoder
 from childsim.corpus.utterance import Utterance
 from childsim.errors import InputError, unknown
 from childsim.learning.own_code import OwnCode, key

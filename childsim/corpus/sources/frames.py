@@ -5,8 +5,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from childsim.corpus.counts_file import NUMBERS, from_rows, in_groups
 from childsim.corpus.distribution import Distribution, group_name, noting_left_out
+from childsim.corpus.sources.counts_file import NUMBERS, from_rows, in_groups
 from childsim.errors import InputError
 from childsim.tables import plain_name, unambiguous
 
@@ -15,7 +15,7 @@ _OF_THE_SAMPLE = ("utterances", "uncoded", "unshared", "recordings", "children",
 
 def count_sheet(frame: Any) -> Any:
     """Counts a coding sheet that was corrected as a frame."""
-    from childsim.corpus.counting import count_corpus
+    from childsim.corpus.counts.counting import count_corpus
 
     with TemporaryDirectory() as folder:
         frame.to_csv(path := Path(folder, "sheet.csv"), index=False)

@@ -1,21 +1,10 @@
 """Events in the order in which a child heard them."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
 from math import inf
 
+from childsim.corpus.distribution import HeardRecording
 from childsim.corpus.tally import Group, RecordedEvent, Recording, Tally
-
-
-@dataclass(frozen=True)
-class HeardRecording:
-    file: str
-    child: str
-    age: float | None  # in months
-    utterances: int  # those counted, with or without an event
-    types: tuple[str, ...]  # of each event, as spoken; some may be UNCODED
-    lines: tuple[int, ...]
-    texts: tuple[str, ...] = field(default=(), compare=False, repr=False)  # stored only if asked
 
 
 def in_order(tally: Tally) -> tuple[HeardRecording, ...]:

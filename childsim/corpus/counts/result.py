@@ -9,15 +9,15 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from childsim.corpus import counts_file
-from childsim.corpus.breakdown import Labels, split
 from childsim.corpus.coder import UNCODED, UNINFORMATIVE, Coder
-from childsim.corpus.distribution import Distribution, group_name, noting_left_out
-from childsim.corpus.estimates import Estimate, estimate, generalises_to, unshared
-from childsim.corpus.notes import UNNAMED, coding_notes, input_notes, why_uncoded
+from childsim.corpus.counts.breakdown import Labels, split
+from childsim.corpus.counts.estimates import Estimate, estimate, generalises_to, unshared
+from childsim.corpus.counts.notes import UNNAMED, coding_notes, input_notes, why_uncoded
+from childsim.corpus.counts.order import in_order
+from childsim.corpus.distribution import Distribution, HeardRecording, group_name, noting_left_out
 from childsim.corpus.readers.transcript import UNKNOWN, Problem
-from childsim.corpus.recordings import HeardRecording, in_order
 from childsim.corpus.sheets.writing import as_table
+from childsim.corpus.sources import counts_file
 from childsim.corpus.tally import Coded, Row, Tally
 from childsim.errors import InputError
 

@@ -1,0 +1,1 @@
+"""Running a coder over files: which coder, and in which processes or from the cache."""

@@ -1,0 +1,1 @@
+"""From coded words to counts, with their intervals, breakdowns and notes."""
