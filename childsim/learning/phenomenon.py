@@ -156,6 +156,17 @@ class Phenomenon(Findable):
         return [(kind, event) for kind, event in typed if kind in self.types]
 
     @cached_property
+    def one_event_per_type(self) -> bool:
+        """Whether its type tells all about an event, even one that was misperceived."""
+        if len(self.repertoire) == len(self.types):
+            return True
+        pairs = ((event, self.examples[kind][0]) for kind, event in self.perceivable)
+        try:
+            return self.wordings.max() == 1 and all(event == first for event, first in pairs)
+        except ValueError:  # events that hold numpy arrays can't be compared
+            return False
+
+    @cached_property
     def mistakes(self) -> dict[str, str]:
         """The type that each is taken for when it is misperceived."""
         if not self.misperceive:

@@ -14,7 +14,7 @@ from childsim.views.reporting import reporting
 from childsim.views.terminal import console, table
 from childsim.views.words import counted, events, interval, number
 
-SHOWN_GENERATIONS = 11
+SHOWN_GENERATIONS, SHOWN_TYPES = 11, 8
 CELL_WIDTH = 12  # characters
 
 
@@ -29,6 +29,8 @@ def as_json(results: Results) -> dict[str, Any]:
     for name in "acquired", "reversals":
         if len(frame := getattr(results, name)):
             found[name] = records(frame)
+    if len(verdicts := _verdicts(results)):
+        found["verdicts"] = records(verdicts)
     return found | {"seed": results.scenario.seed, "notes": results.notes}
 
 
@@ -51,6 +53,8 @@ def show(results: Results) -> None:
         _show_groups(results)
     else:
         _show_populations(results)
+    if len(verdicts := _verdicts(results)):
+        _show_verdicts(results, verdicts)
     if len(results.acquired) and (scenario.success or scenario.period or scenario.follow_age):
         _show_acquisition(results)
     if scenario.generations:
@@ -64,6 +68,23 @@ def _criterion(results: Results) -> Criterion | None:
     if success := results.scenario.success:
         return Criterion.read(success)
     return reporting(results.phenomenon).criterion(results.phenomenon)
+
+
+def _verdicts(results: Results) -> pd.DataFrame:
+    """Wherever they can't be read off one number: for groups, or for several conditions."""
+    criterion, manifest = _criterion(results), results.manifest
+    grouped = any(each.get("labels") for each in manifest["populations"])
+    if not criterion or not (grouped or criterion.measures[1:]):
+        return pd.DataFrame()
+    cell = ["learner", "corpus"]
+    return criterion.judged(results.summary, cell)[[*cell, "verdict"]]
+
+
+def _show_verdicts(results: Results, verdicts: pd.DataFrame) -> None:
+    out = console()
+    out.print(f"\nWhether {_criterion(results)}", style="bold")
+    out.print(_grid(verdicts, lambda row: row["verdict"]))
+    out.print("A verdict goes by the means' 95% intervals, and is unclear where they don't decide.")
 
 
 def _without_variants(results: Results) -> Results:
@@ -137,12 +158,16 @@ def _show_populations(results: Results) -> None:
         f"\nWhat they believe at {end:g} months (mean, its 95% interval, ± sd over infants)",
         style="bold",
     )
-    names = max(len(results.label(*each)) for each in results.means.index)
-    fits = min(names, 24) + CELL_WIDTH * len(measures) <= out.width
+    longest = max(len(results.label(*each)) for each in results.means.index)
+    fits = min(longest, 24) + CELL_WIDTH * len(measures) <= out.width
     out.print(_side_by_side(results, measures) if fits else _one_under_another(results))
     out.print()
+    alike: dict[str, list[str]] = {}
     for name in measures:
-        out.print(f"{name:10} {phenomenon.describe(name).meaning}")
+        alike.setdefault(phenomenon.describe(name).meaning, []).append(name)
+    for meaning, (first, *others) in alike.items():
+        names = f"{first} and {counted(len(others), 'other')}:" if others else first
+        out.print(f"{names:10} {meaning}")
 
 
 def _intake(results: Results) -> list[list[str]]:
@@ -159,7 +184,11 @@ def _intake(results: Results) -> list[list[str]]:
 def _inputs(results: Results) -> list[str]:
     hearers: dict[tuple[str, str], list[str]] = {}
     for (learner, corpus), rows in results.intake.groupby(["learner", "corpus"], sort=False):
-        counts = (f"{events(n)} {kind}" for kind, n in zip(rows.type, rows.heard, strict=True))
+        shown = rows if len(rows) <= SHOWN_TYPES else rows.nlargest(SHOWN_TYPES, "heard")
+        counts = [f"{events(n)} {kind}" for kind, n in zip(shown.type, shown.heard, strict=True)]
+        if rarer := len(rows) - len(shown):
+            rest = rows.heard.drop(shown.index).sum()
+            counts.append(f"and {events(rest)} of {counted(rarer, 'rarer type')}")
         hearers.setdefault((str(corpus), ", ".join(counts)), []).append(str(learner))
     corpora = [corpus for corpus, _ in hearers]
     return [

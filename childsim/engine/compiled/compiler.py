@@ -49,7 +49,7 @@ def store_for(rule: Rule, phenomenon: Phenomenon, state: Layout) -> Any:
 
 def has_wordings(rule: Rule, phenomenon: Phenomenon) -> bool:
     """Whether what the rule is given depends on more than the event's type."""
-    return rule.reads_event and len(phenomenon.repertoire) > len(phenomenon.types)
+    return rule.reads_event and not phenomenon.one_event_per_type
 
 
 @compiling()

@@ -23,6 +23,12 @@ Panels = dict[str, list[PopulationResults]]  # by learner
 def charts(run: RunView) -> Iterator[Chart]:
     learners = [(k, [x for x in own if not x.variant]) for k, own in run.by_learner.items()]
     noun, plural = run.group_noun
+    judged = run.criterion.measures[:PANELS] if run.criterion else []
+    for learner, own in learners if judged[1:] else ():
+        if all(map(own[0].has, judged)):
+            note = f"{learner}: mean of {run.who(run.size)} and its 95% interval, {run.when}"
+            title = f"Each condition of success, for each {noun}: {learner}"
+            yield Chart("conditions", title, f"{note}.", _conditions(run, own, judged, note))
     for first in range(0, len(learners), PANELS):
         panels = dict(learners[first : first + PANELS])
         note = f"Mean of {run.who(run.size)} and its 95% interval, sorted by the mean over learners"
@@ -42,6 +48,16 @@ def charts(run: RunView) -> Iterator[Chart]:
             )
             title = f"Age of acquisition for each {noun}"
             yield Chart("acquisition", title, f"{note}.", _acquisition(run, panels, note))
+
+
+def _conditions(
+    run: RunView, own: list[PopulationResults], measures: list[str], note: str
+) -> Figure:
+    tables = [pd.DataFrame({x.corpus: x.summary.loc[name] for x in own}).T for name in measures]
+    figure = _sorted_rows(tables, largest_first=True)
+    for axes, name in zip(figure.axes, measures, strict=True):
+        marks.measure_scale(axes, "x", run, name, own)
+    return marks.legend(figure, note)
 
 
 def _outcomes(run: RunView, panels: Panels, note: str) -> Figure:
