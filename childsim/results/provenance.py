@@ -3,6 +3,7 @@
 import platform
 from collections.abc import Sequence
 from importlib.metadata import version
+from itertools import islice
 from typing import Any
 
 from childsim import __version__
@@ -19,13 +20,12 @@ PACKAGES = ("mesa", "numba", "numpy", "pandas", "pyarrow", "scipy")
 
 
 def manifest(planner: Planner, plans: Sequence[Plan]) -> dict[str, Any]:
-    many = planner.phenomenon.brought > MAX_SETTABLE_TYPES  # which the counts name already
     return {
         "format": FORMAT,
         "versions": {"childsim": __version__, "python": platform.python_version()}
         | {name: version(name) for name in PACKAGES},
         "seed": planner.scenario.seed,
-        "phenomenon": described(planner.given_phenomenon if many else planner.phenomenon),
+        "phenomenon": described(planner.phenomenon),
         "period": list(plans[0].environment.period),
         "scenario": stored_scenario(planner),
         "counts": {
@@ -63,7 +63,8 @@ def described(phenomenon: Phenomenon) -> dict[str, Any]:
     return {
         "name": phenomenon.name,
         "title": phenomenon.title,
-        "types": dict(phenomenon.types),
+        # Where there are more, the counts name them all.
+        "types": dict(islice(phenomenon.types.items(), MAX_SETTABLE_TYPES)),
         "measures": {name: each._asdict() for name, each in phenomenon.measures.items()},
         "success": phenomenon.success,
     }

@@ -32,7 +32,7 @@ from childsim.schema import one_line
 from childsim.tables import as_text
 
 ALWAYS, OPTIONAL = ("generations", "trajectories"), ("acquisition", "acquired", "reversals", "log")
-MAX_MANIFEST_MB = 200
+MAX_MANIFEST_MB = 1000  # a million types take about 50 for the counts, and for each learner
 
 
 @dataclass(repr=False, eq=False)
