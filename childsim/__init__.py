@@ -23,6 +23,8 @@ _HOMES = {
     "Sweep": "experiments.sweeps.sweep",
     "search_filters": "experiments.searches.filters",
     "search_threshold": "experiments.searches.threshold",
+    "fit": "experiments.fitting.fit",
+    "sensitivity": "experiments.sensitivity",
     "figures": "views.figures",
     "Explainer": "views.chain.explainer",
     "Reporting": "views.reporting",

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from childsim import __version__
-from childsim.cli import corpus, experiments, report, review, run, view
+from childsim.cli import corpus, experiments, fitting, report, review, run, view
 from childsim.errors import InputError
 from childsim.phenomena import COMMANDS
 
@@ -37,6 +37,8 @@ app.command()(view.view)
 app.command()(experiments.sweep)
 app.command()(experiments.search_filters)
 app.command()(experiments.search_threshold)
+app.command()(fitting.fit)
+app.command()(fitting.sensitivity)
 for name, about in COMMANDS.items():
     _add_unloaded(name, *about)
 corpus.app.command()(review.review)

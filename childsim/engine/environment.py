@@ -44,6 +44,13 @@ class Replicates(NamedTuple):
     unseen: bool = False  # types that were never seen are drawn too
 
 
+@dataclass(frozen=True, eq=False)
+class PerReplicate:
+    """A setting's values, or a corpus's counts by type. The last axis is the replicates."""
+
+    values: np.ndarray
+
+
 @dataclass(frozen=True)
 class Environment:
     """Learners in equal environments hear the same events."""
@@ -56,6 +63,7 @@ class Environment:
     seed: int
     period: tuple[float, float]  # the first and last age of learning, in months
     replicates: Replicates = Replicates()
+    chosen_counts: tuple[PerReplicate, ...] = ()  # of each distribution, in place of draws
 
     def uniform(self, purpose: str, infants: np.ndarray) -> np.ndarray:
         return streams.uniform(self.seed, purpose, self._identities(infants))
@@ -64,7 +72,11 @@ class Environment:
         return streams.stream(self.seed, purpose, self._identities(infants))
 
     def draw(self, settings: Mapping[str, Value], generation: int, infants: np.ndarray) -> Any:
-        return streams.draw_settings(settings, self.seed, generation, self._identities(infants))
+        drawn = streams.draw_settings(settings, self.seed, generation, self._identities(infants))
+        for name, value in settings.items():
+            if isinstance(value, PerReplicate):
+                setattr(drawn, name, value.values[infants // self.replicates.size])
+        return drawn
 
     def _identities(self, infants: np.ndarray) -> np.ndarray:
         count, size, paired, _ = self.replicates
@@ -157,7 +169,7 @@ class Environment:
             total = in_order(expected.reshape(-1, width))
             expected = expected / np.where(total > 0, total, 1) * settings.events
         expected *= settings.talk * np.array([each.talk for each in self.households])[families]
-        if self.replicates.count:  # a plausible count may pass the limit where the real one didn't
+        if self.replicates.count and not self.chosen_counts:  # a plausible count may pass the limit
             expected /= np.maximum(in_order(expected.reshape(-1, width)) / MAX_EVENTS, 1)
         if (most := expected.sum(axis=(0, 1, 2)).max()) > MAX_EVENTS + 0.5:
             raise InputError(
@@ -179,7 +191,9 @@ class Environment:
         number, numbers = self.distributions.index(corpus), self.phenomenon.numbers
         counts = self._found[number][:, None]
         if corpus.utterances is not None:
-            if self.replicates.count:
+            if self.chosen_counts:
+                counts = self.chosen_counts[number].values[:, infants // self.replicates.size]
+            elif self.replicates.count:
                 counts = self._plausible(number, infants // self.replicates.size)
             elif self.resample:
                 counts = self._resampled(number, infants)

@@ -59,11 +59,11 @@ def draw_settings(
     values: dict[str, Any] = dict(settings)
     for name, value in settings.items():
         if isinstance(value, Drawn):
-            values[name] = _quantile(value, uniform(seed, f"setting {name} {generation}", infants))
+            values[name] = quantile(value, uniform(seed, f"setting {name} {generation}", infants))
     return SimpleNamespace(**values)
 
 
-def _quantile(drawn: Drawn, u: np.ndarray) -> np.ndarray:
+def quantile(drawn: Drawn, u: np.ndarray) -> np.ndarray:
     if drawn.distribution == "choice":
         return np.array(drawn.parameters)[(u * len(drawn.parameters)).astype(int)]
     from scipy import special

@@ -28,6 +28,7 @@ class Batch:
     generation: int = 1
     grammars: Sequence[np.ndarray] | None = None
     success: Criterion | None = None  # for ages of acquisition
+    ages: Sequence[float] = ()  # at which to track, in place of the usual ones; the last is the end
 
 
 class Part(NamedTuple):
@@ -55,7 +56,7 @@ def run_batch(batch: Batch, report: Callable[[float], None] = lambda share: None
     period = batch.plans[0].environment.period
     followed = batch.infants[0] < ACQUISITION_OF or batch.plans[0].environment.replicates.count
     success = batch.success if followed else None
-    ages = tracked_ages(period) if tracking or slow or success else [period[1]]
+    ages = batch.ages or (tracked_ages(period) if tracking or slow or success else [period[1]])
     snapshots: list[list[Columns]] = [[] for _ in batch.plans]
     since: dict[Beliefs, Any] = {}
     for age in ages:

@@ -55,6 +55,7 @@ def simulate(
     engine: str = "compiled",
     workers: int | None = None,
     tracked: int = 0,
+    ages: Sequence[float] = (),
     every_age: Sequence[str] = (),
     intervals: bool = True,
     success: Criterion | None = None,
@@ -70,6 +71,7 @@ def simulate(
     """
     _refuse_absurd(plans, engine)
     driver = _Driver(engine, threads_for(engine, workers), every_age, success, derive, progress)
+    driver.ages = ages
     driver.expect(plans, replicates.cost if intervals else lambda plan: 0)
     outcomes = [Outcome(plan) for plan in plans]
     rows: list[dict[replicates.Moment, dict[str, float]]] = [{} for _ in plans]
@@ -122,6 +124,7 @@ class _Driver:
     derive: Derive | None
     progress: Progress | None
     grammars: list[np.ndarray] = field(default_factory=list)  # of the latest caregivers
+    ages: Sequence[float] = ()  # at which infants are tracked, if not the usual ones
     total: float = 1
     done: float = 0
     stopped: bool = False
@@ -140,7 +143,9 @@ class _Driver:
             learnt: list[list[Any]] = [[] for _ in plans]
             last = generation == lineage.count
             given = {"engine": engine or self.engine, "generation": generation}
-            given |= {"tracked": tracked, "success": self.success} if last else {}
+            given |= (
+                {"tracked": tracked, "success": self.success, "ages": self.ages} if last else {}
+            )
             with closing(self._batches(plans, learnt, given)) as parts:
                 yield generation, parts
             if not last:

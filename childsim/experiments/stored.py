@@ -28,13 +28,15 @@ KINDS = {
     "sweep": "childsim.experiments.sweeps.sweep:Sweep",
     "filter search": "childsim.experiments.searches.filters:FilterSearch",
     "threshold search": "childsim.experiments.searches.threshold:ThresholdSearch",
+    "fit": "childsim.experiments.fitting.fit:Fit",
+    "sensitivity analysis": "childsim.experiments.sensitivity:Sensitivity",
 }
 HARMLESS = {"engine", "workers", "code"}  # these change no number
 REDEFINED_SINCE_FORMAT_1 = ("ci_low", "ci_high", "adult")
 
 
 def load(folder: str | Path, *, code: Any = None) -> Any:
-    """Opens the folder of a run, a sweep or a search. This runs no code."""
+    """Opens the folder of a run or an experiment. This runs no code."""
     folder = expanded(folder)
     manifest = read_manifest(folder)
     if manifest.get("kind") not in KINDS:
@@ -53,7 +55,7 @@ def rerun(
     progress: Progress | None = None,
     **options: Unpack[Options],
 ) -> Any:
-    """Repeats a run, a sweep or a search from its own scenario and counts, without the corpus.
+    """Repeats a run or an experiment from its own scenario and counts, without the corpus.
 
     `options` are laid over the scenario. With `out`, the results are saved in that new folder.
     It warns if the numbers should have come out the same, and any stored table differs.
@@ -73,7 +75,7 @@ def rerun(
     elif cluster is None:
         new = run_planned(Planner(scenario, counts), out=out, progress=progress)
     else:
-        raise InputError("a cluster runs sweeps and searches, not a single run")
+        raise InputError("a cluster runs sweeps, searches and fits, not a single run")
     if check and options.keys() <= HARMLESS and (why := difference(old, new)):
         warnings.warn(why, stacklevel=2)
     return new

@@ -9,6 +9,7 @@ from childsim.learning.settings import VARIED, shown
 from childsim.scenario.planner import Planner
 
 MANY = 8  # corpora. Past this, each one's own figures are left to the tables.
+ALLOWS_FOR_SAMPLE = "Each 95% interval allows for the corpus being only a sample of such speech."
 
 
 def notes(plans: Sequence[Plan]) -> list[str]:
@@ -47,7 +48,7 @@ def cautions(planner: Planner, plans: Sequence[Plan]) -> Iterator[str]:
     if planner.scenario.population == 1:
         yield "One infant shows nothing of how infants differ."
     if any(plan.environment.samples for plan in plans):
-        yield "Each 95% interval allows for the corpus being only a sample of such speech."
+        yield ALLOWS_FOR_SAMPLE
     if planner.lineage.branches:
         yield (
             "Whole communities drift, so the mean is that of one community, and its interval "

@@ -7,7 +7,9 @@ from typing import Any
 from childsim.experiments.cells.folder import read_manifest
 from childsim.experiments.findings import Findings
 from childsim.files import new_folder
+from childsim.views.experiments.of_fit import fit_charts
 from childsim.views.experiments.of_searches import filter_charts, threshold_charts
+from childsim.views.experiments.of_sensitivity import sensitivity_charts
 from childsim.views.experiments.of_sweep import MAX_DRAWN_CELLS, sweep_charts
 from childsim.views.figures.chart import Chart, save_charts
 
@@ -15,6 +17,8 @@ CHARTS: dict[str, Any] = {
     "sweep": sweep_charts,
     "filter search": filter_charts,
     "threshold search": threshold_charts,
+    "fit": fit_charts,
+    "sensitivity analysis": sensitivity_charts,
 }
 
 

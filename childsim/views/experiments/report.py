@@ -1,4 +1,4 @@
-"""The report of a sweep or a search."""
+"""The report of an experiment."""
 
 import shlex
 from collections.abc import Iterator
@@ -9,13 +9,17 @@ import pandas as pd
 from childsim.errors import InputError
 from childsim.experiments.criterion import FAILS, SUCCEEDS, UNCLEAR
 from childsim.experiments.findings import Findings
+from childsim.experiments.fitting.fit import Fit
 from childsim.experiments.searches.filters import SEARCH, FilterSearch
 from childsim.experiments.searches.threshold import ThresholdSearch
+from childsim.experiments.sensitivity import Sensitivity
 from childsim.experiments.sweeps.sweep import Sweep
 from childsim.learning.settings import shown
 from childsim.results.manifest import population_names
 from childsim.scenario.scenario import make_scenario
 from childsim.views.experiments.charts import experiment_charts
+from childsim.views.experiments.fit_words import fit_findings, fit_methods
+from childsim.views.experiments.sensitivity_words import sensitivity_findings, sensitivity_methods
 from childsim.views.experiments.tables import roles, tables_of
 from childsim.views.report.shell import Report
 from childsim.views.reporting import Finding, ReportTable
@@ -30,8 +34,16 @@ def experiment_report(result: Findings, folder: str) -> Report:
     if result.KIND not in WRITERS:
         raise InputError(f"a {result.KIND} has no report; childsim.figures draws it")
     manifest, charts = result.manifest, experiment_charts(result)
-    title, headline, method, found = WRITERS[result.KIND](result)
+    title, headline, methods, found = WRITERS[result.KIND](result)
     infants = counted(make_scenario(manifest["scenario"]).population, "infant")
+    if "success" in manifest:
+        methods.append(
+            f"A population succeeds if {result.criterion} over the whole 95% interval of the mean. "
+            "It fails if the interval rules that out, and is unclear otherwise. Each interval is "
+            "for one population at a time."
+        )
+    else:  # it takes as many as it needs
+        infants = f"at least {infants}"
     seed = "" if "seed" in manifest.get("vary", ()) else f" (seed {manifest['seed']})"
     command = ["childsim", "rerun", shlex.quote(folder or "results")]
     command += ["--code YOUR_RULES.py"] * bool(manifest["own_rules"])
@@ -46,10 +58,8 @@ def experiment_report(result: Findings, folder: str) -> Report:
         methods=[
             f"We used childsim {manifest['versions']['childsim']}, with {infants} in each "
             f"population{seed}. A learner is a filter, which chooses the events to learn from, "
-            f"and an update rule. {method}",
-            f"A population succeeds if {result.criterion} over the whole 95% interval of the mean. "
-            "It fails if the interval rules that out, and is unclear otherwise. Each interval is "
-            "for one population at a time.",
+            f"and an update rule. {methods[0]}",
+            *methods[1:],
         ],
         method_tables=[_learners(result)],
         code={f"The rule {name}": code for name, code in manifest["own_rules"].items() if code},
@@ -59,7 +69,7 @@ def experiment_report(result: Findings, folder: str) -> Report:
     )
 
 
-Words = tuple[str, str, str, list[Finding]]  # the title, the headline, the method and the findings
+Words = tuple[str, str, list[str], list[Finding]]  # the title, headline, methods and findings
 
 
 def _of_sweep(sweep: Sweep) -> Words:
@@ -80,7 +90,7 @@ def _of_sweep(sweep: Sweep) -> Words:
     method = "A cell is one learner on one corpus"
     method += f", at one combination of {listed(ranges)}." if ranges else "."
     headline = f"Learning {_tally(cells, 'cell')}."
-    return f"Where {sweep.criterion}", headline, method, found
+    return f"Where {sweep.criterion}", headline, [method], found
 
 
 def _of_filters(search: FilterSearch) -> Words:
@@ -92,7 +102,7 @@ def _of_filters(search: FilterSearch) -> Words:
         )
     method = "Each rule was paired with a filter for every set of the event types in its input."
     headline = f"Learning {_tally(search.sets, 'set')}."
-    return f"Which filters give {search.criterion}", headline, method, found
+    return f"Which filters give {search.criterion}", headline, [method], found
 
 
 def _of_thresholds(search: ThresholdSearch) -> Words:
@@ -110,7 +120,19 @@ def _of_thresholds(search: ThresholdSearch) -> Words:
         f"We tried {len(scan)} values of {span}, and then narrowed each change between failure and "
         f"success by repeated halving. Success was judged at {manifest['by_age']:g} months."
     )
-    return f"What value of {setting} gives {search.criterion}", headline, method, found
+    return f"What value of {setting} gives {search.criterion}", headline, [method], found
+
+
+def _of_fit(fit: Fit) -> Words:
+    title = "Which learner fits the data" if len(fit.learners) > 1 else "A learner fitted to data"
+    return title, " ".join(fit.conclusions), fit_methods(fit), fit_findings(fit)
+
+
+def _of_sensitivity(result: Sensitivity) -> Words:
+    found = sensitivity_findings(result)
+    headline = f"For {found[0].subject}: {found[0].text}"
+    title = f"What matters to {listed(result.spread.measure.unique()[:MAX_NAMED])}"
+    return title, headline, sensitivity_methods(result), found
 
 
 def _crossings(rows: pd.DataFrame, span: str) -> Iterator[str]:
@@ -157,4 +179,6 @@ WRITERS: dict[str, Any] = {
     "sweep": _of_sweep,
     "filter search": _of_filters,
     "threshold search": _of_thresholds,
+    "fit": _of_fit,
+    "sensitivity analysis": _of_sensitivity,
 }

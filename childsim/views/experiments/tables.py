@@ -9,21 +9,28 @@ import pandas as pd
 
 from childsim.experiments.criterion import FAILS, SUCCEEDS
 from childsim.experiments.findings import Findings
+from childsim.experiments.fitting.fit import Fit
 from childsim.experiments.searches.filters import NO_SUCCESS, SEARCH, FilterSearch
 from childsim.experiments.searches.threshold import ThresholdSearch
+from childsim.experiments.sensitivity import Sensitivity
 from childsim.experiments.sweeps.sweep import Sweep
 from childsim.learning.settings import shown
 from childsim.results.manifest import population_names
 from childsim.scenario.scenario import make_scenario
+from childsim.views.experiments.fit_words import fit_json, fit_tables
+from childsim.views.experiments.sensitivity_words import sensitivity_findings, sensitivity_tables
 from childsim.views.reporting import ReportTable
 from childsim.views.terminal import console, table
 
 SHOWN_CELLS, SHOWN_SETS, SHOWN_VALUES = 60, 16, 9
-ABOUT = ("success", "seed", "cells", "vary", "notes")
+ABOUT = ("success", "seed", "cells", "vary", "ranges", "notes")
 
 
 def json_text(result: Findings) -> Iterator[str]:
     """One object, a line at a time, since a sweep's may be larger than memory."""
+    if isinstance(result, Fit):
+        yield json.dumps(fit_json(result), indent=1, allow_nan=False) + "\n"
+        return
     about = {key: result.manifest[key] for key in ABOUT if key in result.manifest}
     yield json.dumps(about, indent=1).removesuffix("\n}")
     for name in result.TABLES:
@@ -37,15 +44,23 @@ def json_text(result: Findings) -> Iterator[str]:
 
 
 def show(result: Any) -> None:
-    scenario = make_scenario(result.manifest["scenario"])
-    seed = "" if "seed" in result.manifest.get("vary", ()) else f" (seed {scenario.seed})"
-    console().print(f"{scenario.population:,} infants for each learner{seed}")
+    console().print(*_first_lines(result), sep="\n")
     for each in tables_of(result):
         console().print(f"\n{each.title}", style="bold")
         console().print(table(each.headers, each.rows))
         if each.note:
             console().print(each.note)
     console().print("", *result.notes, sep="\n")
+
+
+def _first_lines(result: Any) -> list[str]:
+    if isinstance(result, Fit):
+        return result.conclusions
+    if isinstance(result, Sensitivity):
+        return [f"{each.subject}: {each.text}" for each in sensitivity_findings(result)]
+    scenario = make_scenario(result.manifest["scenario"])
+    seed = "" if "seed" in result.manifest.get("vary", ()) else f" (seed {scenario.seed})"
+    return [f"{scenario.population:,} infants for each learner{seed}"]
 
 
 def tables_of(result: Any) -> list[ReportTable]:
@@ -143,6 +158,8 @@ TABLES: dict[str, Any] = {
     "sweep": _of_sweep,
     "filter search": _of_filters,
     "threshold search": _of_thresholds,
+    "fit": fit_tables,
+    "sensitivity analysis": sensitivity_tables,
 }
 
 

@@ -25,7 +25,7 @@ def report(
         folder, found = results.folder or Path(), results
         shown = folder.name  # the rest of its path is no business of the report's readers
     else:
-        raise InputError("a report is of a run, a sweep or a search, or of its folder")
+        raise InputError("a report is of a run or an experiment, or of its folder")
     place = folder if out is None else out
     # Both of these load the simulator.
     if isinstance(found, Findings):

@@ -1,0 +1,142 @@
+"""Reads observed data: group means with their errors, or a row for each infant or trial."""
+
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from childsim import tables
+from childsim.errors import InputError, some
+from childsim.files import expanded, read_bytes
+
+MAX_DATA_MB, MAX_HEADER_TRIES = 20, 50
+# Each column, and the names that people give it.
+NAMES = {
+    "measure": ("measure",),
+    "mean": ("mean", "m", "average"),
+    "value": ("value", "score", "response", "observed"),
+    "standard_error": ("standard_error", "se", "sem", "std_error", "std.error", "stderr", "s.e."),
+    "sd": ("sd", "standard_deviation", "std"),
+    "n": ("n", "infants", "participants", "sample_size"),
+    "age": ("age", "age_months", "age_(months)", "age_in_months", "months"),
+    "infant": ("infant", "participant", "subject", "id")
+    + tuple(f"{who}_id" for who in ("infant", "participant", "subject")),
+    "trial": ("trial", "item"),
+}
+NUMBERS = ("mean", "value", "standard_error", "sd", "n", "age")
+SHAPES = "it needs the columns measure, mean and standard_error, or measure, infant and value"
+
+
+class Entry(NamedTuple):
+    """One row's numbers, or in a table with a column for each measure, one cell's."""
+
+    place: str
+    measure: str
+    numbers: dict[str, float]
+    texts: dict[str, str]  # its other columns, such as infant, group and child
+
+
+def read_entries(data: Any, measures: Callable[[], Sequence[str]]) -> tuple[list[Entry], list[str]]:
+    """From a file or a frame, with notes. `measures` are looked for only if no column says."""
+    if isinstance(data, str | Path):
+        path = expanded(data)
+        content, unit = read_bytes(path, MAX_DATA_MB), "line"
+    elif isinstance(data, pd.DataFrame | list | dict):
+        path, unit = Path("data"), "row"
+        content = _as_csv(data)
+    else:
+        raise InputError("data must be the name of a CSV or .xlsx file, or a data frame")
+    rows, wide = _rows(path, content, measures)
+    columns = _columns(path, rows[0][1])
+    if not wide and ("mean" in columns) == ("value" in columns):
+        raise InputError(f"{path}: {SHAPES}, but has {some(list(rows[0][1]))}")
+    numeric = [columns[name] for name in NUMBERS if name in columns] + list(wide)
+    marks = tables.decimal_marks((row[c].lstrip("-−") for _, row in rows for c in numeric), ())
+    renamed = {given: name for name, given in columns.items()}
+    entries, lacking = [], 0
+    for line, row in rows:
+        place = f"{path}, {unit} {line - (unit == 'row')}"
+        cells = {renamed.get(k, k): v for k, v in row.items() if v not in tables.MISSING}
+        for measure, own in _by_measure(cells, wide):
+            if not own.keys() & {"mean", "value"}:
+                lacking += 1
+            elif not measure:
+                raise InputError(f"{place}: the measure is missing")
+            else:
+                entries.append(_entry(place, measure, own, marks or ".,"))
+    if not entries:
+        raise InputError(f"{path}: has no row with a mean or a value")
+    return entries, [f"Left out of the data, for having no value: {lacking:,}."] * bool(lacking)
+
+
+def _as_csv(data: Any) -> bytes:
+    try:
+        frame = pd.DataFrame(data)
+    except ValueError as error:
+        raise InputError(f"data: not a table: {error}") from None
+    frame = frame.reset_index() if any(frame.index.names) else frame
+    return frame.to_csv(index=False, float_format=lambda x: tables.unambiguous(float(x))).encode()
+
+
+def _rows(
+    path: Path, content: bytes, measures: Callable[[], Sequence[str]]
+) -> tuple[list[tuple[int, tables.Row]], dict[str, str]]:
+    """The rows, and any columns that are named after measures."""
+    named: dict[str, str] = {}
+    if (found := tables.find_table(path, ["measure"], content)) is None:
+        named = {tables.plain_name(name): name for name in measures()}
+        tries = (tables.find_table(path, [x], content) for x in list(named)[:MAX_HEADER_TRIES])
+        if (found := next(filter(None, tries), None)) is None:
+            raise InputError(f"{path}: {SHAPES}; or name a column after a measure")
+    if not (rows := list(found)):
+        raise InputError(f"{path}: has no rows under its header")
+    return rows, {column: named[column] for column in rows[0][1] if column in named}
+
+
+def _columns(path: Path, row: tables.Row) -> dict[str, str]:
+    found = {}
+    for name, spellings in NAMES.items():
+        present = [each for each in row if each.removesuffix("_2") in spellings]
+        if len(present) > 1 and name != "trial":
+            raise InputError(
+                f"{path}: both {present[0]} and {present[1]} give the {name}; keep one"
+            )
+        found |= {name: present[0]} if present else {}
+    return found
+
+
+def _by_measure(cells: tables.Row, wide: dict[str, str]) -> Iterator[tuple[str, tables.Row]]:
+    rest = {name: cell for name, cell in cells.items() if name not in (*wide, "measure")}
+    if not wide:
+        yield cells.get("measure", ""), rest
+    for column, measure in wide.items():
+        yield measure, rest | ({"value": cells[column]} if column in cells else {})
+
+
+def _entry(place: str, measure: str, cells: tables.Row, marks: str) -> Entry:
+    numbers = {}
+    for name in (name for name in NUMBERS if name in cells):
+        text = cells[name]
+        if text.endswith("%"):
+            raise InputError(
+                f"{place}: {name} is {text}, a percentage; give a share, as in 0.25 for 25%"
+            )
+        sign = -1 if text.startswith(("-", "−")) else 1
+        try:
+            numbers[name] = sign * tables.number(text[sign < 0 :], marks)
+        except ValueError as error:
+            raise InputError(f"{place}: {name} {error}") from None
+    if tables.plain_name(measure).startswith("p_"):
+        _refuse_no_share(place, measure, numbers)
+    return Entry(place, measure, numbers, {k: v for k, v in cells.items() if k not in NUMBERS})
+
+
+def _refuse_no_share(place: str, measure: str, numbers: dict[str, float]) -> None:
+    for name, most in {"mean": 1, "value": 1, "standard_error": 0.5, "sd": 0.71}.items():
+        found = numbers.get(name, 0)
+        if found > most or (found < 0 and most == 1):
+            hint = f"; if that is a percentage, write {found / 100:g}" * (0 < found <= 100)
+            raise InputError(
+                f"{place}: {name} is {found:g}, but {measure} is a share from 0 to 1{hint}"
+            )

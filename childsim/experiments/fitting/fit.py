@@ -1,0 +1,283 @@
+"""`childsim.fit`: which learner, with which settings, best accounts for some data."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any, Self, Unpack
+
+import numpy as np
+import pandas as pd
+from pydantic import TypeAdapter
+
+from childsim.engine.cohort import BATCH
+from childsim.errors import InputError, unknown
+from childsim.experiments import priors as unknowns
+from childsim.experiments.cells import estimate, record
+from childsim.experiments.cells.execution import MAX_HOURS, Execution
+from childsim.experiments.cells.runner import Runner, run_cells
+from childsim.experiments.findings import Findings
+from childsim.experiments.fitting import estimates, matching, recovery
+from childsim.experiments.fitting.data import Entry, read_entries
+from childsim.experiments.fitting.likelihood import Study
+from childsim.experiments.fitting.predictor import Predictor
+from childsim.experiments.fitting.rounds import in_rounds, infants_in_a_cell
+from childsim.experiments.fitting.sampler import FEWEST_INFANTS, MOST_INFANTS, Sampler
+from childsim.experiments.fitting.study import make_study
+from childsim.experiments.population import Progress
+from childsim.experiments.side_by_side import common_measures, with_infants
+from childsim.files import new_folder
+from childsim.scenario.options import Options, takes_options
+from childsim.scenario.planner import Planner
+from childsim.scenario.scenario import Scenario, make_scenario
+
+PRECISION, MAX_STUDIES = 0.025, 2000
+# The work for each learner and population at an effort of 1, and about how much of it is usual.
+BUDGET_INFANTS, BUDGET_SECONDS, USUAL_INFANTS = 4_000_000, 120, 100_000
+RECOVERY = {
+    "recovery": ["learner", "chosen", "share", "share_error"],
+    "recovered_settings": ["learner", "setting", "covered", "covered_error"]
+    + ["miss", "miss_error", "prior_sd"],
+}
+
+
+class Fit(Findings):
+    """`learners` has each one's evidence, `settings` the posteriors, and `predictions` the data
+    beside what was fitted. `draws` is a sample of each posterior. The last two tables are empty
+    without a recovery check. A column whose name ends in _error is a Monte Carlo error."""
+
+    KIND, TABLES = "fit", ("learners", "settings", "predictions", "draws", *RECOVERY)
+    ASKED = {
+        "data": Study,
+        "priors": dict[str, str],
+        "precision": float,
+        "effort": float,
+        "recover": int,
+    }
+
+    @classmethod
+    def find(
+        cls, scenario: Scenario, asked: Mapping[str, Any], execution: Execution, counts: Any = None
+    ) -> Self:
+        """The data are a stored study, or the entries of a file with their notes."""
+        planner = Planner(with_infants(scenario, FEWEST_INFANTS), counts)
+        plans, priors = unknowns.planned(planner, asked["priors"], "prior")
+        if isinstance(asked["data"], tuple):
+            entries, notes = asked["data"]
+            study = make_study(matching.checked(entries, plans), matching.label_names(plans))
+            study.notes += notes
+        else:
+            study = TypeAdapter(Study).validate_python(asked["data"])
+        predictors = {
+            name: Predictor(own, priors[name], study)
+            for name, own in matching.by_learner(plans).items()
+        }
+        used = [plan for each in predictors.values() for plan in each.plans]
+        notes = [*study.notes, *unknowns.notes(asked["priors"], priors)]
+        options = {key: asked[key] for key in cls.ASKED} | {"data": asdict(study)}
+        heard = {(plan.learner, plan.corpus) for plan in used}
+        plans = [plan for plan in plans if (plan.learner, plan.corpus) in heard]
+        manifest = record.manifest(
+            cls.KIND, planner, unknowns.described(plans, priors), notes, **options
+        )
+        if planner.scenario.sampling == "recordings":
+            record.take_counts_as_found(manifest)
+        size = min(infants_in_a_cell(x) * x.community for x in predictors.values())
+        result = run_cells(
+            cls,
+            manifest,
+            lambda runner: _tables(runner, planner.scenario, study, predictors, manifest),
+            execution,
+            planner=planner,
+            cells=len(used) * (1 + USUAL_INFANTS // max(size, 1)),
+            like=[replace(each.plans[0], infants=max(size, 1)) for each in predictors.values()],
+        )
+        if result.folder and not (result.folder / "posteriors").exists():
+            result._save_posteriors(result.folder)
+        return result
+
+    @property
+    def study(self) -> Study:
+        return TypeAdapter(Study).validate_python(self.manifest["data"])
+
+    def posterior(self, learner: str | None = None) -> dict[str, np.ndarray]:
+        """By setting, its draws shaped (chains, draws). By default, the most probable learner's."""
+        names = self.learners.learner.tolist()
+        learner = learner or names[self.learners.probability.argmax()]
+        if learner not in names:
+            raise unknown("learner", learner, names)
+        own = self.draws[self.draws.learner == learner]
+        return {
+            name: np.array(own[column].tolist()).reshape(estimates.CHAINS, -1)
+            for name in self.manifest["priors"]
+            if own[column := estimates.column(name)].notna().all()
+        }
+
+    def to_arviz(self, learner: str | None = None) -> Any:
+        """A learner's posterior, as ArviZ holds one. By default, the most probable learner's."""
+        try:
+            import arviz
+        except ImportError:
+            raise InputError("this needs ArviZ: pip install 'childsim[arviz]'") from None
+        from tempfile import TemporaryDirectory
+
+        if not (draws := self.posterior(learner)):
+            raise InputError("this learner has no setting with a prior, and so no posterior")
+        with TemporaryDirectory() as folder:  # the one way in that every release of ArviZ has
+            _write_netcdf(draws, Path(folder) / "posterior.nc")
+            found = arviz.from_netcdf(Path(folder) / "posterior.nc")
+            found.posterior.load()
+            found.posterior.close()
+            return found
+
+    def save(self, folder: str | Path) -> None:
+        super().save(folder)
+        self._save_posteriors(Path(folder))
+
+    def _save_posteriors(self, folder: Path) -> None:
+        with new_folder(folder / "posteriors") as draft:
+            for number, learner in enumerate(self.learners.learner, start=1):
+                name = re.sub(r"[^\w+-]", "-", learner)[:100]
+                name += f"-{number}" * (draft / f"{name}.nc").exists()
+                if draws := self.posterior(learner):
+                    _write_netcdf(draws, draft / f"{name}.nc")
+
+    def __repr__(self) -> str:
+        return "\n".join([*self.conclusions, super().__repr__()])
+
+    def _repr_html_(self) -> str:
+        from html import escape
+
+        return "".join(f"<p>{escape(x)}</p>" for x in self.conclusions) + super()._repr_html_()
+
+    @property
+    def conclusions(self) -> list[str]:
+        """What must be known before any figure is read."""
+        from childsim.views.experiments.fit_words import conclusions
+
+        return conclusions(self)
+
+
+@takes_options
+def fit(
+    scenario: Scenario | str | Path | dict[str, Any] | None = None,
+    *,
+    data: str | Path | pd.DataFrame,
+    priors: Mapping[str, Any] | None = None,
+    prior: Mapping[str, Any] | None = None,
+    recover: int = 0,
+    precision: float = PRECISION,
+    effort: float = 1,
+    out: str | Path | None = None,
+    cluster: Any = None,
+    max_hours: float = MAX_HOURS,
+    progress: Progress | None = None,
+    **options: Unpack[Options],
+) -> Fit:
+    """Gives each learner's evidence and probability, and the posterior of each setting.
+
+        childsim.fit(data="looks.csv", learners=[...], priors={"talk": "uniform(0.2, 2)"})
+
+    `data` is a file or a frame, as in docs/fitting.md. `prior` is another name for `priors`.
+    `recover` is how many studies to simulate from each learner, for a recovery check. Work goes on
+    until the Monte Carlo error of each log evidence is within `precision`, up to a limit that
+    `effort` multiplies. The rest is as for `sweep`.
+    """
+    made = make_scenario(scenario, **options)
+    if not 0.001 <= precision <= 1 or not 0.01 <= effort <= 10_000:
+        raise InputError("precision must be from 0.001 to 1, and effort from 0.01 to 10,000")
+    if recover and (recover % 1 or not 10 <= recover <= MAX_STUDIES):
+        raise InputError(f"recover is a number of studies, from 10 to {MAX_STUDIES:,}")
+    if (made.infants or 0) > MOST_INFANTS:
+        raise InputError(f"a fit takes at most {MOST_INFANTS:,} infants for each draw")
+    if prior and priors:
+        raise InputError("give prior or priors, not both")
+    counts: dict[str, Any] = {}
+    asked = {
+        "priors": unknowns.read_priors(priors or prior or {}, "prior"),
+        "data": (found := read_entries(data, lambda: _measures(made, counts))),
+        "precision": float(precision),
+        "effort": float(effort),
+        "recover": int(recover),
+    }
+    execution = Execution(out, cluster, max_hours, progress)
+    return Fit.find(_by_child(made, found[0]), asked, execution)
+
+
+def _measures(scenario: Scenario, counts: Any) -> list[str]:
+    plans = Planner(scenario, counts).plans()
+    return list(dict.fromkeys(name for plan in plans for name in common_measures(plan)))
+
+
+def _by_child(scenario: Scenario, entries: list[Entry]) -> Scenario:
+    """Data that name children need each child's own counts, where one corpus holds them all."""
+    named = any("child" in each.texts for each in entries)
+    if named and not scenario.by and not scenario.families and len(scenario.corpus) == 1:
+        try:
+            Planner(by_child := make_scenario(scenario, by="child"))
+        except InputError:  # counts, which may be those of several children already
+            return scenario
+        return by_child
+    return scenario
+
+
+def _tables(
+    runner: Runner,
+    scenario: Scenario,
+    study: Study,
+    predictors: dict[str, Predictor],
+    manifest: dict[str, Any],
+) -> dict[str, pd.DataFrame]:
+    budgets = {name: _budget(each) * manifest["effort"] for name, each in predictors.items()}
+    samplers = {
+        name: Sampler(
+            each,
+            scenario.seed,
+            scenario.population // each.community,
+            manifest["precision"],
+            budgets[name],
+        ).run()
+        for name, each in predictors.items()
+    }
+    found = estimates.tables(study, predictors, in_rounds(runner, predictors, samplers))
+    rows: Any = [], []
+    if studies := manifest["recover"]:
+        asking = {
+            name: recovery.rehearse(each, studies, scenario.seed, budgets[name])
+            for name, each in predictors.items()
+        }
+        rehearsals = in_rounds(runner, predictors, asking)
+        rows = recovery.recovered(predictors, rehearsals)
+        if rough := [name for name, each in rehearsals.items() if each.rough > 0.05]:
+            manifest["notes"].append(
+                f"The recovery check is rough for {', '.join(rough)}, and understates what a full "
+                "fit would recover: too few of its draws or infants suit data this precise. "
+                "Narrow the priors, or raise --effort."
+            )
+    for (name, columns), own in zip(RECOVERY.items(), rows, strict=True):
+        found[name] = pd.DataFrame(own, columns=columns)
+    return found
+
+
+def _budget(predictor: Predictor) -> float:
+    """By the estimate for the compiled engine, so that no machine or engine changes a number."""
+    like = replace(predictor.plans[0], infants=BATCH)
+    each = estimate.seconds_each([like], "compiled") / BATCH
+    return min(BUDGET_INFANTS, BUDGET_SECONDS / each) / predictor.community
+
+
+def _write_netcdf(draws: Mapping[str, np.ndarray], path: Path) -> None:
+    import h5netcdf
+    import h5py
+
+    with h5netcdf.File(path, "w") as file:
+        group = file.create_group("posterior")
+        shape = dict(zip(("chain", "draw"), next(iter(draws.values())).shape, strict=True))
+        group.dimensions = shape
+        for name, size in shape.items():
+            group.create_variable(name, (name,), data=np.arange(size))
+        for name, values in draws.items():
+            words = values.dtype.kind == "U"
+            kind, own = (h5py.string_dtype(), values.astype(object)) if words else (float, values)
+            name = estimates.column(name).replace("/", "-")
+            group.create_variable(name, tuple(shape), kind, data=own)

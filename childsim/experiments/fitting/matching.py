@@ -1,0 +1,108 @@
+"""Which simulated population, measure and age each row of the data stands for."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cache
+
+from childsim.engine.plan import Plan, label_columns
+from childsim.errors import InputError, some, unknown
+from childsim.experiments.fitting.data import Entry
+from childsim.experiments.side_by_side import common_measures
+from childsim.tables import plain_name
+
+LABELS = ("group", "child", "corpus", "family")
+MAX_AGES = 200
+
+
+def label_names(plans: Sequence[Plan]) -> set[str]:
+    """The columns that tell rows of the data apart."""
+    return {*LABELS, *(name for plan in plans for name in label_columns(plan.labels))}
+
+
+def checked(entries: Sequence[Entry], plans: Sequence[Plan]) -> list[Entry]:
+    """With each measure spelt as the learners spell it. An error names the row."""
+    learners = by_learner(plans)
+    known = {name: [common_measures(x) for x in own] for name, own in learners.items()}
+    (first, last), names = plans[0].environment.period, label_names(plans)
+
+    @cache
+    def spelt(measure: str, labels: tuple[tuple[str, str], ...]) -> str:
+        for learner, own in learners.items():
+            measures = known[learner][population_for(dict(labels), own)[0]]
+            alike = [each for each in measures if plain_name(each) == plain_name(measure)]
+            if not alike:
+                raise InputError(
+                    f"the learner {learner} has no measure '{measure}'; its measures are "
+                    f"{some(measures, 12)}"
+                )
+            measure = measure if measure in alike else alike[0]
+        return measure
+
+    found, dated = [], any("age" in each.numbers for each in entries)
+    for entry in entries:
+        age = entry.numbers.get("age", last)
+        labels = tuple(item for item in entry.texts.items() if item[0] in names)
+        try:
+            if not first <= age <= last:
+                raise InputError(
+                    f"the age {age:g} is outside the learning period, {first:g} to {last:g} "
+                    "months; give ages in months, or change --period"
+                )
+            if dated and "age" not in entry.numbers:
+                raise InputError("the age is missing, though other rows have one")
+            measure = spelt(entry.measure, labels)
+        except InputError as error:
+            raise InputError(f"{entry.place}: {error}") from None
+        found.append(entry._replace(measure=measure))
+    if len({each.numbers.get("age") for each in found}) > MAX_AGES:
+        raise InputError(f"the data have over {MAX_AGES} different ages; round them")
+    return found
+
+
+def by_learner(plans: Sequence[Plan]) -> dict[str, list[Plan]]:
+    found: dict[str, list[Plan]] = {}
+    for plan in plans:
+        found.setdefault(plan.learner, []).append(plan)
+    return found
+
+
+def population_for(labels: Mapping[str, str], plans: Sequence[Plan]) -> tuple[int, str]:
+    """Which of one learner's plans, and which of its families, or "" for all of them."""
+    numbers, family = list(range(len(plans))), ""
+    for column, text in labels.items():
+        fitting = [n for n in numbers if _plain(text) in map(_plain, _names(plans[n], column))]
+        homes = [each.name for each in plans[numbers[0]].environment.households]
+        own = [name for name in homes if _plain(name) == _plain(text) and len(homes) > 1]
+        if fitting:
+            numbers = fitting
+        elif own:
+            family = own[0]
+        elif column != "group" or "group" in plans[0].labels:  # else it only names some infants
+            known = homes if column == "family" else [_names(plans[n], column)[0] for n in numbers]
+            raise unknown(column, text, dict.fromkeys(known))
+    if len(numbers) > 1:
+        raise InputError(
+            f"this row could be about {some([plans[n].corpus for n in numbers], 5)}; "
+            "say which in a column called child, corpus or group"
+        )
+    return numbers[0], family
+
+
+def in_family(plan: Plan, family: str) -> Plan:
+    own = [each for each in plan.environment.households if each.name == family]
+    if not own:
+        return plan
+    households = (own[0]._replace(share=1.0),)
+    return replace(plan, environment=replace(plan.environment, households=households))
+
+
+def _names(plan: Plan, column: str) -> list[str]:
+    """What a cell in this column may call the plan's corpus."""
+    labels = {name: str(value) for name, value in label_columns(plan.labels).items()}
+    if column in labels:
+        return [labels[column], plan.corpus]
+    return [plan.corpus, *labels.values()] if column in LABELS else [plan.corpus]
+
+
+def _plain(text: str) -> str:
+    return plain_name(text.replace("/", ", ")).removesuffix(".0")

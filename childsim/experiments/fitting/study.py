@@ -1,0 +1,161 @@
+"""From the rows of a data file to means, standard errors, and how their errors hang together."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from statistics import fmean
+from typing import Any
+
+import numpy as np
+
+from childsim.errors import InputError
+from childsim.experiments.fitting.data import Entry
+from childsim.experiments.fitting.likelihood import ErrorGroup, Observation, Study
+
+MAX_OBSERVATIONS = 1000
+FEW_SCORES = 3  # a group with fewer can't show its own spread
+SMALLEST_ERROR = 1e-9
+
+Scores = dict[Any, float]  # by infant: its mean over its trials
+
+
+def make_study(entries: Sequence[Entry], label_names: Collection[str]) -> Study:
+    """Rows are told apart by their measure, their age and the columns in `label_names`."""
+    study = Study([], [])
+    trials: dict[Any, dict[Any, list[float]]] = defaultdict(lambda: defaultdict(list))
+    places = {}
+    for number, entry in enumerate(entries):
+        labels = {name: text for name, text in entry.texts.items() if name in label_names}
+        if "mean" in entry.numbers or entry.numbers.keys() & {"standard_error", "sd"}:
+            _add_mean(study, entry, labels)
+        else:
+            key = (entry.measure, entry.numbers.get("age"), tuple(labels.items()))
+            infant = _infant(entry) or number
+            trials[key][key[2], infant].append(entry.numbers["value"])
+            places[entry.measure] = places.get(entry.measure, entry.place)
+    if len(study.observations) + len(trials) > MAX_OBSERVATIONS:
+        raise InputError(
+            f"the data have over {MAX_OBSERVATIONS:,} combinations of measure, age and group; "
+            "round the ages, or fit fewer measures"
+        )
+    scores = {}
+    for (measure, age, items), own in trials.items():
+        scores[len(study.observations)] = means = {k: fmean(each) for k, each in own.items()}
+        values = list(means.values())
+        error = float(np.std(values, ddof=1)) / len(values) ** 0.5 if len(values) > 1 else 0.0
+        study.observations.append(
+            Observation(measure, age, dict(items), fmean(values), error, len(values))
+        )
+    _add_errors(study, scores, places)
+    ignored = {name for each in entries for name in each.texts} - {*label_names, "infant", "trial"}
+    if ignored:
+        study.notes.append(
+            f"These columns of the data were not used: {', '.join(sorted(ignored))}."
+        )
+    if scores and not any(map(_infant, entries)):
+        study.notes.append("No column names the infant, so each row is taken as another infant.")
+    return study
+
+
+def linked(sets: Iterable[Collection[Any]]) -> list[list[int]]:
+    """The sets' numbers, in groups such that no member is in two groups."""
+    groups: list[tuple[set[Any], list[int]]] = []
+    for number, own in enumerate(map(set, sets)):
+        touching = [each for each in groups if each[0] & own]
+        groups = [each for each in groups if not each[0] & own]
+        numbers = [n for _, earlier in touching for n in earlier]
+        groups.append((own.union(*(each[0] for each in touching)), sorted([*numbers, number])))
+    return sorted(numbers for _, numbers in groups)
+
+
+def _infant(entry: Entry) -> str:
+    """A child's trials are those of one infant."""
+    return entry.texts.get("infant") or entry.texts.get("child", "") * ("trial" in entry.texts)
+
+
+def _add_mean(study: Study, entry: Entry, labels: dict[str, str]) -> None:
+    numbers, place = entry.numbers, entry.place
+    count, error = numbers.get("n"), numbers.get("standard_error")
+    if count is not None and (count < 2 or count % 1):
+        raise InputError(f"{place}: n must be a whole number of infants from 2, not {count:g}")
+    if error is None and count and "sd" in numbers:
+        error = numbers["sd"] / count**0.5
+    if error is None:
+        raise InputError(
+            f"{place}: a mean needs its standard_error, or sd and n; for one infant's score, "
+            "call the column value"
+        )
+    if error < SMALLEST_ERROR:
+        raise InputError(
+            f"{place}: the standard error must be above zero, not {error:g}, since no prediction "
+            "could match a mean exactly"
+        )
+    study.groups.append(ErrorGroup([len(study.observations)], count - 1 if count else None))
+    mean, infants = numbers.get("mean", numbers.get("value", 0)), int(count) if count else None
+    study.observations.append(
+        Observation(entry.measure, numbers.get("age"), labels, mean, error, infants)
+    )
+
+
+def _add_errors(study: Study, scores: dict[int, Scores], places: dict[str, str]) -> None:
+    rows, left = study.observations, dict(scores)
+    for measure, place in places.items():
+        own = {n: each for n, each in scores.items() if rows[n].measure == measure}
+        if any(len(own[n]) < FEW_SCORES or rows[n].standard_error < SMALLEST_ERROR for n in own):
+            _pool(study, own, place)
+            left = {n: each for n, each in left.items() if n not in own}
+    numbers = list(left)
+    for together in linked(left.values()):
+        _join(study, {numbers[n]: left[numbers[n]] for n in together}, places)
+    sharing = [{infant for n in each.rows for infant in scores.get(n, ())} for each in study.groups]
+    unjoined = any(n not in left and len(each) for n, each in scores.items()) and (
+        len(linked(sharing)) < len(sharing)
+        or len(linked(x for n, x in scores.items() if n not in left)) < len(scores) - len(left)
+    )
+    if unjoined:
+        study.notes.append(
+            "Some infants have several scores, in groups too small to show how those go together. "
+            "They are taken as independent, which may overstate the evidence."
+        )
+
+
+def _pool(study: Study, scores: dict[int, Scores], place: str) -> None:
+    """One unknown spread for a measure's groups. Its prior is worth one score."""
+    rows, every = study.observations, [x for each in scores.values() for x in each.values()]
+    measure = rows[next(iter(scores))].measure
+    if len(every) < 2 or np.std(every) < SMALLEST_ERROR:
+        raise InputError(
+            f"{place}: {measure} has {'one infant' if len(every) < 2 else 'the same score for all'}"
+            ", so its standard error would be zero; give a mean with a standard_error"
+        )
+    within = sum((x - rows[n].mean) ** 2 for n, each in scores.items() for x in each.values())
+    df = len(every) - len(scores) + 1
+    variance = (within + float(np.var(every, ddof=1))) / df
+    for number, each in scores.items():
+        rows[number].standard_error = (variance / len(each)) ** 0.5
+    study.groups.append(ErrorGroup(list(scores), df))
+    study.notes.append(
+        f"Some groups are too small or too alike to show their own spread in {measure}, so all "
+        "share one unknown spread. A poor fit is then hard to detect."
+    )
+
+
+def _join(study: Study, scores: dict[int, Scores], places: dict[str, str]) -> None:
+    """Means of the same infants: Hotelling's distribution, which for one mean is Student's."""
+    rows, fewest = study.observations, min(map(len, scores.values()))
+    if len(scores) == 1:
+        study.groups.append(ErrorGroup(list(scores), fewest - 1))
+        return
+    infants = list(dict.fromkeys(infant for each in scores.values() for infant in each))
+    residuals = np.array(
+        [[own.get(x, rows[n].mean) - rows[n].mean for x in infants] for n, own in scores.items()]
+    )
+    residuals /= np.linalg.norm(residuals, axis=1, keepdims=True)
+    correlations, df = np.einsum("ik,jk->ij", residuals, residuals), fewest - len(scores)
+    if df < 1 or np.linalg.eigvalsh(correlations)[0] < 1e-9:
+        cause = f"only {fewest} infants" if df < 1 else "one that follows from the others"
+        raise InputError(
+            f"{places[rows[next(iter(scores))].measure]}: the same infants give {len(scores)} "
+            f"means, with {cause}; fit fewer measures or ages, or if the infants differ, give "
+            "each its own name"
+        )
+    study.groups.append(ErrorGroup(list(scores), df, (fewest - 1) / df, correlations.tolist()))

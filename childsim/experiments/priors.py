@@ -1,0 +1,138 @@
+"""Distributions over settings: a fit's priors, and the ranges of a sensitivity analysis."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from childsim.engine.environment import PerReplicate
+from childsim.engine.plan import Plan
+from childsim.engine.streams import quantile
+from childsim.errors import InputError
+from childsim.learning.settings import VARIED, Drawn, Setting
+from childsim.scenario.planner import Planner
+from childsim.scenario.settings import given_to
+from childsim.tables import plain_name
+
+MAX_PRIORS = 20  # for one learner
+
+
+class Prior(NamedTuple):
+    """One unknown, for one learner. All of a population's infants share its value."""
+
+    name: str  # as the user wrote it
+    distribution: Drawn
+    targets: tuple[tuple[int | None, str], ...]  # a member of the mix (None: the input), a setting
+
+    def at(self, levels: np.ndarray) -> np.ndarray:
+        """Its quantiles."""
+        return quantile(self.distribution, np.clip(levels, 1e-15, 1 - 1e-15))
+
+    @property
+    def options(self) -> list[Any]:
+        """Its values, where they are words rather than numbers."""
+        return list(dict.fromkeys(x for x in self.distribution.parameters if isinstance(x, str)))
+
+
+def read_priors(given: Any, what: str) -> dict[str, str]:
+    """A pair of numbers, or LOW:HIGH, is short for uniform(LOW, HIGH)."""
+    if not isinstance(given, Mapping):
+        raise InputError(f"give each {what} by name, as in {{'talk': 'uniform(0.5, 2)'}}")
+    found = {}
+    for key, text in given.items():
+        if (name := plain_name(str(key))) in found:
+            raise InputError(f"the {what} of {name} is given twice")
+        ends = text if isinstance(text, list | tuple) else str(text).split(":")
+        found[name] = "uniform({}, {})".format(*ends) if len(ends) == 2 else str(text).strip()
+    return dict(sorted(found.items()))  # so that the order in which they were given is no matter
+
+
+def planned(
+    planner: Planner, given: Mapping[str, str], what: str
+) -> tuple[list[Plan], dict[str, list[Prior]]]:
+    """The plans, with a middling value for each unknown, and each learner's own priors."""
+    for option in ("resample", "coding_choices"):
+        if getattr(planner.scenario, option):
+            raise InputError(f"{option} can't be combined with a {what}; leave it out")
+    middling = {}
+    for name, text in given.items():
+        if name in planner.scenario.settings:
+            raise InputError(f"{name} is both set and given a {what}; leave one out")
+        if not (settings := planner.settings_called(name)):
+            planner.plans({name: text})  # which refuses it, and says why
+        middling[name] = quantile(_read(name, settings[0], text, what), np.array([0.5])).item()
+    plans, priors = planner.plans(middling), {}
+    shared = dict(planner.scenario.settings) | {name: _Unknown(name) for name in given}
+    for learner, recipients in zip(planner.learners, planner.recipients, strict=True):
+        own: dict[str, Prior] = {}
+        for each in recipients:
+            for (name,) in (x for x in given_to(each, shared) if isinstance(x, _Unknown)):
+                distribution = _read(name, each.setting, given[name], what)
+                before = own.get(name, Prior(name, distribution, ()))
+                targets = (*before.targets, (each.member, each.setting.name))
+                own[name] = before._replace(targets=targets)
+        if len(own) > MAX_PRIORS:
+            raise InputError(f"{learner.name}: at most {MAX_PRIORS} settings can have a {what}")
+        priors[learner.name] = [own[name] for name in given if name in own]
+    for name in given.keys() - {each.name for own in priors.values() for each in own}:
+        raise InputError(f"the {what} of {name} has no effect, since each learner has its own")
+    return plans, priors
+
+
+def with_values(plan: Plan, priors: Sequence[Prior], values: Sequence[Any]) -> Plan:
+    """Each prior's settings get its value, or from an array, a value for each replicate."""
+    settings = {n: dict(each.settings) for n, each in enumerate(plan.theories)}
+    heard: dict[str, Any] = dict(plan.environment.settings)
+    for prior, value in zip(priors, values, strict=True):
+        many = isinstance(value, np.ndarray)
+        for member, name in prior.targets:
+            (heard if member is None else settings[member])[name] = (
+                PerReplicate(value) if many else value
+            )
+            if many and (member, name) == (None, "per_month"):
+                heard["exposure"] = PerReplicate(value * np.ptp(plan.environment.period))
+    return replace(
+        plan,
+        theories=tuple(replace(x, settings=settings[n]) for n, x in enumerate(plan.theories)),
+        environment=replace(plan.environment, settings=heard),
+    )
+
+
+def described(plans: Sequence[Plan], priors: Mapping[str, Sequence[Prior]]) -> list[Plan]:
+    """Plans for the record, with the word 'varied' in place of each unknown."""
+    return [with_values(x, priors[x.learner], [VARIED] * len(priors[x.learner])) for x in plans]
+
+
+def notes(given: Mapping[str, str], priors: Mapping[str, Sequence[Prior]]) -> list[str]:
+    """Ways in which a distribution is not quite what was typed."""
+    found = []
+    for name in given:
+        having = {learner: x for learner, own in priors.items() for x in own if x.name == name}
+        if "." not in name and (others := [each for each in priors if each not in having]):
+            found.append(f"{name} doesn't apply to {', '.join(others)}.")
+        for drawn in (each.distribution for each in having.values()):
+            free = drawn._replace(low=-np.inf, high=np.inf)
+            low, high = quantile(free, np.array([0.005, 0.995]))
+            if drawn.distribution != "choice" and (low < drawn.low or high > drawn.high):
+                found.append(f"{name}={drawn} is kept within {drawn.low:g} to {drawn.high:g}.")
+    return list(dict.fromkeys(found))
+
+
+class _Unknown(NamedTuple):
+    name: str
+
+
+def _read(name: str, setting: Setting, text: str, what: str) -> Drawn:
+    try:
+        drawn = setting.read(text)
+    except InputError as error:
+        raise InputError(f"the {what} {name}={text} doesn't suit: {error}") from None
+    if not isinstance(drawn, Drawn):
+        raise InputError(
+            f"the {what} of {name} must be a distribution, such as uniform(LOW, HIGH); "
+            "to fix its value, use --set"
+        )
+    if drawn.distribution in ("uniform", "choice") and len(set(drawn.parameters)) == 1:
+        raise InputError(f"the {what} {name}={text} has one value; to fix it, use --set")
+    return drawn

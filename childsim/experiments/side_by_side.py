@@ -1,0 +1,80 @@
+"""Simulates many draws of the settings at once, as replicates within one large population."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from math import ceil, log2
+from typing import Any
+
+import numpy as np
+
+from childsim.engine.cohort import one_of_each
+from childsim.engine.environment import PerReplicate, Replicates
+from childsim.engine.plan import Plan
+from childsim.experiments.batch import Part
+from childsim.experiments.cells.work import Simulate, simulate_at
+from childsim.experiments.priors import Prior, with_values
+from childsim.scenario.scenario import Scenario
+
+
+def seed_for(*names: Any) -> int:
+    return int.from_bytes(hashlib.blake2b(repr(names).encode(), digest_size=7).digest())
+
+
+def power_of_two(least: float) -> int:
+    return 2 ** ceil(log2(max(least, 1)))
+
+
+def with_infants(scenario: Scenario, usual: int) -> Scenario:
+    """Unless the user gave a number, or it is the size of a community."""
+    generations = scenario.generations
+    if scenario.infants or (generations and generations.network != "chain"):
+        return scenario
+    return scenario.model_copy(update={"infants": usual})
+
+
+def common_measures(plan: Plan) -> list[str]:
+    """Those that every learner in the plan's mix reports."""
+    first, *others = (each.measures() for each in one_of_each(plan))
+    return [name for name in first if all(name in each for each in others)]
+
+
+def side_by_side(
+    plan: Plan,
+    priors: Sequence[Prior],
+    levels: np.ndarray,
+    replicates: Replicates,
+    seed: int,
+    counts: Mapping[int, np.ndarray] | None = None,
+) -> Plan:
+    """`levels` has a row for each replicate, with its place from 0 to 1 in each prior.
+
+    `counts` replace those found, by the corpus's number, with a column for each replicate.
+    """
+    environment, chosen = plan.environment, []
+    for number, corpus in enumerate(environment.distributions):
+        types = environment.phenomenon.types
+        if (own := (counts or {}).get(number)) is None:
+            own = np.array([[corpus.counts.get(kind, 0.0)] for kind in types], float)
+        chosen.append(PerReplicate(np.broadcast_to(own, (len(types), replicates.count))))
+    environment = replace(
+        environment, seed=seed, replicates=replicates, chosen_counts=tuple(chosen)
+    )
+    plan = replace(plan, environment=environment, infants=replicates.count * replicates.size)
+    return with_values(plan, priors, [each.at(levels[:, n]) for n, each in enumerate(priors)])
+
+
+def outcomes(plan: Plan, wanted: Sequence[tuple[str, float]], simulate: Simulate) -> np.ndarray:
+    """Each wanted measure at its age, shaped (replicates, infants, wanted)."""
+    ages = sorted({age for _, age in wanted} | {plan.environment.period[1]})
+    found = np.empty((plan.infants, len(wanted)))
+
+    def keep(_: Plan, part: Part) -> None:
+        infants, columns = part.about["infant"], part.trajectories or part.measures
+        for place, (measure, age) in enumerate(wanted):
+            values = columns.get(measure, np.full(len(infants) * len(ages), np.nan))
+            found[infants, place] = values[ages.index(age) :: len(ages)]
+
+    tracked = plan.infants if len(ages) > 1 else 0
+    simulate_at([{}], [plan], simulate, tracked=tracked, ages=ages, keep=keep, intervals=False)
+    return found.reshape(*plan.environment.replicates[:2], len(wanted))

@@ -1,0 +1,207 @@
+"""What a fit shows, in sentences and tables."""
+
+from collections.abc import Iterator
+from math import floor, log10
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from childsim.experiments.fitting.fit import Fit
+from childsim.views.reporting import Finding, ReportTable
+from childsim.views.words import counted, listed, percent
+
+POOR_FIT = 0.01  # a p value
+AS_GOOD, CLEARLY_BETTER = 3, 10  # Bayes factors
+AT_PRIOR = 0.1  # the greatest gap between the two cumulative distributions
+SHOWN_ROWS = 60
+ERRORS = "± is the Monte Carlo error: how much the figure would change with another seed."
+
+
+def conclusions(fit: Fit) -> list[str]:
+    """Whatever should stop a reader from trusting the tables comes first."""
+    learners, found = fit.learners.sort_values("log_evidence", ascending=False, kind="stable"), []
+    best, poor = learners.iloc[0], learners[learners.p_value < POOR_FIT]
+    if len(poor) == len(learners):
+        found.append(
+            f"No learner fits the data (p < {POOR_FIT}), so the figures below only say which "
+            "misses by least."
+        )
+    elif best.p_value < POOR_FIT:
+        found.append(f"The most probable learner doesn't fit the data (p < {POOR_FIT}).")
+    behind = best.log_evidence - learners.log_evidence
+    if len(close := learners[behind < np.log(AS_GOOD)]) > 1:
+        found.append(
+            f"The data can't tell {listed(close.learner)} apart: none is {AS_GOOD} times as "
+            "probable as another."
+        )
+    elif len(learners) > 1:
+        weak = behind.iloc[1] < np.log(CLEARLY_BETTER)
+        found.append(
+            f"The data {'lean only weakly towards' if weak else 'favour'} {best.learner}, with a "
+            f"probability of {percent(min(best.probability, 0.999))} among these "
+            f"{len(learners)} learners. Next is {learners.learner.iloc[1]}."
+        )
+    elif not found:
+        found.append(f"{best.learner} is consistent with the data (p = {best.p_value:.2f}).")
+    stuck = fit.settings[fit.settings["shift"] < AT_PRIOR]
+    stuck = stuck.assign(setting=[name.partition("=")[0] for name in stuck.setting])
+    if len(stuck):
+        own = stuck.drop_duplicates(["learner", "setting"]).groupby("learner", sort=False).setting
+        parts = [f"{listed(names)} for {learner}" for learner, names in own]
+        found.append(f"The data leave these settings close to their priors: {'; '.join(parts)}.")
+    if len(rough := learners[~learners.precise]):
+        found.append(
+            f"The Monte Carlo error is not yet small for {listed(rough.learner)}, and may be "
+            "larger than shown. Raise --effort, or narrow the priors."
+        )
+    return found
+
+
+def fit_json(fit: Fit) -> dict[str, Any]:
+    def rows(frame: pd.DataFrame) -> list[dict[str, Any]]:
+        return frame.astype(object).where(frame.notna(), None).to_dict("records")  # type: ignore[return-value]
+
+    learners = {row.pop("learner"): row | {"settings": {}} for row in rows(fit.learners)}
+    for row in rows(fit.settings):
+        learners[row.pop("learner")]["settings"][row.pop("setting")] = row
+    tables = {name: rows(fit.tables[name]) for name in fit.TABLES[2:] if name != "draws"}
+    about = {key: fit.manifest[key] for key in ("seed", "priors", "notes")}
+    return {"conclusions": fit.conclusions, "learners": learners} | tables | about
+
+
+def fit_tables(fit: Fit) -> Iterator[ReportTable]:
+    yield ReportTable(
+        "Learners",
+        ["Learner", "Probability", "Log evidence", "Fit (p)", "Effective draws"],
+        [
+            [
+                row["learner"],
+                *(figure(row, x, 3) for x in ("probability", "log_evidence", "p_value")),
+                f"{row['effective_draws']:,.0f}",
+            ]
+            for row in fit.learners.to_dict("records")
+        ],
+        f"A p below {POOR_FIT} means that the learner seldom gives data this far off. {ERRORS}",
+        numeric=True,
+    )
+    if len(fit.settings):
+        rows = [
+            [row["learner"], row["setting"], row["prior"], *_estimate(row)]
+            for row in fit.settings.to_dict("records")
+        ]
+        headers = ["Learner", "Setting", "Prior", "Posterior mean", "95% from", "to"]
+        yield ReportTable("Settings", headers, rows)
+    rows = [
+        [row["learner"], name, f"{row['observed']:.4g} ({row['standard_error']:.2g})"]
+        + _estimate(row)
+        for row, name in zip(
+            fit.predictions.to_dict("records"), observation_names(fit.predictions), strict=True
+        )
+    ]
+    yield ReportTable(
+        "Fitted predictions",
+        ["Learner", "Data", "Observed (SE)", "Predicted mean", "95% from", "to"],
+        rows[:SHOWN_ROWS],
+        f"These are the first {SHOWN_ROWS} of {len(rows):,} rows." * (len(rows) > SHOWN_ROWS),
+    )
+    yield from _of_recovery(fit)
+
+
+def observation_names(predictions: pd.DataFrame) -> list[str]:
+    """The measure, with whatever else tells the rows apart."""
+    columns = list(predictions)
+    labels = columns[columns.index("age") + 1 : columns.index("observed")]
+    dated = predictions.age.nunique() > 1
+    return [
+        ", ".join(
+            [row["measure"], *[f"{row['age']:g} months"] * dated]
+            + [row[name] for name in labels if row[name]]
+        )
+        for row in predictions.to_dict("records")
+    ]
+
+
+def fit_findings(fit: Fit) -> list[Finding]:
+    found = []
+    for row in fit.learners.to_dict("records"):
+        poor = row["p_value"] < POOR_FIT
+        text = "It doesn't fit the data." if poor else "It is consistent with the data."
+        if len(fit.learners) > 1:
+            chance = percent(float(np.clip(row["probability"], 0.001, 0.999)))
+            text += f" Its probability among these learners is {chance}."
+        for each in fit.settings[fit.settings.learner == row["learner"]].to_dict("records"):
+            mean, low, high = (x.split()[0] for x in _estimate(each))
+            if "=" in each["setting"]:
+                text += f" The probability that {each['setting']} is {mean}."
+            else:
+                text += f" {each['setting']} is about {mean} (95% interval {low} to {high})."
+        found.append(Finding(row["learner"], text))
+    return found
+
+
+def fit_methods(fit: Fit) -> list[str]:
+    manifest, study = fit.manifest, fit.study
+    priors = [f"{name} ~ {text}" for name, text in manifest["priors"].items()]
+    heavy = any(each.df for each in study.groups)
+    found = [
+        f"We fitted {counted(len(study.observations), 'observed mean')}. Each was taken to be the "
+        "learner's predicted mean over a population of infants, plus a normal error with the "
+        "data's own standard error"
+        + (", or Student's t where the number of infants was known." if heavy else ".")
+        + (f" The priors were {listed(priors)}." if priors else " No setting was free.")
+        + " All learners were equally probable beforehand.",
+        "Posteriors and evidence came from adaptive importance sampling, with at least "
+        f"{fit.learners.infants_per_draw.min():,} simulated infants for each draw, and a "
+        "correction for the noise of their mean. Intervals hold the middle 95% of a posterior. "
+        "Each p is a posterior predictive p value, for the distance from data to predictions.",
+    ]
+    if studies := manifest["recover"]:
+        found.append(
+            f"For the recovery check we simulated {studies:,} studies from each learner's prior, "
+            "with the data's own design and standard errors, and fitted every learner to each."
+        )
+    return found
+
+
+def figure(row: Any, name: str, decimals: int) -> str:
+    """With its Monte Carlo error, which is rounded up so that it never shows as none."""
+    error = np.ceil(row[f"{name}_error"] * 10**decimals - 1e-6) / 10**decimals
+    return f"{row[name]:z,.{decimals}f} ±{error:z,.{decimals}f}"
+
+
+def _decimals(spread: float, size: float) -> int:
+    return int(np.clip(2 - floor(log10(max(spread, abs(size) * 1e-2) or 1)), 0, 12))
+
+
+def _estimate(row: Any) -> list[str]:
+    decimals = _decimals(row["high"] - row["low"], row["mean"])
+    return [figure(row, name, decimals) for name in ("mean", "low", "high")]
+
+
+def _of_recovery(fit: Fit) -> Iterator[ReportTable]:
+    studies, names = fit.manifest["recover"], fit.learners.learner.tolist()
+    if studies and len(names) > 1:
+        rows = [
+            [str(learner), *(figure(row, "share", 2) for row in own.to_dict("records"))]
+            for learner, own in fit.recovery.groupby("learner", sort=False)
+        ]
+        title = f"Recovery: the share of {studies:,} simulated studies that each learner wins"
+        yield ReportTable(title, ["Simulated from", *names], rows, numeric=True)
+    if len(fit.recovered_settings):
+        rows = [
+            [
+                row["learner"],
+                row["setting"],
+                figure(row, "covered", 2),
+                figure(row, "miss", decimals := _decimals(row["prior_sd"], 0)),
+                f"{row['prior_sd']:,.{decimals}f}",
+            ]
+            for row in fit.recovered_settings.to_dict("records")
+        ]
+        yield ReportTable(
+            f"Recovery of the settings, in {studies:,} simulated studies",
+            ["Learner", "Setting", "Interval holds the truth", "Typical miss", "Miss without data"],
+            rows,
+            "A miss is the root mean square of the estimate's distance from the truth.",
+        )

@@ -1,0 +1,80 @@
+"""What a sensitivity analysis shows, in sentences and tables."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+
+from childsim.experiments.sensitivity import INDICES, NOISE, Sensitivity
+from childsim.results.manifest import population_names
+from childsim.views.reporting import Finding, ReportTable
+from childsim.views.words import listed, percent
+
+KEY = ["learner", "corpus", "measure"]
+SLIGHT = 0.01  # a change in a share, too small to matter
+MEANING = (
+    "Alone (the first-order index) is the share of the variance that the setting causes by itself. "
+    "In all (the total index) adds what it causes together with others."
+)
+
+
+def each_measure(result: Sensitivity) -> Iterator[tuple[str, Any, pd.DataFrame]]:
+    """A name, the measure's spread, and its indices with the greatest first."""
+    names, indices = population_names(result.manifest), result.indices.groupby(KEY, sort=False)
+    for spread in result.spread.to_dict("records"):
+        key = tuple(spread[name] for name in KEY)
+        own = indices.get_group(key).sort_values("total", ascending=False, kind="stable")
+        yield f"{names[key[0], key[1]]}, {key[2]}", spread, own
+
+
+def sensitivity_findings(result: Sensitivity) -> list[Finding]:
+    """A share of the variance means nothing without the variance, so that comes first."""
+    found = []
+    for name, spread, indices in each_measure(result):
+        if indices.total.isna().all():
+            found.append(Finding(name, f"It is {spread['mean']:.4g} whatever these settings are."))
+            continue
+        width, top = spread["high"] - spread["low"], indices.iloc[0]
+        digits = 3 if width > 0.01 * abs(spread["mean"]) else 7
+        text = f"At 95% of the points it is from {spread['low']:.{digits}g} to "
+        text += f"{spread['high']:.{digits}g}."
+        if spread["measure"].startswith("p_") and spread["sd"] < SLIGHT / 4:
+            text += " That is too slight for any of these settings to matter much."
+        if spread["noise"] > 5 * NOISE:
+            text += f" Chance among the simulated infants is {percent(spread['noise'])} of the"
+            text += " variance, so the indices are rough; raise --infants."
+        rivals = indices[indices.total_high >= top.total_low].setting
+        if len(rivals) > 1:
+            text += f" It depends most on {listed(rivals)}, whose intervals overlap."
+        else:
+            text += f" It depends most on {top.setting}, which has a part in {top.total:.0%} of"
+            text += " that variance."
+        found.append(Finding(name, text))
+    return found
+
+
+def sensitivity_tables(result: Sensitivity) -> Iterator[ReportTable]:
+    rows = [
+        [name, row["setting"], row["range"], *(_index(row, each) for each in INDICES)]
+        for name, _, indices in each_measure(result)
+        for row in indices.to_dict("records")
+    ]
+    title = f"Sobol indices at {result.spread.age.iloc[0]:g} months, with 95% intervals"
+    yield ReportTable(title, ["Learner", "Setting", "Range", "Alone", "In all"], rows, MEANING)
+
+
+def sensitivity_methods(result: Sensitivity) -> list[str]:
+    ranges = [f"{name} ~ {text}" for name, text in result.manifest["ranges"].items()]
+    return [
+        f"We drew {listed(ranges)} independently, in Saltelli's design with "
+        f"{result.manifest['samples']:,} base samples, and took the mean of at least "
+        f"{result.spread.infants.min():,} simulated infants at each point. SALib gave the Sobol "
+        "indices and their bootstrap intervals. We widened each interval by the share of the "
+        "variance that is chance among the infants, and kept it within 0 to 1."
+    ]
+
+
+def _index(row: Any, name: str) -> str:
+    if pd.isna(row[name]):
+        return "no variance"
+    return f"{row[name]:.2f} ({row[f'{name}_low']:.2f} to {row[f'{name}_high']:.2f})"
