@@ -7,7 +7,7 @@ import traceback
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from types import FunctionType, ModuleType
+from types import FrameType, FunctionType, ModuleType
 from typing import Any, TypeVar
 
 from childsim.errors import InputError
@@ -87,10 +87,19 @@ def _variables() -> Iterator[list[Any]]:
     frame = inspect.currentframe()
     while frame:
         if frame.f_globals.get("__name__") == "__main__" or _is_users(frame.f_globals):
-            for names in (frame.f_locals, frame.f_globals):
+            for names in (_locals_of(frame), frame.f_globals):
                 # A notebook keeps earlier cells' values, and so old versions, as _, _1 and so on.
-                yield [v for k, v in list(names.items()) if k.strip("_0123456789")]
+                yield [v for k, v in list(names.items()) if str(k).strip("_0123456789")]
         frame = frame.f_back
+
+
+def _locals_of(frame: FrameType) -> dict[str, Any]:
+    """Before Python 3.13, looking leaves a copy on the frame that would keep its values alive."""
+    found = dict(copy := frame.f_locals)
+    in_use = sys.gettrace() or {"locals", "vars", "exec"} & set(frame.f_code.co_names)
+    if frame.f_code.co_flags & inspect.CO_OPTIMIZED and isinstance(copy, dict) and not in_use:
+        copy.clear()
+    return found
 
 
 def _is_users(names: dict[str, Any]) -> bool:

@@ -7,7 +7,7 @@ from itertools import chain
 from typing import Any
 
 from childsim import phenomena
-from childsim.engine.environment import IN_ORDER, Environment, distributions_in
+from childsim.engine.environment import Environment, distributions_in
 from childsim.engine.lineage import Lineage
 from childsim.engine.plan import Plan
 from childsim.errors import InputError, unknown
@@ -16,6 +16,7 @@ from childsim.learning.rule import Rule
 from childsim.learning.settings import Setting, Value, as_probabilities
 from childsim.learning.theory import Catalogue, Theory
 from childsim.scenario.corpora import Corpora, CorpusHeard, CountsRead, Progress
+from childsim.scenario.refusals import refuse_misfits
 from childsim.scenario.scenario import Learner, Scenario, refuse_twins
 from childsim.scenario.settings import Member, Recipient, given_to, input_settings, recipients
 
@@ -50,8 +51,9 @@ class Planner:
             if len(self.unreached_by(name)) == len(self.learners):
                 raise InputError(f"setting {name} has no effect, since each learner has its own")
         plans = [plan for n in range(len(self.learners)) for plan in self._plans_for(n, shared)]
-        self._refuse_changes_to_real_order(plans)
-        self._refuse_misused_counts(plans, shared)
+        inputs = (each for own in self.recipients for each in own if each.member is None)
+        given = {each.setting.name for each in inputs if given_to(each, shared)}
+        refuse_misfits(self.scenario, plans, given)
         return plans
 
     def plans_with_own_statistics(self) -> list[Plan]:
@@ -238,50 +240,6 @@ class Planner:
                 raise InputError(f"{name} is an option of the scenario itself, not a setting")
             alike = (each for each in sorted(known) if each.count(".") <= name.count("."))
             raise unknown("setting", name, alike)
-
-    def _refuse_changes_to_real_order(self, plans: list[Plan]) -> None:
-        scenario, sampling = self.scenario, self.scenario.sampling
-        if sampling not in IN_ORDER:
-            return
-        options = ["families", "generations", "resample"]
-        settings = list(self.phenomenon.settable_types)
-        if sampling == "as-heard":
-            options.append("follow_age")
-            settings += ["per_month", "events", "talk"]
-        usual = {each.name: each.default for each in self.inputs}
-        clashes = [name for name in options if getattr(scenario, name)]
-        clashes += [k for p in plans for k in settings if p.environment.settings[k] != usual[k]]
-        if clashes:
-            raise InputError(f"sampling {sampling} replays real events, so leave {clashes[0]} out")
-        for corpus in (each for plan in plans for each in plan.environment.distributions):
-            if not corpus.heard:
-                raise InputError(f"{corpus.name}: has no order to replay; give sampling by itself")
-
-    def _refuse_misused_counts(self, plans: list[Plan], shared: Mapping[str, Any]) -> None:
-        for plan in (plan for plan in plans if plan.environment.settings["events"] is None):
-            for each in plan.environment.distributions:
-                if not each.utterances and _are_proportions(list(each.counts.values())):
-                    raise InputError(
-                        f"{each.name}: these are proportions, not counts; give counts, or say how "
-                        "many events an infant hears with --set events=N"
-                    )
-        if any(plan.environment.samples for plan in plans):
-            return
-        whole = "applies to a sample of speech, but this corpus is an infant's whole input"
-        if self.scenario.sampling == "as-heard":
-            whole = "doesn't apply where real events are replayed once"
-        if self.scenario.resample:
-            raise InputError(f"resample {whole}; name transcripts, a coding sheet or a sample")
-        for name in shared.keys() & {"exposure", "per_month"}:
-            if set(self.settings_called(name)) <= set(self.inputs):
-                raise InputError(
-                    f"{name} {whole}"
-                    + "; set talk or events to scale it" * (self.scenario.sampling != "as-heard")
-                )
-
-
-def _are_proportions(counts: list[float]) -> bool:
-    return sum(counts) <= 1.02 and any(count % 1 for count in counts)
 
 
 def _names_of(own: Iterable[Recipient]) -> set[str]:

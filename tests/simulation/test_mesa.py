@@ -166,7 +166,12 @@ def test_a_pickled_model_carries_on_by_itself(clone):
 
 
 def test_a_dropped_model_is_freed():
-    models = [weakref.ref(finished(way)) for way in ("run_model", "fast_forward")]
+    models = []
+    for way in "run_model", "fast_forward":
+        model = childsim.Model(SMALL)
+        getattr(model, way)()
+        models.append(weakref.ref(model))
+    del model
     gc.collect()
     assert [each() for each in models] == [None, None]
 

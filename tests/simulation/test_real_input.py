@@ -166,7 +166,7 @@ def test_a_table_of_trials_is_heard_as_listed(tmp_path):
     ("options", "message"),
     [
         ({"settings": {"talk": 2}}, "leave talk out"),
-        ({"settings": {"exposure": 5}}, "replayed once"),
+        ({"settings": {"exposure": 5}}, "leave exposure out"),
         ({"generations": 2}, "leave generations out"),
         ({"corpus": "lwf-2003"}, "only counts"),
     ],
