@@ -69,7 +69,7 @@ class Cells(np.ndarray):
         for axis, each in enumerate(indices):
             if isinstance(each, str) or each is None:
                 labels = self.labels[axis] if axis < len(self.labels) else {}
-                if each not in labels:
+                if each is None or each not in labels:
                     hint = unknown("label", each, labels) if labels else "it has no labels"
                     raise IndexError(f"axis {axis + 1} of the array has no {each!r}: {hint}")
                 indices[axis] = labels[each]

@@ -60,7 +60,9 @@ def _check_comparisons(function: FunctionType, phenomenon: Phenomenon) -> None:
     """Such a comparison is always false, so the filter would be wrong in silence."""
     names = function.__code__.co_names
     events = (event for _, event in phenomenon.perceivable)
-    texts = {each for event in events for each in _shown(event).values() if isinstance(each, str)}
+    held = (each for event in events for each in _shown(event).values())
+    items = (item for each in held for item in (each if isinstance(each, tuple) else [each]))
+    texts = {item for item in items if isinstance(item, str)}
     for step, text in compared_texts(function):
         if text in phenomenon.types and not ((names and text in texts) or "classify" in names):
             raise InputError(

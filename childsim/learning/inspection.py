@@ -1,7 +1,6 @@
 """Reads users' code: to tell when it has been edited, and for slips that would pass in silence."""
 
 import contextlib
-import dataclasses
 import dis
 import hashlib
 import inspect
@@ -36,6 +35,8 @@ def walk(start: Any) -> Iterator[Piece]:
     def visit(name: Any, value: Any, whole: Any, lookups: tuple[str, ...]) -> Iterator[Piece]:
         if type(value).__module__.startswith("numba."):
             value = getattr(value, "py_func", value)
+        if isinstance(whole, FunctionType | ModuleType) and type(value).__name__ == "Rule":
+            value = getattr(value, "update", value)  # called as a helper
         if value is None or isinstance(value, int | float | str | bytes):
             yield Piece(name, value, whole, value)
             return
@@ -89,9 +90,9 @@ def _parts(value: Any, lookups: tuple[str, ...]) -> dict[Any, Any]:
 def _members(value: Any) -> dict[str, Any]:
     """Of an object or a class, without what Python adds, such as line numbers."""
     kind = value if isinstance(value, type) else type(value)
-    if kind.__module__.partition(".")[0] == "childsim":  # whose caches would change the digest
-        fields = dataclasses.fields(kind) if dataclasses.is_dataclass(kind) else ()
-        return {each.name: getattr(value, each.name, None) for each in fields}
+    if not is_own(kind.__module__):  # childsim's own, whose dataclasses keep caches as well
+        fields = getattr(kind, "__dataclass_fields__", getattr(value, "__dict__", ()))
+        return {} if value is kind else {name: getattr(value, name) for name in fields}
     return {
         name: getattr(value, name, None) if isinstance(member, MemberDescriptorType) else member
         for owner in (*reversed(kind.__mro__[:-1]), value)

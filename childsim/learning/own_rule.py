@@ -65,7 +65,7 @@ def make_rule(
     starts = state | {each: array.start for each, array in arrays.items()}
     priors = {k: "prior_" + k.removeprefix("p_") for k, v in starts.items() if not np.ndim(v)}
 
-    def setting(label: str, parameter: str, default: float, meaning: str) -> Setting:
+    def setting(label: str, parameter: str, default: Any, meaning: str) -> Setting:
         low, high = (0, 1) if parameter.startswith("p_") else (-HUGE, HUGE)
         return Setting(label, float(default), meaning, low, high)
 
@@ -172,7 +172,7 @@ def _parameters(function: Callable[..., Any]) -> tuple[dict[str, Any], dict[str,
 
 def try_out(rule: Rule, phenomenon: Phenomenon) -> None:
     """Reads a user's rule, and runs it once on each of the first types."""
-    check_code(rule.update, None if rule.reads_event else phenomenon.types)
+    check_code(rule.update, None if rule.reads_event or phenomenon.brought else phenomenon.types)
     defaults, constants = _parameters(rule.update)
     for before, step in pairwise(instructions(rule.update.__code__)):
         replaced = step.opname == "STORE_FAST" and not before.argrepr.endswith("=")

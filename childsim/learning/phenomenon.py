@@ -202,7 +202,7 @@ class Phenomenon(Findable):
             }
             if not all(isinstance(each, str | None) for each in texts):
                 raise InputError(f"give the Array a size, since {name} holds more than texts")
-            known[name] = {text: n for n, text in enumerate(sorted(texts - {None}))}
+            known[name] = {text: n for n, text in enumerate(sorted(map(str, texts - {None})))}
         return known[name]
 
     def with_types(self, names: Iterable[str]) -> "Phenomenon":

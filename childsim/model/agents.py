@@ -152,7 +152,7 @@ class Infant(mesa.Agent):
         return self.measures(self.state)
 
     def measures(self, state: State) -> dict[str, float]:
-        state = tuple(np.float64(each) if np.isscalar(each) else each for each in state)
+        state = tuple(each if isinstance(each, np.ndarray) else np.float64(each) for each in state)
         found = self.peers.theory.rule.measures(state, self.settings)
         found = self.peers.input.environment.phenomenon.with_contrasts(found)
         return {name: float(value) for name, value in found.items()}

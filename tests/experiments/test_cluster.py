@@ -101,7 +101,7 @@ def test_a_worker_with_another_childsim_is_refused(
 
     def install(label):
         import childsim
-        from childsim.experiments.sweeps.identity import INSTALLED
+        from childsim.experiments.cells.identity import INSTALLED
 
         place, key = (
             (vars(childsim), "__version__")

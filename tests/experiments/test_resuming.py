@@ -10,8 +10,8 @@ import pytest
 
 import childsim
 from childsim import InputError
-from childsim.experiments.cells import folder, pieces
-from childsim.experiments.sweeps import grid, identity
+from childsim.experiments.cells import folder, identity, pieces
+from childsim.experiments.sweeps import grid
 
 GRID = {
     "vary": {"s": "2:7", "dir_unamb": "0:3"},

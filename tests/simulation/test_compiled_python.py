@@ -81,3 +81,15 @@ def test_a_damaged_cache_and_a_disabled_jit_cost_only_time(tmp_path, command):
         path.write_bytes(path.read_bytes()[: 500 * number])
     assert run() == first
     assert all(path.stat().st_size > 2000 for path in files)
+
+
+@childsim.rule
+def halves(kind, p_a=1.0, *, share=0.5):
+    return p_a * share
+
+
+def test_a_rule_may_call_another():
+    def twice(kind, p_a=1.0):
+        return halves(kind, halves(kind, p_a), share=0.25)
+
+    assert childsim.run(learner=twice, corpus={"dir_unamb": 2}).means.p_a.item() == 1 / 64

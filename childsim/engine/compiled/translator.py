@@ -37,7 +37,7 @@ class Refusal(Exception):
 class Translator:
     """Of one rule and its helpers."""
 
-    def __init__(self, rule: FunctionType) -> None:
+    def __init__(self, rule: Any) -> None:
         # Numbered in advance, since a kernel that comes from the cache is never translated.
         texts = (piece.value for piece in walk(rule) if isinstance(piece.value, str))
         self.texts = {t: n for n, t in enumerate(dict.fromkeys((*values.FALSE_TEXTS, *texts)))}
@@ -47,7 +47,7 @@ class Translator:
             for part in walk(rule)
         )
 
-    def function(self, function: FunctionType) -> Any:
+    def function(self, function: Any) -> Any:
         translator = self
 
         class Pipeline(Unfinished):
@@ -77,7 +77,7 @@ class Translator:
         if not isinstance(value, int | float | np.ndarray | np.generic | None):
             raise TypeError(f"is a {type(value).__name__}")
         whole = isinstance(value, int) or getattr(value, "dtype", None) == np.int64
-        if whole and np.any(np.abs(value) >= values.EXACT):
+        if whole and np.any(abs(np.asarray(value)) >= values.EXACT):
             raise TypeError("is too large a whole number; write it with a point")
         return value.copy() if isinstance(value, np.ndarray) else value
 

@@ -16,9 +16,9 @@ from typing import Any
 import cloudpickle
 
 from childsim.errors import InputError
+from childsim.experiments.cells.identity import INSTALLED, own_modules
 from childsim.experiments.cells.work import Work
 from childsim.experiments.population import simulate
-from childsim.experiments.sweeps.identity import INSTALLED, own_modules
 from childsim.learning.theory import Catalogue, Theory
 from childsim.scenario.planner import Planner
 from childsim.scenario.scenario import Learner
@@ -159,7 +159,7 @@ def _visitors() -> tuple[Callable[..., Any], Callable[..., Any]]:
             import childsim
 
             found = {"childsim": childsim.__version__}
-            from childsim.experiments.sweeps import identity
+            from childsim.experiments.cells import identity
 
             found = identity.INSTALLED | found
         return found

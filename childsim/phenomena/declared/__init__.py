@@ -34,7 +34,7 @@ def declare(declaration: Declaration) -> Phenomenon:
         if grammar is None:
             return Speech(counts)
         likelihoods = hypotheses.likelihoods(settings)
-        shares = sum(likelihoods[:, h] * used for h, used in enumerate(grammar))
+        shares: Any = sum(likelihoods[:, h] * used for h, used in enumerate(grammar))
         total = in_order(list(counts.values()))
         spoken = {kind: total * share for kind, share in zip(hypotheses.types, shares, strict=True)}
         return Speech(spoken, drawn=True)  # rounded counts would lose the speaker's chance
