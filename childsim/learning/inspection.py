@@ -18,6 +18,7 @@ from typing import Any, NamedTuple
 from childsim.errors import InputError, unknown
 
 LIBRARIES = sys.stdlib_module_names | {"numba", "numpy", "pandas", "scipy"}
+DEEPEST = 2  # steps into other people's packages, which may be vast
 LOOKUPS = ("LOAD_ATTR", "LOAD_METHOD", "IMPORT_FROM")
 
 
@@ -32,7 +33,9 @@ def walk(start: Any) -> Iterator[Piece]:
     """All that a function or object reads, and all that those read. Parts precede their whole."""
     seen: dict[tuple[int, tuple[str, ...]], tuple[int, Any]] = {}
 
-    def visit(name: Any, value: Any, whole: Any, lookups: tuple[str, ...]) -> Iterator[Piece]:
+    def visit(
+        name: Any, value: Any, whole: Any, lookups: tuple[str, ...], packages: tuple[str, ...]
+    ) -> Iterator[Piece]:
         if type(value).__module__.startswith("numba."):
             value = getattr(value, "py_func", value)
         if isinstance(whole, FunctionType | ModuleType) and type(value).__name__ == "Rule":
@@ -46,12 +49,23 @@ def walk(start: Any) -> Iterator[Piece]:
             yield Piece(name, value, whole, seen[id(value), lookups][0])
             return
         seen[id(value), lookups] = len(seen), value
-        parts = _parts(value, lookups)
+        packages += _package(value)
+        deep = sum(each != packages[0] and each != "" for each in packages) > DEEPEST
+        parts = {} if deep else _parts(value, lookups)
         for key, part in parts.items():
-            yield from visit(key, part, value, lookups)
+            yield from visit(key, part, value, lookups, packages)
         yield Piece(name, value, whole, (type(value).__name__, len(parts)))
 
-    return visit(getattr(start, "__name__", ""), start, None, ())
+    return visit(getattr(start, "__name__", ""), start, None, (), ())
+
+
+def _package(value: Any) -> tuple[str, ...]:
+    """The installed package that it is from, "" if it is from a user's file, or else nothing."""
+    module = (value if isinstance(value, FunctionType | type) else type(value)).__module__
+    if not is_own(module):
+        return ()
+    file = str(getattr(sys.modules.get(module), "__file__", ""))
+    return (module.partition(".")[0] if "-packages" in file else "",)
 
 
 def _parts(value: Any, lookups: tuple[str, ...]) -> dict[Any, Any]:

@@ -179,7 +179,7 @@ def overshoots(kind, p_nbar=0.5):
     return p_nbar + 0.1
 
 
-def bayes(kind, p_nbar=0.5):
+def pearl_mis(kind, p_nbar=0.5):
     return p_nbar
 
 
@@ -197,7 +197,7 @@ def divides_by_zero(kind, p_nbar=0.5, seen=0.0):
         (unseeded, "would ignore the seed"),
         (forgets_to_return, "every branch must end with: return p_nbar, p_incl"),
         (overshoots, "probability p_nbar outside 0 to 1"),
-        (bayes, "built-in name"),
+        (pearl_mis, "built-in name"),
         (no_prior, "give p_nbar a number as default"),
         (divides_by_zero, "division by zero"),
     ],
