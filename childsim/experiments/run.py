@@ -90,7 +90,7 @@ def run_planned(
         ),
         reversals=pd.DataFrame(compared(variants, criterion) if criterion else []),
         log=log(outcomes, scenario.log, quote=scenario.quote) if scenario.log else pd.DataFrame(),
-        code=OwnCode(([planner.phenomenon, *planner.own_rules],)),
+        code=OwnCode(([planner.given_phenomenon, *planner.own_rules],)),
     )
     if out is not None:
         results.save(out)

@@ -43,6 +43,7 @@ def client():
             "corpus": {"a": 30, "b": 70},
             "learners": "variational",
         },
+        {"vary": {"smoothing": [0.1, 1], "events": [300]}, "phenomenon": "wh-dependencies"},
     ],
 )
 def test_the_same_bits_as_here(scenario, client):

@@ -122,6 +122,14 @@ def test_a_population_does_not_depend_on_the_corpora_beside_it():
     assert beside.recent.tolist() == run().infants.recent.tolist()
 
 
+def test_a_table_of_events_can_be_replayed_in_order(tmp_path):
+    table = tmp_path / "scenes.csv"
+    table.write_text("Words;Objects\nthe dog;DOG\nball;BALL DOG\nthe dog;DOG\n")
+    model = childsim.Model(phenomenon=WORDS, corpus=table, sampling="as-heard", infants=1)
+    heard = [model.step() or model.infant("associate").event.objects for _ in range(3)]
+    assert heard == [("DOG",), ("BALL", "DOG"), ("DOG",)]
+
+
 def test_a_sample_of_many_types_has_an_interval():
     sample = {"counts": MANY, "utterances": 1000}
     row = run(corpus=sample, settings={"exposure": 1000}).summary.query("measure == 'seen'")

@@ -117,7 +117,7 @@ def load(
     count = source.in_memory and source.in_memory.count
     path = Path(source.source or "")
     is_table = events and path.suffix.lower() in counts_file.SUFFIXES and version_of(path)
-    if is_table and (trials := read_trials(path, phenomenon.type_named)):
+    if is_table and (trials := read_trials(path, phenomenon.type_named, _fields(phenomenon))):
         if coding or by or every_coding:
             raise InputError(f"{path}: is a table of trials, so it can't be coded or split")
         return _named([trials], source.name)
@@ -160,6 +160,11 @@ def load(
         ) from None
 
 
+def _fields(phenomenon: Phenomenon) -> list[str]:
+    """The columns in which a table may give its events."""
+    return list(getattr(phenomenon.event_named, "fields", ()))
+
+
 def _named(groups: list[Distribution], name: str | None) -> list[Distribution]:
     """Groups go by their labels, after any name that the user gave their corpus."""
     return [
@@ -193,7 +198,7 @@ def _counts(source: Source, phenomenon: Phenomenon) -> list[Distribution] | None
     if source.counts is not None:
         return [_given_in_place(source, source.counts, phenomenon.type_named)]
     text = str(source.source)
-    path, fields = Path(text), list(getattr(phenomenon.event_named, "fields", ()))
+    path, fields = Path(text), _fields(phenomenon)
     if built_in := phenomenon.corpora.get(name := text.strip().lower()):
         if isinstance(built_in.counts, Path):
             groups = counts_file.read_counts(built_in.counts, phenomenon.type_named, fields)

@@ -1,28 +1,38 @@
 """A table of trials: a row for each event, in the order in which it is heard."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import groupby
 from pathlib import Path
 
 from childsim.corpus.distribution import Distribution, HeardRecording
 from childsim.errors import InputError
-from childsim.tables import find_table, number
+from childsim.learning.event_columns import BETWEEN
+from childsim.tables import find_table, number, plain_name
 
 OTHER_TABLES = {"count", "n", "freq", "frequency", "corrected_type", "gloss"}
 
 
-def read_trials(path: Path, name_type: Callable[[str], str]) -> Distribution | None:
-    """Its columns are type, and if wanted age and utterance. None for any other table."""
+def read_trials(
+    path: Path, name_type: Callable[[str], str], fields: Sequence[str] = ()
+) -> Distribution | None:
+    """Its columns are type, and if wanted age and utterance. None for any other table.
+
+    Where events have `fields`, it may have a column for each, in place of `type`.
+    """
+    columns = ["type"]
+    if (rows := find_table(path, columns)) is None and fields:
+        rows = find_table(path, columns := [plain_name(field) for field in fields])
     trials: list[tuple[float | None, str, int, str]] = []
-    for line, row in find_table(path, ("type",)) or ():
-        if OTHER_TABLES & row.keys():
+    for line, row in rows or ():
+        if OTHER_TABLES & row.keys() - set(columns):
             return None
         try:
             age = number(row["age"], most=1200) if "age" in row else None
             if trials and age is not None and age < (trials[-1][0] or 0):
                 raise ValueError("is below the one before; list the trials in order")
-            trials.append((age, name_type(row["type"]), line, row.get("utterance", "")))
+            kind = name_type(BETWEEN.join(row[column] for column in columns))
+            trials.append((age, kind, line, row.get("utterance", "")))
         except ValueError as error:
             what = "" if isinstance(error, InputError) else "the age "
             raise InputError(f"{path}, line {line}: {what}{error}") from None

@@ -48,7 +48,7 @@ def run_cells(
 
     The time is estimated as that of so many `cells`, each `like` one of these plans.
     """
-    out, folder, code = execution.out, None, [planner.phenomenon, *planner.own_rules]
+    out, folder, code = execution.out, None, [planner.given_phenomenon, *planner.own_rules]
     if out is not None:
         folder = Folder(expanded(out), manifest, kind.TABLES, kind.ASKED.keys() - kind.ONLY_SHOWN)
     if folder and folder.finished:

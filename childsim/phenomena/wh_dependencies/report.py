@@ -13,7 +13,7 @@ from childsim.views.run_view import RunView
 
 
 class WhReporting(Reporting):
-    verb, goal = "show", "four island effects"
+    verb, goal = "show", "full set of islands"
     references = REFERENCES
 
     def reference_lines(self, measure: str) -> Mapping[str, float]:
@@ -55,6 +55,8 @@ class WhReporting(Reporting):
             "The learner follows the program of Pearl & Sprouse (2013). The paths that test each "
             "island, the ages and the exposure were recalled, not read from the paper."
         )
+        if any(each.coder == "wh-dependencies" for each in run.corpora.values()):
+            yield "The coder is childsim's. It finds no path into an island, even if one is said."
         if (run.results.intake.taken_in < run.results.intake.heard).any():
             yield "The intake filters are childsim's: the authors' learner takes in every path."
         if differences(run):

@@ -28,7 +28,8 @@ def headline(run: RunView) -> str:
     for learner, own in run.by_learner.items():
         claims = [_claim(run, each) for each in own if not each.variant]
         if len(set(claims)) > 1:
-            alike.setdefault("The verdict differs from corpus to corpus", []).append(learner)
+            noun = run.group_noun[0] if run.grouped else "corpus"
+            alike.setdefault(f"The verdict differs from {noun} to {noun}", []).append(learner)
         else:
             alike.setdefault(claims[0], []).append(learner)
             recoded += [learner] * any(_claim(run, each) != claims[0] for each in own)
@@ -149,7 +150,7 @@ def _corpora(run: RunView) -> Iterator[Finding]:
 
 
 def _some(names: list[str], of: int) -> str:
-    return quoted(names) if len(names) <= MAX_NAMED else f"{len(names):,} of the {of:,}"
+    return quoted(names) if len(names) <= MAX_NAMED else f"{len(names):,} of the {of:,} inputs"
 
 
 def _difference(run: RunView, each: PopulationResults, grouping: Grouping) -> str:

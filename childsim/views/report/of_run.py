@@ -8,6 +8,7 @@ from childsim.views.report import corpora, findings, methods
 from childsim.views.report.commands import commands
 from childsim.views.report.replay import replay
 from childsim.views.report.shell import Report
+from childsim.views.report.verdicts import TAGS, verdict, worded
 from childsim.views.reporting import ReportTable
 from childsim.views.run_view import RunView
 from childsim.views.words import counted, interval, number
@@ -24,7 +25,7 @@ def run_report(results: Results, folder: str) -> Report:
         headline=findings.headline(run),
         findings=findings.findings(run),
         charts=results_charts(run),
-        tables=list(_numbers(run)),
+        tables=[*_verdicts(run), *_numbers(run)],
         replay=replay(run),
         methods=methods.paragraphs(run),
         method_tables=[corpora.table(run), methods.learners(run), *run.reporting.tables(run)],
@@ -35,6 +36,19 @@ def run_report(results: Results, folder: str) -> Report:
         commands=commands(results, folder),
         versions=manifest["versions"],
     )
+
+
+def _verdicts(run: RunView) -> list[ReportTable]:
+    """The findings only sum many groups up, so each one's verdict is given here."""
+    if not run.grouped:
+        return []
+    tags = {
+        (x.corpus, x.learner): worded(run, TAGS.get(verdict(run, x), "")) for x in run.populations
+    }
+    learners, groups = list(run.by_learner), dict.fromkeys(corpus for corpus, _ in tags)
+    rows = [[group, *(tags.get((group, each), "") for each in learners)] for group in groups]
+    title = f"The verdict for each {run.group_noun[0]}"
+    return [ReportTable(title, ["Input", *learners], rows)] if any(tags.values()) else []
 
 
 def _numbers(run: RunView) -> list[ReportTable]:
