@@ -199,6 +199,8 @@ def failure(rule: str, error: Exception) -> InputError:
 def check_code(rule: Callable[..., Any], types: Collection[str] | None) -> None:
     """A misspelt type would never match, and outside randomness would ignore the seed."""
     for function in functions(rule):
+        if _package(function) not in ((), ("",), _package(rule)):
+            continue  # someone else's
         outside = outside_values(function)
         for step, text in compared_texts(function):
             if types is not None and text not in types:

@@ -91,7 +91,7 @@ def _compile(rule: Rule, phenomenon: Phenomenon, state: Layout, constants: Layou
         return _step(translator.function(rule.update), rule.uses_luck, state, constants)
 
     shapes = [(slot.shape, getattr(slot.record, "_fields", None)) for slot in slots]
-    fingerprint = f"{digest(rule.update)} {len(state.slots)} {shapes}"
+    fingerprint = f"{digest(rule.update)} {translator.errors} {len(state.slots)} {shapes}"
     store = store_for(rule, phenomenon, state)
     if store is InLanes:
         kinds = [Text(translator.texts[kind]) for kind in phenomenon.types]
@@ -99,7 +99,7 @@ def _compile(rule: Rule, phenomenon: Phenomenon, state: Layout, constants: Layou
         kernel = lane_kernel(fingerprint, step, kinds, positions, state.size, constants.size)
     else:
         kernel = (infant_kernel if store is OneByOne else sorting_kernel)(
-            f"{fingerprint} {events.type}", lambda _: {"step": step(), "event_at": events.reader()}
+            f"{fingerprint} {events.type}", lambda: {"step": step(), "event_at": events.reader()}
         )
     return CompiledRule(kernel, events, positions)
 

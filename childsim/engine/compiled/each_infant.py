@@ -18,7 +18,7 @@ step: Any  # these differ from rule to rule: see infant_kernel
 event_at: Any
 
 
-def infant_kernel(fingerprint: str, names: Callable[[str], dict[str, Any]]) -> Callable[..., None]:
+def infant_kernel(fingerprint: str, names: Callable[[], dict[str, Any]]) -> Callable[..., None]:
     cells, numbers = types.float64[:, ::1], types.uint32[:, ::1]
     signature = (ROWS, types.int64[:, ::1], numbers, cells, cells, numbers, types.int8[::1], cells)
     return kernel(_learn_each, signature, fingerprint, names)

@@ -31,18 +31,33 @@ def start(typing: Any, array: Any) -> Any:
     return types.CPointer(array.dtype)(array), generate
 
 
+def _call(context: Any, builder: Any, function: Any, called: Any, values: Any) -> Any:
+    compiled = function.dispatcher.overloads[called.args]
+    context.add_linking_libs([compiled.library])
+    return context.call_internal_no_propagate(builder, compiled.fndesc, called, values)[0].is_ok
+
+
 @intrinsic
 def attempt(typing: Any, function: Any, args: Any) -> Any:
     """Calls a function, and says whether it got through. Vector code can't stop to raise."""
     called = function.get_call_type(typing, tuple(args), {})
 
     def generate(context: Any, builder: Any, signature: Any, given: Any) -> Any:
-        compiled = function.dispatcher.overloads[called.args]
-        context.add_linking_libs([compiled.library])
-        values = cgutils.unpack_tuple(builder, given[1])
-        return context.call_internal_no_propagate(builder, compiled.fndesc, called, values)[0].is_ok
+        return _call(context, builder, function, called, cgutils.unpack_tuple(builder, given[1]))
 
     return types.boolean(function, args), generate
+
+
+@intrinsic
+def for_each(typing: Any, function: Any, items: Any, rest: Any) -> Any:
+    """Writes out function(number, item, rest) for each item, so each call has its own constants."""
+    called = function.get_call_type(typing, (types.int64, items[0], rest), {})
+
+    def generate(context: Any, builder: Any, signature: Any, given: Any) -> None:
+        for number, item in enumerate(cgutils.unpack_tuple(builder, given[1])):
+            _call(context, builder, function, called, [ir.IntType(64)(number), item, given[2]])
+
+    return types.none(function, items, rest), generate
 
 
 @intrinsic

@@ -75,9 +75,9 @@ def inline(function: Callable[..., Any]) -> Any:
 
 
 @compiling()
-def inline_early(function: Callable[..., Any]) -> Any:
-    """Before any optimising, so that constants fold."""
-    return numba.njit(inline="always", **INNER)(function)
+def separate(function: Callable[..., Any]) -> Any:
+    """One copy serves all its callers, which is quicker to compile."""
+    return numba.njit(**INNER)(function)
 
 
 @compiling()
@@ -85,13 +85,13 @@ def kernel(
     function: Callable[..., None],
     signature: tuple[Any, ...],
     fingerprint: str = "",
-    names: Callable[[str], dict[str, Any]] = lambda digest: {},
+    names: Callable[[], dict[str, Any]] = dict,
 ) -> Callable[..., None]:
-    """`function`, compiled with `names(digest)` as globals, which `fingerprint` must identify."""
+    """`function`, compiled with `names()` as globals, which `fingerprint` must identify."""
     key = function.__name__ + fingerprint
     if key not in _kernels:
         digest = hashlib.sha256(_DRIVER_CODE + key.encode()).hexdigest()[:32]
-        copy = FunctionType(function.__code__, function.__globals__ | names(digest))
+        copy = FunctionType(function.__code__, function.__globals__ | names())
         copy.__qualname__ = f"{function.__name__}_{digest}"
         compiled = numba.njit(**OPTIONS)(copy)
         with contextlib.suppress(RuntimeError):  # with no writable folder, it is just not kept

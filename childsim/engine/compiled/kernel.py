@@ -9,7 +9,6 @@ from collections.abc import Callable, Sequence
 from types import FunctionType
 from typing import Any
 
-import numba
 import numpy as np
 from numba import types
 from numba.cpython.unsafe.numbers import trailing_zeros
@@ -17,8 +16,17 @@ from numpy import int8, int64, uint64
 
 from childsim.engine import streams
 from childsim.engine.compiled import lanes
-from childsim.engine.compiled.intrinsics import SPAN, attempt, column, matching, ones, start, store
-from childsim.engine.compiled.jit import INNER, inline, inline_early, kernel
+from childsim.engine.compiled.intrinsics import (
+    SPAN,
+    attempt,
+    column,
+    for_each,
+    matching,
+    ones,
+    start,
+    store,
+)
+from childsim.engine.compiled.jit import inline, kernel, separate
 from childsim.engine.compiled.lanes import LANES
 from childsim.engine.compiled.urn import OUTCOMES, Outcomes, later
 
@@ -27,7 +35,8 @@ RARE_BELOW = 1 / 8  # of the events
 
 bits = inline(streams.bits)
 luck = inline(FunctionType(streams.luck.__code__, vars(streams) | {"bits": bits}))
-sweep_types: Callable[..., None]  # differs from rule to rule: see lane_kernel
+sweep: Any  # these differ from rule to rule: see lane_kernel
+KINDS: Any
 
 
 def lane_kernel(
@@ -38,12 +47,8 @@ def lane_kernel(
     states: int,
     constants: int,
 ) -> Callable[..., None]:
-    def sweeps(digest: str) -> dict[str, Any]:
-        compiled, chain = step(), _nothing
-        for number, kind in enumerate(kinds):
-            sweep = _sweep(compiled, kind, positions, states, constants, f"{number}_{digest}")
-            chain = _then(chain, number, sweep)
-        return {"sweep_types": chain}
+    def names() -> dict[str, Any]:
+        return {"sweep": _sweep(step(), positions, states, constants), "KINDS": tuple(kinds)}
 
     tables = (types.int64[:, ::1], types.float64[:, ::1], types.uint32[:, ::1], types.int8[:, ::1])
     scratch = (types.int64[::1], types.int8[::1])
@@ -51,7 +56,7 @@ def lane_kernel(
         _learn,
         (*OUTCOMES, *tables, *scratch),
         fingerprint,
-        sweeps,
+        names,
     )
 
 
@@ -107,36 +112,25 @@ def _learn(
     for block in range(len(dealt)):
         own = start(tables[block]), start(lucks[block]), start(unsure[block])
         for event in range(lengths[block]):
-            row = (start(dealt[block, event]), *own, event, start(found), start(masks))
-            sweep_types(ways, row)  # noqa: F821
+            row = (ways, start(dealt[block, event]), *own, event, start(found), start(masks))
+            for_each(sweep, KINDS, row)  # noqa: F821
 
 
-@inline_early
-def _nothing(ways: Any, row: Any) -> None:
-    pass
-
-
-def _then(earlier: Any, kind: int, sweep: Any) -> Any:
-    @inline_early
-    def both(ways: Any, row: Any) -> None:
-        earlier(ways, row)
-        if ways[kind, 0] != SKIP:
-            sweep(ways[kind, 0], int8(ways[kind, 1]), row)
-
-    return both
-
-
-def _sweep(step: Any, kind: Any, positions: Any, states: int, constants: int, name: str) -> Any:
-    @inline_early
-    def update(table: Any, lucks: Any, unsure: Any, event: int, lane: int, mask: int) -> None:
+def _sweep(step: Any, positions: Any, states: int, constants: int) -> Any:
+    @inline
+    def update(kind: Any, row: Any, lane: int, mask: int) -> bool:
+        """Keeps the result where the mask is all ones. Returns whether the rule got through."""
+        table, lucks, event = row[2], row[3], row[5]
         own, fixed = column(table, lane, 0, states), column(table, lane, states, constants)
         chance = luck(later(lucks[lane], event), lucks[LANES + lane])
-        sure = -int64(attempt(step, (kind, own, fixed, positions, chance)))
-        store(table, lane, own, states, mask & sure)
-        unsure[lane] |= mask & ~sure
+        sure = attempt(step, (kind, own, fixed, positions, chance))
+        store(table, lane, own, states, mask & -int64(sure))
+        return sure
 
-    def sweep(way: int, label: int, row: Any) -> None:
-        labels, table, lucks, unsure, event, found, masks = row
+    @inline
+    def sweep(number: int, kind: Any, row: Any) -> None:
+        ways, labels, unsure, found, masks = row[0], row[1], row[4], row[6], row[7]
+        way, label, raised = ways[number, 0], int8(ways[number, 1]), False
         if way == COMMON:
             # LLVM would turn a plain choice into masked stores, which are several times slower
             # on AMD chips. Masks that are worked out in a loop of their own stay arithmetic.
@@ -146,18 +140,18 @@ def _sweep(step: Any, kind: Any, positions: Any, states: int, constants: int, na
                 lane += 1
             lane = 0
             while lane < LANES:
-                update(table, lucks, unsure, event, lane, masks[lane])
+                mask = masks[lane]
+                raised |= (mask != 0) & (not update(kind, row, lane, mask))
                 lane += 1
-        else:
+        if way == RARE or raised:  # then only to see which lanes raise, so nothing is kept
             for each in range(_find(labels, label, found)):
-                update(table, lucks, unsure, event, found[each], -1)
+                if not update(kind, row, found[each], -int64(way == RARE)):
+                    unsure[found[each]] = 1
 
-    # Cached kernels are linked by name, so no two different sweeps may share one.
-    sweep.__qualname__ = f"sweep_{name}"
-    return numba.njit(**INNER)(sweep)
+    return sweep
 
 
-@inline
+@separate
 def _find(labels: Any, label: int, found: Any) -> int:
     """Lists the lanes that hold a label, six at a go so that the branches are predictable."""
     count = 0

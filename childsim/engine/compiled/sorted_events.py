@@ -24,7 +24,7 @@ step: Any  # these differ from rule to rule: see sorting_kernel
 event_at: Any
 
 
-def sorting_kernel(fingerprint: str, names: Callable[[str], dict[str, Any]]) -> Callable[..., None]:
+def sorting_kernel(fingerprint: str, names: Callable[[], dict[str, Any]]) -> Callable[..., None]:
     cells, numbers = types.float64[:, ::1], types.uint32[:, ::1]
     given = (*OUTCOMES, types.int32[::1], types.int64[:, ::1], numbers)
     return kernel(

@@ -23,7 +23,7 @@ from childsim.engine.compiled.arithmetic import (
 )
 from childsim.engine.compiled.jit import INNER, Unfinished
 from childsim.engine.compiled.library import COMPENSATED, LIBRARY
-from childsim.learning.inspection import is_library, walk
+from childsim.learning.inspection import is_library, is_own, walk
 from childsim.learning.rule import positional
 
 LOOPING = (len, enumerate, zip)  # numba's own do as Python's do
@@ -41,6 +41,9 @@ class Translator:
         # Numbered in advance, since a kernel that comes from the cache is never translated.
         texts = (piece.value for piece in walk(rule) if isinstance(piece.value, str))
         self.texts = {t: n for n, t in enumerate(dict.fromkeys((*values.FALSE_TEXTS, *texts)))}
+        # Looking out for division by zero costs a fifth. childsim's own rules do without: there it
+        # can only leave a belief undefined for good, which is an error when it is measured.
+        self.errors = "python" if is_own(rule.__module__) else "numpy"
         self.functions: dict[FunctionType, Any] = {}
         self.with_numpy = any(
             part.value is np or isinstance(part.value, np.ndarray | np.generic | np.ufunc)
@@ -60,7 +63,7 @@ class Translator:
                 return [passes]
 
         if function not in self.functions:
-            options = INNER | {"error_model": "python", "boundscheck": True, "forceinline": True}
+            options = INNER | {"error_model": self.errors, "boundscheck": True, "forceinline": True}
             # A cached kernel imports its functions' modules, and the user's may not be importable.
             names, plain = function.__globals__ | {"__name__": __name__}, positional(function)
             copy = FunctionType(plain.__code__, names, closure=function.__closure__)

@@ -23,11 +23,10 @@ def evidence(p: Cells, likelihood: Cells) -> float:
 
 def conservative(kind: str, p: Cells, left: float, *, likelihoods: Cells, step: float) -> float:
     """Pearl & Lidz: a step of 1 / (t + 1) towards the posterior, for the first t events."""
-    if left > 0:
-        likelihood = likelihoods[kind]
-        scale = 1 / evidence(p, likelihood)
-        for h in range(len(p)):
-            p[h] += (p[h] * likelihood[h] * scale - p[h]) * step
+    likelihood = likelihoods[kind]
+    scale, step = 1 / evidence(p, likelihood), step if left > 0 else 0.0
+    for h in range(len(p)):
+        p[h] += (p[h] * likelihood[h] * scale - p[h]) * step
     return left - 1
 
 
