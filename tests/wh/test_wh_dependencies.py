@@ -18,6 +18,7 @@ from childsim.phenomena.wh_dependencies.paths import PHRASES, dependency
 from childsim.phenomena.wh_dependencies.questions import question
 from childsim.phenomena.wh_dependencies.speech import PATHS
 from childsim.scenario.scenario import make_scenario
+from childsim.views.experiments.tables import tables_of
 from childsim.views.page.setups import SetupMenu
 from childsim.views.page.tab import Tab
 
@@ -112,6 +113,12 @@ def test_two_islands_show_before_anything_is_heard():
     assert first.subject_island == pytest.approx(2 * math.log10(1210))
 
 
+def test_the_terminal_sums_up_rare_types():
+    shown = CliRunner().invoke(app, ["run", "--phenomenon", WH, "--infants", "1"]).stdout
+    counts = sorted(round(each) for each in authors.WHOLE_INPUT.values())
+    assert f"and {sum(counts[:-8]):,} of 18 rarer types" in " ".join(shown.split())
+
+
 def test_it_passes_the_checks():
     assert childsim.check(PHENOMENON) == ["trigrams", "main-clauses", "no-complementizers"]
 
@@ -180,6 +187,9 @@ def test_a_sweep_over_how_often_an_island_is_heard(tmp_path):
     summary = childsim.rerun(swept).summary
     effects = summary.query("measure == 'whether_island'")["mean"]
     assert np.sign(effects).tolist() == [1, 0, -1]
+    (shown,) = tables_of(swept)
+    assert shown.headers[1:] == ["Learner", *ISLANDS, "Verdict"]
+    assert [row[-1] for row in shown.rows] == ["succeeds", "fails", "fails"]
 
 
 QUESTIONS = {

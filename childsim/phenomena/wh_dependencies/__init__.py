@@ -2,11 +2,13 @@
 
 from functools import partial
 from pkgutil import resolve_name
+from random import Random
 
 from childsim import BuiltInCorpus, Measure, NamedLearner, Phenomenon
 from childsim.phenomena import lazily
 from childsim.phenomena.wh_dependencies import authors, filters, paths, speech, trigrams
 from childsim.phenomena.wh_dependencies.islands import ISLANDS
+from childsim.phenomena.wh_dependencies.questions import question
 
 TAKEN_AS_EXACT = (
     f"Pearl & Sprouse's {sum(authors.COUNTS.values()):,.0f} dependencies are scaled to the "
@@ -26,7 +28,7 @@ PHENOMENON = Phenomenon(
     title="islands from wh-dependencies",
     ages=(24.0, 60.0),
     exposure=1_000_000.0,
-    types={path: path for path in speech.PATHS},
+    types={path: f"{path}: {question(x.phrases, Random(0))}" for path, x in speech.PATHS.items()},
     event_named=paths.dependency,
     classify=paths.classify,
     misperceive=paths.misperceive,

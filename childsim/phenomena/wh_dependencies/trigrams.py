@@ -47,15 +47,14 @@ def _rule(name: str, meaning: str, update: Callable[..., None], field: str, labe
 
 TRIGRAMS = _rule(
     "trigrams",
-    "counts the trigrams of each path, and takes a path's probability to be the product of its "
-    "trigrams' (Pearl & Sprouse 2013)",
+    "counting each path's trigrams, whose probabilities multiply (Pearl & Sprouse 2013)",
     count_trigrams,
     "trigrams",
     len(PHRASES),
 )
 NO_COMPLEMENTIZERS = _rule(
     "no-complementizers",
-    "counts trigrams as in Pearl & Sprouse (2013), but has one label for every kind of CP",
+    "counting trigrams as in Pearl & Sprouse (2013), with one label for every kind of CP",
     count_plain_trigrams,
     "plain_trigrams",
     len(PHRASES) - len(CPS) + 1,

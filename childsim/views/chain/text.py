@@ -29,16 +29,17 @@ def chain_text(chain: Chain) -> str:
     if heard.missed:
         rows.append(("Classifies", "nothing: the infant missed this event"))
     else:
-        why = f" ({chain.kind}): {chain.kind_reason}" if chain.kind_reason else ""
+        named = _named(chain.kind_label, str(chain.kind))
+        why = f"{named}: {chain.kind_reason}" if chain.kind_reason else chain.kind_label
         verdict = "let in" if chain.passed else "kept out"
-        rows.append(("Classifies", chain.kind_label + why))
+        rows.append(("Classifies", why))
         rows.append(("Filters", f"{verdict}: {chain.filter_reason}"))
     weights = [
         f"{each.weight:.3f}  ‘{each.words}’" + (each.category and f" as {each.category}")
         for each in chain.readings
     ]
     beliefs = [
-        f"{chain.before[name]:.6f} -> {after:.6f}  {chain.measures[name].label} ({name})"
+        f"{chain.before[name]:.6f} -> {after:.6f}  {_named(chain.measures[name].label, name)}"
         for name, after in chain.after.items()
     ]
     beliefs += [chain.change] if chain.change else []
@@ -46,6 +47,10 @@ def chain_text(chain: Chain) -> str:
         rows += [("" if place else stage, line) for place, line in enumerate(lines)]
     title = f"{who}, event {heard.number:,} at {heard.age:.3f} months"
     return "\n".join([title, *(f"  {stage:11}{line}" for stage, line in rows)])
+
+
+def _named(label: str, name: str) -> str:
+    return label if label == name else f"{label} ({name})"
 
 
 def chain_json(chain: Chain) -> dict[str, Any]:

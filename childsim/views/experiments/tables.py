@@ -22,7 +22,7 @@ from childsim.views.experiments.sensitivity_words import sensitivity_findings, s
 from childsim.views.reporting import ReportTable
 from childsim.views.terminal import console, table
 
-SHOWN_CELLS, SHOWN_SETS, SHOWN_VALUES = 60, 16, 9
+SHOWN_CELLS, SHOWN_MEASURES, SHOWN_SETS, SHOWN_VALUES = 60, 9, 16, 9
 ABOUT = ("success", "seed", "cells", "vary", "ranges", "notes")
 
 
@@ -76,7 +76,10 @@ def _of_sweep(sweep: Sweep) -> Iterator[ReportTable]:
         if key not in cells and len(cells) == SHOWN_CELLS:
             break
         cells.setdefault(key, {})[row["measure"]] = row
-    measures = list(dict.fromkeys(name for cell in cells.values() for name in cell))
+    measures, notes = list(dict.fromkeys(name for cell in cells.values() for name in cell)), []
+    if len(measures) > SHOWN_MEASURES:
+        notes.append(f"All {len(measures):,} measures are in --json and --out.")
+        measures = criterion.measures
     rows = [
         [
             *key,
@@ -87,10 +90,11 @@ def _of_sweep(sweep: Sweep) -> Iterator[ReportTable]:
     ]
     total = sweep.manifest["cells"]
     which = f"The first {len(cells)} of {total:,}" if total > len(cells) else f"All {total}"
-    headers = [*sweep.varied, "Learner", *measures, str(criterion)]
-    yield ReportTable(
-        f"{which} cells, at {sweep.period[1]:g} months (mean ± sd over infants)", headers, rows
-    )
+    too_long = len(criterion.conditions) > 2  # for a column's heading
+    notes += [f"Success is {criterion}."] * too_long
+    headers = [*sweep.varied, "Learner", *measures, "Verdict" if too_long else str(criterion)]
+    title = f"{which} cells, at {sweep.period[1]:g} months (mean ± sd over infants)"
+    yield ReportTable(title, headers, rows, " ".join(notes))
 
 
 def _of_filters(search: FilterSearch) -> Iterator[ReportTable]:
