@@ -171,3 +171,14 @@ def test_a_scheduler_with_no_workers(monkeypatch):
         pytest.raises(InputError, match="no workers"),
     ):
         childsim.sweep(GRID, cluster=empty.scheduler_address)
+
+
+def test_a_fit_and_a_sensitivity_analysis_have_the_same_bits_too(client):
+    options = {"learner": "dir-eo", "corpus": "lwf-2003", "settings": {"exposure": 3000}}
+    data = [{"measure": "p_beh", "mean": 0.5, "standard_error": 0.02}]
+    for experiment, asked in (
+        (childsim.fit, {"data": data, "priors": {"s": (2, 20)}, "precision": 0.1}),
+        (childsim.sensitivity, {"ranges": {"s": (2, 20), "n": (1, 6)}, "samples": 64}),
+    ):
+        here, there = (experiment(**asked, **options, cluster=each) for each in (None, client))
+        assert all(here.tables[name].equals(there.tables[name]) for name in here.TABLES)

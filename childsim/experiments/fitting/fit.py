@@ -33,7 +33,7 @@ from childsim.scenario.scenario import Scenario, make_scenario
 
 PRECISION, MAX_STUDIES = 0.025, 2000
 # The work for each learner and population at an effort of 1, and about how much of it is usual.
-BUDGET_INFANTS, BUDGET_SECONDS, USUAL_INFANTS = 4_000_000, 120, 100_000
+BUDGET_INFANTS, BUDGET_SECONDS, USUAL_INFANTS = 6_000_000, 120, 100_000
 RECOVERY = {
     "recovery": ["learner", "chosen", "share", "share_error"],
     "recovered_settings": ["learner", "setting", "covered", "covered_error"]

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.special import logsumexp
 
 from childsim.experiments.fitting import proposal, weights
-from childsim.experiments.fitting.predictor import Draws, Predictor, Simulated
+from childsim.experiments.fitting.predictor import MOST_PARTS, Draws, Predictor, Simulated
 from childsim.experiments.fitting.rounds import Asking
 from childsim.experiments.side_by_side import power_of_two, seed_for
 
@@ -19,7 +19,7 @@ FEWEST_INFANTS, MOST_INFANTS = 4, 2**15  # for one draw
 FEWEST_DRAWS, MOST_DRAWS = 200, 500_000
 MOST_ROUNDS, FEWEST_EFFECTIVE = 20, 400
 # What may remain of the noise, in squared standard errors, and of the log likelihood's variance.
-NOISE, VARIANCE = 0.08, 0.4
+NOISE, VARIANCE = 0.1, 0.5
 PROBES, PROBE_INFANTS = 64, 64
 
 
@@ -58,14 +58,13 @@ class Sampler:
         self.chance = np.random.default_rng(seed_for(seed, predictor.learner))
         self.fewest = self.infants = power_of_two(max(fewest, FEWEST_INFANTS))
         self.count_draws, self.spent = 4 if predictor.averages else 1, 0
-        # Scaled to the precision, since the bias goes with the square of each.
-        self.strictness = max((0.025 / precision) ** 0.5, 1)
 
     def run(self) -> Asking[Posterior]:
         mixture, likely = yield from self._search()
         lacking = yield from self._probe(likely)
         scores, logs, predicted = [], [], []
-        count = FEWEST_DRAWS * (5 if self.predictor.unknowns else 1)
+        hopeless = lacking > self.precision  # more draws would not make it precise
+        count = FEWEST_DRAWS * (4 if self.predictor.unknowns and not hopeless else 1)
         while True:
             scores.append(mixture.draw(self._affordable(count, 1), self.chance))
             found = yield self._ask(scores[-1], self.infants)
@@ -79,13 +78,13 @@ class Sampler:
                 self.precision,
             )
             done = len(posterior.weights)
-            hopeless = posterior.effective >= posterior.wanted and lacking > 0.9 * self.precision
-            if posterior.precise or hopeless or self.spent >= self.budget or done >= MOST_DRAWS:
+            enough = posterior.precise or (hopeless and posterior.effective >= FEWEST_DRAWS)
+            if enough or self.spent >= self.budget or done >= MOST_DRAWS:
                 return posterior
             short = max(
                 posterior.wanted / posterior.effective, (posterior.error / self.precision) ** 2
             )
-            count = min(ceil(done * min(1.1 * short - 1, 3)), MOST_DRAWS - done)
+            count = min(ceil(done * min(1.1 * short - 1, 1 if hopeless else 3)), MOST_DRAWS - done)
 
     def _search(self) -> Asking[tuple[proposal.Mixture, np.ndarray]]:
         """Each round moves the mixture as far towards the posterior as its draws can support."""
@@ -126,23 +125,28 @@ class Sampler:
 
         The noise is measured on new infants, since weights favour draws whose infants were lucky.
         """
-        size = max(self.infants, PROBE_INFANTS // min(self.predictor.community, 8))
-        size = power_of_two(size)
+        size = max(self.infants, PROBE_INFANTS // min(self.predictor.community, MOST_PARTS))
         found = yield self._ask(likely, size)
-        noise, variance = found.noise.mean() * size, found.infant_variance.mean() * size
-        needed = max(noise / NOISE, variance / VARIANCE) * self.strictness
-        if needed > 1 / 4:  # the correction needs enough parts to measure the noise well
-            needed = max(needed, 8)
-        self.infants = self.fewest
-        self.infants *= min(power_of_two(needed / self.fewest), self._room())
+        noise, variance = found.noise * size, found.infant_variance * size  # of one infant
         # The correction is right to first order, so what it misses is of the second.
-        second = ((found.noise * size) ** 2 / 2 + (found.infant_variance * size) ** 2 / 16).mean()
-        return float(min(second / self.infants**2, (noise + variance) / self.infants))
+        second = float(np.mean(noise**2 / 2 + variance**2 / 20))
+        needed = max(
+            noise.mean() / NOISE, variance.mean() / VARIANCE, (3 * second / self.precision) ** 0.5
+        )
+        if needed > 1 / 4 or self.fewest > FEWEST_INFANTS:
+            needed = max(min(needed, self._most() / self.count_draws), self.fewest)
+            self.infants = MOST_PARTS * ceil(needed / MOST_PARTS)
+        else:
+            self.infants = FEWEST_INFANTS
+        return min(second / self.infants**2, float(np.mean(noise + variance)) / self.infants)
+
+    def _most(self) -> float:
+        """Infants for one draw, such that the budget leaves enough draws."""
+        return min(MOST_INFANTS, self.budget / (10 * FEWEST_DRAWS))
 
     def _room(self) -> int:
-        """By what factor a draw may still grow, and leave enough draws within the budget."""
-        most = min(MOST_INFANTS, self.budget / (5 * FEWEST_DRAWS))
-        return power_of_two(most / (self.infants * self.count_draws) / 2 + 1e-9)
+        """By what factor a draw may still grow."""
+        return power_of_two(self._most() / (self.infants * self.count_draws) / 2)
 
     def _affordable(self, count: int, share: float) -> int:
         left = (self.budget - self.spent) * share / (self.infants * self.count_draws)
