@@ -52,6 +52,25 @@ def passes(found: pd.DataFrame) -> bool:
     return bool(p_values(found).min() > LEVEL / len(RANGES))
 
 
+def sobol_coverage(seeds: int) -> float:
+    """For x y, with both uniform from 0 to 1, each has 3/7 of the variance alone and 4/7 in all."""
+
+    @childsim.rule(measures=lambda score: {"score": score})
+    def product(kind, score=0.0, *, x=0.5, y=0.5):  # type: ignore
+        return x * y + (0.1 if kind == "a" else -0.1)
+
+    coin = {
+        "phenomenon": {"likelihoods": {"A": {"a": 1}, "B": {"b": 1}}},
+        "corpus": {"a": 5, "b": 5},
+    }
+    options = {"learner": product, "ranges": {"x": (0, 1), "y": (0, 1)}, "samples": 128}
+    rows = pd.concat(childsim.sensitivity(coin, seed=n, **options).indices for n in range(seeds))
+    exact = {"first_order": 3 / 7, "total": 4 / 7}
+    return float(
+        np.mean([(rows[f"{k}_low"] < x) & (x < rows[f"{k}_high"]) for k, x in exact.items()])
+    )
+
+
 def main(studies: int = 300) -> None:
     outcomes = []
     for name, claimed in (("The true likelihood", 1), ("Standard errors halved", 0.5)):
@@ -60,6 +79,7 @@ def main(studies: int = 300) -> None:
         covered = ((found > 0.025) & (found < 0.975)).mean()
         print(f"{name}, {studies} studies: {'passes' if outcomes[-1] else 'fails'}")
         print(pd.DataFrame({"p": p_values(found), "95% intervals cover": covered}).to_string())
+    print(f"Sobol indices: 95% intervals cover {sobol_coverage(100):.3f}, over 100 seeds")
     sys.exit(outcomes != [True, False])
 
 

@@ -37,6 +37,8 @@ def differing_in_copy(path: Path, stored: Rows) -> str:
     """The first place where a CSV file is not the table. Columns that a user added don't count."""
     rows = (row for piece in in_even_pieces(stored) for row in piece.to_pylist())
     first: dict[str, Any] = next(rows, {})
+    if not first:
+        return "the number of rows" * (len(path.read_bytes().strip().splitlines()) > 1)
     headers = {name: plain_name(as_text(name)) for name in first}
     try:
         lines: Iterable[Any] | None = find_table(path, list(headers.values()))

@@ -39,9 +39,9 @@ def read_priors(given: Any, what: str) -> dict[str, str]:
     """A pair of numbers, or LOW:HIGH, is short for uniform(LOW, HIGH)."""
     if not isinstance(given, Mapping):
         raise InputError(f"give each {what} by name, as in {{'talk': 'uniform(0.5, 2)'}}")
-    found = {}
+    found: dict[str, str] = {}
     for key, text in given.items():
-        if (name := plain_name(str(key))) in found:
+        if plain_name(name := str(key).strip()) in map(plain_name, found):
             raise InputError(f"the {what} of {name} is given twice")
         ends = text if isinstance(text, list | tuple) else str(text).split(":")
         found[name] = "uniform({}, {})".format(*ends) if len(ends) == 2 else str(text).strip()
@@ -57,13 +57,13 @@ def planned(
             raise InputError(f"{option} can't be combined with a {what}; leave it out")
     middling = {}
     for name, text in given.items():
-        if name in planner.scenario.settings:
+        if (key := plain_name(name)) in planner.scenario.settings:
             raise InputError(f"{name} is both set and given a {what}; leave one out")
-        if not (settings := planner.settings_called(name)):
-            planner.plans({name: text})  # which refuses it, and says why
-        middling[name] = quantile(_read(name, settings[0], text, what), np.array([0.5])).item()
+        if not (settings := planner.settings_called(key)):
+            planner.plans({key: text})  # which refuses it, and says why
+        middling[key] = quantile(_read(name, settings[0], text, what), np.array([0.5])).item()
     plans, priors = planner.plans(middling), {}
-    shared = dict(planner.scenario.settings) | {name: _Unknown(name) for name in given}
+    shared = dict(planner.scenario.settings) | {plain_name(x): _Unknown(x) for x in given}
     for learner, recipients in zip(planner.learners, planner.recipients, strict=True):
         own: dict[str, Prior] = {}
         for each in recipients:

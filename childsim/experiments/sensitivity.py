@@ -107,7 +107,7 @@ class Analysis(NamedTuple):
         at_once = min(BATCH, 8 * batch_size(self.plan)) // self.community
         size = max(at_once // (infants * compared), 1) * compared
         cells = [(at, levels[at : at + size]) for at in range(0, len(levels), size)]
-        runner.expected = max(runner.expected, runner.asked + len(cells))
+        runner.expect_more(len(cells))
         rows = runner.frame(partial(self._compute, infants), cells).to_numpy()
         return np.array(np.hsplit(rows, 2))
 
@@ -189,6 +189,8 @@ def _tables(
         apart = np.arange(len(levels)) % step % (step - 1) == 0  # the points that are independent
         for measure, values, variances in zip(each.measures, means.T, within.T, strict=True):
             about = each.plan.columns | {"measure": measure}
+            if _is_constant(values.reshape(-1, step)):  # all that differs is the infants
+                values = np.full(len(values), values.mean())
             noise = min(_noise(values, variances / infants), 1)
             low, high = np.quantile(values[apart], [0.025, 0.975])
             found["spread"].append(
@@ -202,7 +204,8 @@ def _tables(
 
 
 def _is_constant(values: np.ndarray) -> bool:
-    return bool(np.ptp(values) <= CONSTANT * np.abs(values).max())
+    """Along the last axis."""
+    return bool(np.ptp(values, axis=-1).max() <= CONSTANT * np.abs(values).max())
 
 
 def _noise(means: np.ndarray, variances: np.ndarray) -> float:

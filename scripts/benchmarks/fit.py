@@ -89,9 +89,8 @@ def pyabc() -> None:
         f"{theirs / their_draws / (ours / our_draws):,.0f} times as long for each"
     )
     for row in fit.settings.itertuples():
-        print(
-            f"  Posterior mean of {row.setting}: {row.mean:.2f}; pyABC's {draws[row.setting] @ weights:.2f}"
-        )
+        mean = draws[row.setting] @ weights
+        print(f"  Posterior mean of {row.setting}: {row.mean:.2f}; pyABC's {mean:.2f}")
 
 
 if __name__ == "__main__":

@@ -117,6 +117,8 @@ def test_each_child_hears_its_own_corpus(fit):
         (f"{HEADER}\np_A,high,0.1", "mean must be a number"),
         (f"{HEADER}\n", "no rows"),
         (f"{HEADER},se\np_A,0.3,0.1,0.2", "both standard_error and se"),
+        ("infant,condition,p_A\n1,test,0.5\n1,control,0.2", "has 2 conditions"),
+        ("child,p_A\nAnn,0.5\nBen,0.2", "call a column of participants infant"),
         ("what,else\n1,2", "needs the columns measure, mean and standard_error"),
         ("infant,p_A\n1,0.5\n2,0.5\n3,0.5", "the same score for all"),
         ("infant,p_A,p_B\n1,.2,.8\n2,.4,.6\n3,.5,.5\n4,.1,.9", "follows from the others"),

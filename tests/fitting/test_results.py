@@ -30,7 +30,7 @@ def test_the_first_lines_are_true_of_the_numbers():
     assert clear.conclusions[0].startswith("The data favour counting, with a probability of over")
     assert clear.learners.probability[0] > 0.99 and len(clear.conclusions) == 1
     vague = fit(0.5, 0.5)
-    assert "can't tell counting and a+counting apart" in vague.conclusions[0]
+    assert "can't tell these learners apart" in vague.conclusions[0]
     assert "priors: prior_weight for counting; prior_weight for a+counting" in vague.conclusions[1]
     assert vague.learners.probability.max() < 0.75
     assert fit(0.05).conclusions[0].startswith("No learner fits")
@@ -60,7 +60,7 @@ def test_a_prior_for_one_learner_and_a_setting_in_words():
     assert means["equal-opportunity"].to_dict() == pytest.approx(
         {"analyses=both": 1, "analyses=semantic": 0}, abs=1e-3
     )
-    assert list(means["dir-unamb"].index) == ["dir_unamb.dir_unamb"]
+    assert list(means["dir-unamb"].index) == ["dir-unamb.dir_unamb"]
     assert set(found.to_arviz().posterior["analyses"].values.flat) == {"both"}
     assert "posteriors" in childsim.figures(found)
 

@@ -53,6 +53,11 @@ def test_a_slight_change_is_called_slight_and_none_has_no_indices():
     assert found.indices.total.isna().tolist() == [False, True]
 
 
+def test_chance_among_the_infants_is_no_effect():
+    found = childsim.sensitivity(SCENARIO, learner=product, ranges={"idle": (0, 1)})
+    assert found.indices.total.isna().all() and found.spread.sd[0] == pytest.approx(0)
+
+
 def test_a_count_at_an_age():
     found = childsim.sensitivity(
         SCENARIO, corpus={"a": 1}, learner="counting", ranges={"a": "choice(4, 8)"}, age=16

@@ -68,10 +68,13 @@ def run_cells(
             )
         runner = Runner(pool, folder, each, cells, execution.progress)
         if not folder:
-            return kind(manifest, {name: joined(rows) for name, rows in find(runner).items()}, code)
-        with folder.filling():
-            folder.finish(find(runner))
-        return kind(manifest, folder.files, code)
+            tables = {name: joined(rows) for name, rows in find(runner).items()}
+        else:
+            with folder.filling():
+                folder.finish(find(runner))
+        if execution.progress and runner.share < 1:
+            execution.progress(1)
+        return kind(manifest, folder.files if folder else tables, code)
 
 
 class Runner:
@@ -80,6 +83,11 @@ class Runner:
     ) -> None:
         self.pool, self.folder, self.progress = pool, folder, progress
         self.seconds_each, self.expected, self.asked = each, cells, 0
+        self.share = 0.0
+
+    def expect_more(self, cells: int) -> None:
+        """For an experiment that can't know its rounds beforehand: these cells, and then some."""
+        self.expected = max(self.expected, (self.asked + cells) * 5 // 4)
 
     def frame(self, work: Work, cells: Sequence[Any], together: int = MAX_CELLS) -> pd.DataFrame:
         """One round: the cells' rows, in order. `work` gets at most `together` cells at once."""
@@ -108,8 +116,9 @@ class Runner:
             for at, table in zip(range(0, len(cells), size), tables, strict=True):
                 done = numbers[at : at + size]
                 yield done, table
+                self.share = max(self.share, min(done.stop / self.expected, 1))
                 if self.progress:
-                    self.progress(min(done.stop / self.expected, 1))
+                    self.progress(self.share)
 
 
 class Threads:

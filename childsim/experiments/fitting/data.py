@@ -51,6 +51,13 @@ def read_entries(data: Any, measures: Callable[[], Sequence[str]]) -> tuple[list
     columns = _columns(path, rows[0][1])
     if not wide and ("mean" in columns) == ("value" in columns):
         raise InputError(f"{path}: {SHAPES}, but has {some(list(rows[0][1]))}")
+    if {"infant", "mean"} <= columns.keys() and not columns.keys() & {"standard_error", "sd"}:
+        columns["value"] = columns.pop("mean")  # each infant's own
+    if len(conditions := {row.get("condition") for _, row in rows}) > 1:
+        raise InputError(
+            f"{path}: has {len(conditions)} conditions, but a learner makes one prediction for a "
+            "measure; keep the rows that it predicts, and call the column group if it predicts all"
+        )
     numeric = [columns[name] for name in NUMBERS if name in columns] + list(wide)
     marks = tables.decimal_marks((row[c].lstrip("-−") for _, row in rows for c in numeric), ())
     renamed = {given: name for name, given in columns.items()}
@@ -95,7 +102,7 @@ def _rows(
 
 
 def _columns(path: Path, row: tables.Row) -> dict[str, str]:
-    found = {}
+    found: dict[str, str] = {}
     for name, spellings in NAMES.items():
         present = [each for each in row if each.removesuffix("_2") in spellings]
         if len(present) > 1 and name != "trial":

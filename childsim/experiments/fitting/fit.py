@@ -3,7 +3,9 @@
 import re
 from collections.abc import Mapping
 from dataclasses import asdict, replace
+from html import escape
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, Self, Unpack
 
 import numpy as np
@@ -18,6 +20,7 @@ from childsim.experiments.cells.execution import MAX_HOURS, Execution
 from childsim.experiments.cells.runner import Runner, run_cells
 from childsim.experiments.findings import Findings
 from childsim.experiments.fitting import estimates, matching, recovery
+from childsim.experiments.fitting.conclusions import conclusions
 from childsim.experiments.fitting.data import Entry, read_entries
 from childsim.experiments.fitting.likelihood import Study
 from childsim.experiments.fitting.predictor import Predictor
@@ -119,8 +122,6 @@ class Fit(Findings):
             import arviz
         except ImportError:
             raise InputError("this needs ArviZ: pip install 'childsim[arviz]'") from None
-        from tempfile import TemporaryDirectory
-
         if not (draws := self.posterior(learner)):
             raise InputError("this learner has no setting with a prior, and so no posterior")
         with TemporaryDirectory() as folder:  # the one way in that every release of ArviZ has
@@ -146,16 +147,12 @@ class Fit(Findings):
         return "\n".join([*self.conclusions, super().__repr__()])
 
     def _repr_html_(self) -> str:
-        from html import escape
-
         return "".join(f"<p>{escape(x)}</p>" for x in self.conclusions) + super()._repr_html_()
 
     @property
     def conclusions(self) -> list[str]:
         """What must be known before any figure is read."""
-        from childsim.views.experiments.fit_words import conclusions
-
-        return conclusions(self)
+        return conclusions(self.learners, self.settings)
 
 
 @takes_options
@@ -195,26 +192,26 @@ def fit(
     counts: dict[str, Any] = {}
     asked = {
         "priors": unknowns.read_priors(priors or prior or {}, "prior"),
-        "data": (found := read_entries(data, lambda: _measures(made, counts))),
+        "data": (found := read_entries(data, lambda: _measures(made))),
         "precision": float(precision),
         "effort": float(effort),
         "recover": int(recover),
     }
     execution = Execution(out, cluster, max_hours, progress)
-    return Fit.find(_by_child(made, found[0]), asked, execution)
+    return Fit.find(_by_child(made, found[0], counts), asked, execution, counts)
 
 
-def _measures(scenario: Scenario, counts: Any) -> list[str]:
-    plans = Planner(scenario, counts).plans()
+def _measures(scenario: Scenario) -> list[str]:
+    plans = Planner(scenario).plans()
     return list(dict.fromkeys(name for plan in plans for name in common_measures(plan)))
 
 
-def _by_child(scenario: Scenario, entries: list[Entry]) -> Scenario:
+def _by_child(scenario: Scenario, entries: list[Entry], counts: Any) -> Scenario:
     """Data that name children need each child's own counts, where one corpus holds them all."""
     named = any("child" in each.texts for each in entries)
     if named and not scenario.by and not scenario.families and len(scenario.corpus) == 1:
         try:
-            Planner(by_child := make_scenario(scenario, by="child"))
+            Planner(by_child := make_scenario(scenario, by="child"), counts)
         except InputError:  # counts, which may be those of several children already
             return scenario
         return by_child

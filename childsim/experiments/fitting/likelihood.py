@@ -8,7 +8,7 @@ from scipy import special
 
 
 @dataclass
-class Observation:
+class ObservedMean:
     """One group's mean on one measure."""
 
     measure: str
@@ -33,7 +33,7 @@ class ErrorGroup:
 class Study:
     """Plain data, stored whole, so that a rerun needs no file. It holds no infant's own rows."""
 
-    observations: list[Observation]
+    observations: list[ObservedMean]
     groups: list[ErrorGroup]  # each observation is in one
     notes: list[str] = field(default_factory=list)
 

@@ -79,7 +79,9 @@ def population_for(labels: Mapping[str, str], plans: Sequence[Plan]) -> tuple[in
             family = own[0]
         elif column != "group" or "group" in plans[0].labels:  # else it only names some infants
             known = homes if column == "family" else [_names(plans[n], column)[0] for n in numbers]
-            raise unknown(column, text, dict.fromkeys(known))
+            error = unknown(column, text, dict.fromkeys(known))
+            hint = " (child says whose corpus was heard; call a column of participants infant)"
+            raise InputError(f"{error}{hint * (column == 'child')}")
     if len(numbers) > 1:
         raise InputError(
             f"this row could be about {some([plans[n].corpus for n in numbers], 5)}; "

@@ -38,7 +38,6 @@ class Simulated(NamedTuple):
     """Each has a row for each draw."""
 
     log_likelihood: np.ndarray  # corrected for the noise of so few infants
-    correction: np.ndarray
     noise: np.ndarray  # the variance of the predictions, in squared standard errors
     infant_variance: np.ndarray  # of the log likelihood, from that noise
     count_variance: np.ndarray  # of the log likelihood, from the draws of the counts
@@ -82,13 +81,13 @@ class Predictor:
         )
         noise = self._by_set(likelihood.distances(shifts)).mean(axis=2)
         variance, bend = (((up - down) / 2) ** 2).mean(axis=2), ((up + down) / 2).mean(axis=2)
-        correction = np.clip(bend + variance / 2, -MOST_CORRECTION, MOST_CORRECTION)
-        logs -= correction
+        logs -= np.clip(bend + variance / 2, -MOST_CORRECTION, MOST_CORRECTION)
         shares = np.exp(logs - logsumexp(logs, axis=1, keepdims=True))
         halves = [_log_mean(each) for each in np.array_split(logs, min(2, logs.shape[1]), axis=1)]
         return Simulated(
             _log_mean(logs).sum(axis=-1),
-            *((shares * each).sum(axis=(1, 2)) for each in (correction, noise, variance)),
+            (shares * noise).sum(axis=(1, 2)),
+            (shares * variance).sum(axis=(1, 2)),
             ((halves[0] - halves[-1]) ** 2 / 4).sum(axis=-1),
             self._one_of(predicted, shares, chance),
         )

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import logsumexp
 
 MOST_COMPONENTS, STEPS = 24, 12
-# Shares of the draws that come from the prior, and from each component made three times as wide.
+# Shares of the draws that come from the prior, and from each component made wider.
 # They keep every weight finite, wherever the mixture is too narrow.
 FROM_PRIOR, FROM_WIDE = 0.05, 0.15
 
@@ -62,8 +62,15 @@ def fitted(points: np.ndarray, weights: np.ndarray, chance: np.random.Generator)
     return Mixture(
         np.r_[shares * (1 - FROM_PRIOR - FROM_WIDE), shares * FROM_WIDE, FROM_PRIOR],
         np.vstack([means, means, prior(unknowns).means]),
-        np.vstack([roots * 1.1, roots * 3, prior(unknowns).roots]),
+        np.vstack([roots * 1.1, _widened(roots), prior(unknowns).roots]),
     )
+
+
+def _widened(roots: np.ndarray) -> np.ndarray:
+    """Up to three times, but not past the prior's width, where a count may be absurdly large."""
+    directions, widths, _ = np.linalg.svd(roots)
+    widths = np.clip(1, 1.1 * widths, 3 * widths)
+    return np.linalg.cholesky(np.einsum("kij,kj,klj->kil", directions, widths**2, directions))
 
 
 def _components(points: np.ndarray, owned: np.ndarray, usual: np.ndarray) -> Mixture:

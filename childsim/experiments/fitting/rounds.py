@@ -27,14 +27,15 @@ def in_rounds(
     at_once = {name: infants_in_a_cell(each) for name, each in predictors.items()}
     while asked:
         cells = [cell for name, draws in asked.items() for cell in _cells(draws, at_once[name])]
-        runner.expected = max(runner.expected, runner.asked + len(cells) + len(asked))
+        runner.expect_more(len(cells))
         table = joined(runner.rows(partial(_compute, predictors), cells))
         rows = np.column_stack([each.to_numpy() for each in table.columns])
         for name, draws in list(asked.items()):
             own, rows = np.vsplit(rows, [len(draws.scores)])
             single = len(Simulated._fields) - 1
+            found = Simulated._make([*own.T[:single], own[:, single:]])
             try:
-                asked[name] = samplers[name].send(Simulated(*own.T[:single], own[:, single:]))
+                asked[name] = samplers[name].send(found)
             except StopIteration as end:
                 answers[name] = end.value
                 del asked[name]

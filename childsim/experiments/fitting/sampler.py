@@ -71,7 +71,9 @@ class Sampler:
             logs.append(found.log_likelihood + mixture.log_prior_ratio(scores[-1]))
             predicted.append(found.predicted)
             posterior = Posterior(
-                *map(np.concatenate, (scores, logs, predicted)),
+                np.vstack(scores),
+                np.concatenate(logs),
+                np.vstack(predicted),
                 lacking,
                 self.infants * self.predictor.community,
                 self.spent * self.predictor.community * len(self.predictor.plans),
@@ -126,27 +128,30 @@ class Sampler:
         The noise is measured on new infants, since weights favour draws whose infants were lucky.
         """
         size = max(self.infants, PROBE_INFANTS // min(self.predictor.community, MOST_PARTS))
-        found = yield self._ask(likely, size)
-        noise, variance = found.noise * size, found.infant_variance * size  # of one infant
-        # The correction is right to first order, so what it misses is of the second.
-        second = float(np.mean(noise**2 / 2 + variance**2 / 20))
-        needed = max(
-            noise.mean() / NOISE, variance.mean() / VARIANCE, (3 * second / self.precision) ** 0.5
-        )
+        while True:
+            found = yield self._ask(likely, size)
+            noise, variance = found.noise * size, found.infant_variance * size  # of one infant
+            # The correction is right to first order, so what it misses is of the second.
+            second = float(np.mean(noise**2 / 2 + variance**2 / 20))
+            needed = max(noise.mean() / NOISE, variance.mean() / VARIANCE)
+            needed = min(max(needed, (3 * second / self.precision) ** 0.5), self._most())
+            if needed <= 4 * size:  # or so few infants may have misled
+                break
+            size *= 8
         if needed > 1 / 4 or self.fewest > FEWEST_INFANTS:
-            needed = max(min(needed, self._most() / self.count_draws), self.fewest)
+            needed = max(needed, self.fewest)
             self.infants = MOST_PARTS * ceil(needed / MOST_PARTS)
         else:
             self.infants = FEWEST_INFANTS
         return min(second / self.infants**2, float(np.mean(noise + variance)) / self.infants)
 
     def _most(self) -> float:
-        """Infants for one draw, such that the budget leaves enough draws."""
-        return min(MOST_INFANTS, self.budget / (10 * FEWEST_DRAWS))
+        """Infants for one draw of settings and counts, such that the budget leaves enough draws."""
+        return min(MOST_INFANTS, self.budget / (10 * FEWEST_DRAWS)) / self.count_draws
 
     def _room(self) -> int:
         """By what factor a draw may still grow."""
-        return power_of_two(self._most() / (self.infants * self.count_draws) / 2)
+        return power_of_two(self._most() / self.infants / 2)
 
     def _affordable(self, count: int, share: float) -> int:
         left = (self.budget - self.spent) * share / (self.infants * self.count_draws)

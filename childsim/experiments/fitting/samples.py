@@ -14,7 +14,8 @@ class PlausibleCounts:
         self.corpus, phenomenon = corpus, environment.phenomenon
         given = {x for x in phenomenon.settable_types if environment.settings[x] is not None}
         self.found = np.array([corpus.counts.get(kind, 0.0) for kind in phenomenon.types], float)
-        quantiles, rows, row_of = [], [], {}  # types with equal counts share a row of quantiles
+        quantiles: list[np.ndarray] = []
+        rows, row_of = [], {}  # types with equal counts share a row of quantiles
         for kind, found in zip(phenomenon.types, self.found.tolist(), strict=True):
             alike = (
                 corpus.counts.get(kind),

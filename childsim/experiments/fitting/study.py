@@ -9,7 +9,7 @@ import numpy as np
 
 from childsim.errors import InputError
 from childsim.experiments.fitting.data import Entry
-from childsim.experiments.fitting.likelihood import ErrorGroup, Observation, Study
+from childsim.experiments.fitting.likelihood import ErrorGroup, ObservedMean, Study
 
 MAX_OBSERVATIONS = 1000
 FEW_SCORES = 3  # a group with fewer can't show its own spread
@@ -22,7 +22,7 @@ def make_study(entries: Sequence[Entry], label_names: Collection[str]) -> Study:
     """Rows are told apart by their measure, their age and the columns in `label_names`."""
     study = Study([], [])
     trials: dict[Any, dict[Any, list[float]]] = defaultdict(lambda: defaultdict(list))
-    places = {}
+    places: dict[str, str] = {}
     for number, entry in enumerate(entries):
         labels = {name: text for name, text in entry.texts.items() if name in label_names}
         if "mean" in entry.numbers or entry.numbers.keys() & {"standard_error", "sd"}:
@@ -43,7 +43,7 @@ def make_study(entries: Sequence[Entry], label_names: Collection[str]) -> Study:
         values = list(means.values())
         error = float(np.std(values, ddof=1)) / len(values) ** 0.5 if len(values) > 1 else 0.0
         study.observations.append(
-            Observation(measure, age, dict(items), fmean(values), error, len(values))
+            ObservedMean(measure, age, dict(items), fmean(values), error, len(values))
         )
     _add_errors(study, scores, places)
     ignored = {name for each in entries for name in each.texts} - {*label_names, "infant", "trial"}
@@ -92,7 +92,7 @@ def _add_mean(study: Study, entry: Entry, labels: dict[str, str]) -> None:
     study.groups.append(ErrorGroup([len(study.observations)], count - 1 if count else None))
     mean, infants = numbers.get("mean", numbers.get("value", 0)), int(count) if count else None
     study.observations.append(
-        Observation(entry.measure, numbers.get("age"), labels, mean, error, infants)
+        ObservedMean(entry.measure, numbers.get("age"), labels, mean, error, infants)
     )
 
 
@@ -106,12 +106,8 @@ def _add_errors(study: Study, scores: dict[int, Scores], places: dict[str, str])
     numbers = list(left)
     for together in linked(left.values()):
         _join(study, {numbers[n]: left[numbers[n]] for n in together}, places)
-    sharing = [{infant for n in each.rows for infant in scores.get(n, ())} for each in study.groups]
-    unjoined = any(n not in left and len(each) for n, each in scores.items()) and (
-        len(linked(sharing)) < len(sharing)
-        or len(linked(x for n, x in scores.items() if n not in left)) < len(scores) - len(left)
-    )
-    if unjoined:
+    pooled = [infant for n, each in scores.items() if n not in left for infant in each]
+    if len(set(pooled)) < len(pooled) or any(each.keys() & pooled for each in left.values()):
         study.notes.append(
             "Some infants have several scores, in groups too small to show how those go together. "
             "They are taken as independent, which may overstate the evidence."

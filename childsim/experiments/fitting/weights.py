@@ -36,7 +36,7 @@ def summary(values: np.ndarray, weights: np.ndarray) -> dict[str, float]:
     rising, below = values[order], np.cumsum(weights[order])
 
     def quantile(level: float) -> float:
-        return float(rising[min(np.searchsorted(below, level), len(rising) - 1)])
+        return float(rising[min(int(np.searchsorted(below, level)), len(rising) - 1)])
 
     for name, level in (("low", 0.025), ("high", 0.975)):
         found[name] = quantile(level)

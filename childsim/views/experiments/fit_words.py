@@ -1,4 +1,4 @@
-"""What a fit shows, in sentences and tables."""
+"""What a fit shows, in tables and for a report."""
 
 from collections.abc import Iterator
 from math import floor, log10
@@ -7,62 +7,22 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from childsim.experiments.fitting.conclusions import POOR_FIT
 from childsim.experiments.fitting.fit import Fit
 from childsim.views.reporting import Finding, ReportTable
 from childsim.views.words import counted, listed, percent
 
-POOR_FIT = 0.01  # a p value
-AS_GOOD, CLEARLY_BETTER = 3, 10  # Bayes factors
-AT_PRIOR = 0.1  # the greatest gap between the two cumulative distributions
 SHOWN_ROWS = 60
-ERRORS = "± is the Monte Carlo error: how much the figure would change with another seed."
-
-
-def conclusions(fit: Fit) -> list[str]:
-    """Whatever should stop a reader from trusting the tables comes first."""
-    learners, found = fit.learners.sort_values("log_evidence", ascending=False, kind="stable"), []
-    best, poor = learners.iloc[0], learners[learners.p_value < POOR_FIT]
-    if len(poor) == len(learners):
-        found.append(
-            f"No learner fits the data (p < {POOR_FIT}), so the figures below only say which "
-            "misses by least."
-        )
-    elif best.p_value < POOR_FIT:
-        found.append(f"The most probable learner doesn't fit the data (p < {POOR_FIT}).")
-    behind = best.log_evidence - learners.log_evidence
-    if len(close := learners[behind < np.log(AS_GOOD)]) > 1:
-        found.append(
-            f"The data can't tell {listed(close.learner)} apart: none is {AS_GOOD} times as "
-            "probable as another."
-        )
-    elif len(learners) > 1:
-        weak = behind.iloc[1] < np.log(CLEARLY_BETTER)
-        found.append(
-            f"The data {'lean only weakly towards' if weak else 'favour'} {best.learner}, with a "
-            f"probability of {percent(min(best.probability, 0.999))} among these "
-            f"{len(learners)} learners. Next is {learners.learner.iloc[1]}."
-        )
-    elif not found:
-        found.append(f"{best.learner} is consistent with the data (p = {best.p_value:.2f}).")
-    stuck = fit.settings[fit.settings["shift"] < AT_PRIOR]
-    stuck = stuck.assign(setting=[name.partition("=")[0] for name in stuck.setting])
-    if len(stuck):
-        own = stuck.drop_duplicates(["learner", "setting"]).groupby("learner", sort=False).setting
-        parts = [f"{listed(names)} for {learner}" for learner, names in own]
-        found.append(f"The data leave these settings close to their priors: {'; '.join(parts)}.")
-    if len(rough := learners[~learners.precise]):
-        found.append(
-            f"The Monte Carlo error is not yet small for {listed(rough.learner)}, and may be "
-            "larger than shown. Raise --effort, or narrow the priors."
-        )
-    return found
+ERRORS = "± is the Monte Carlo error, which more simulation would remove."
 
 
 def fit_json(fit: Fit) -> dict[str, Any]:
     def rows(frame: pd.DataFrame) -> list[dict[str, Any]]:
         return frame.astype(object).where(frame.notna(), None).to_dict("records")  # type: ignore[return-value]
 
-    learners = {row.pop("learner"): row | {"settings": {}} for row in rows(fit.learners)}
+    learners: dict[str, Any] = {
+        row.pop("learner"): row | {"settings": {}} for row in rows(fit.learners)
+    }
     for row in rows(fit.settings):
         learners[row.pop("learner")]["settings"][row.pop("setting")] = row
     tables = {name: rows(fit.tables[name]) for name in fit.TABLES[2:] if name != "draws"}

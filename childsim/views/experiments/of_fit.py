@@ -11,6 +11,7 @@ from childsim.views.figures.chart import Chart
 from childsim.views.figures.marks import (
     TEXT,
     WIDTH,
+    Style,
     dot,
     legend,
     name_axes,
@@ -79,7 +80,10 @@ def _posteriors(fit: Fit, learners: list[str], ending: str) -> Iterator[Chart]:
             every = np.concatenate(list(having.values()))
             chosen = fit.manifest["priors"][name].lower().startswith("choice")
             for learner, values in having.items():
-                style = {"color": colour(learners.index(learner)), "label": as_label(learner)}
+                style: Style = {
+                    "color": colour(learners.index(learner)),
+                    "label": as_label(learner),
+                }
                 if chosen:
                     options = np.unique(every)
                     shares = [np.mean(values == each) for each in options]

@@ -44,7 +44,9 @@ def sensitivity_findings(result: Sensitivity) -> list[Finding]:
             text += f" Chance among the simulated infants is {percent(spread['noise'])} of the"
             text += " variance, so the indices are rough; raise --infants."
         rivals = indices[indices.total_high >= top.total_low].setting
-        if len(rivals) > 1:
+        if top.total_low == 0:
+            text += " No setting has a clear effect."
+        elif len(rivals) > 1:
             text += f" It depends most on {listed(rivals)}, whose intervals overlap."
         else:
             text += f" It depends most on {top.setting}, which has a part in {top.total:.0%} of"
