@@ -41,9 +41,10 @@ def test_an_edit_to_any_table_is_named(kind, tmp_path):
     for file in files:
         before, csv = file.read_bytes(), file.suffix == ".csv"
         frame = pd.read_csv(file) if csv else pd.read_parquet(file)
-        name = next((x for x in frame.select_dtypes(float) if frame[x].iloc[-1] > 0), "role")
+        last = "role" if "role" in frame else "infant"
+        name = next((x for x in frame.select_dtypes(float) if frame[x].iloc[-1] > 0), last)
         edited = frame.copy()
-        edited.loc[frame.index[-1], name] *= 2 if name == "role" else 1.001
+        edited.loc[frame.index[-1], name] *= 2 if name == last else 1.001
         for table, words in ((edited, name), (frame[:-1], ""), (frame.drop(columns=name), "col")):
             (table.to_csv if csv else table.to_parquet)(file, index=False)
             assert file.stem in (why := found(tmp_path)) and words in why

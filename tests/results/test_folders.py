@@ -39,7 +39,7 @@ def test_a_folder_loads_and_reruns_without_its_corpus_or_its_filters_code(tmp_pa
     counts.unlink()
     loaded = childsim.load(tmp_path / "out")
     assert "affirmative" not in json.dumps(loaded.manifest["scenario"])
-    assert (loaded.manifest["format"], loaded.manifest["seed"]) == (1, 5)
+    assert (loaded.manifest["format"], loaded.manifest["seed"]) == (2, 5)
     assert {"childsim", "numba", "mesa"} <= loaded.manifest["versions"].keys()
     same(first, loaded)
     same(first, childsim.rerun(tmp_path / "out"))

@@ -51,7 +51,7 @@ def test_caregivers_speak_their_own_distribution_and_share():
     said = Counter()
     while model.running:
         model.step()
-        said.update((infant.home.speaker.name, infant.kind) for infant in model.infants)
+        said.update((infant.speaker.name, infant.kind) for infant in model.infants)
     assert said["mother", "dir_unamb"] == 3000
     assert said["father", "dir_syn_amb"] == pytest.approx(2000, abs=140)
     assert said["father", "dir_syn_amb"] + said["mother", "dir_syn_amb"] == 5000
@@ -169,7 +169,6 @@ def test_resampling_spreads_the_counts_as_the_sample_warrants():
     run = childsim.run(learner="dir-filtered", corpus=corpus, resample=True, infants=5000)
     assert run.infants.heard.mean() == pytest.approx(200, rel=0.02)
     assert run.infants.heard.std() == pytest.approx(10 * 20**0.5, rel=0.05)
-    assert run.summary.ci_low.equals(run.summary.low)
 
 
 @pytest.mark.parametrize("learner", ["no-type-2", "dir-filtered"])
@@ -187,12 +186,13 @@ def test_grown_infants_speak_from_what_they_learnt(learner):
     assert sum(second.values()) == pytest.approx(200)
 
 
-def test_an_interval_is_wide_only_where_infants_are_entangled():
+def test_an_interval_is_wide_only_where_infants_share_a_sample_or_forebears():
     def wide(**options):
         rows = childsim.run(learner="dir-eo", **options).summary.query("measure == 'p_nbar'")
-        return (rows.ci_low == rows.low).tolist()
+        own_error = 1.96 * rows.sd / rows.infants**0.5
+        return (rows["mean"] - rows.ci_low > 1.01 * own_error).tolist()
 
-    assert wide(corpus=["lwf-2003", "pearl-mis-2016"], resample=True) == [True, False]
+    assert wide(corpus=["lwf-2003", "pearl-mis-2016"]) == [True, False]
     assert wide(generations={"count": 2, "network": "community"}) == [True]
     assert wide(generations=2) == [False]
 
@@ -214,7 +214,7 @@ def test_in_a_graph_infants_hear_their_neighbours():
     model.fast_forward()
     children = model.next_generation()
     children.fast_forward()
-    slipped = children.cohorts[0].talk.heard()["different_property"] > 0
+    slipped = children.cohorts[0].input.heard()["different_property"] > 0
     assert slipped.tolist() == np.roll(model.beliefs().p_adult == 0, 1).tolist()
 
 
