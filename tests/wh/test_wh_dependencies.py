@@ -259,7 +259,7 @@ def test_the_page_shows_a_path_and_what_it_changes():
     shown = tab.imagine("ip-vp-cp_whether-ip-vp", "")
     assert "wonder whether" in shown
     assert f'aria-label="{WHETHER}"' in shown
-    assert "IP VP CP_whether, VP CP_whether IP" in shown
+    assert "“IP VP CP_whether”, “VP CP_whether IP”" in shown
 
 
 @pytest.mark.parametrize(

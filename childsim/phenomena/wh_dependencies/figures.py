@@ -40,7 +40,8 @@ def island_plots(summaries: Sequence[pd.DataFrame]) -> Figure:
     for axes, island in zip(figure.axes, ISLANDS.values(), strict=True):
         lines = {"No island": island.no_island, "Island": island.island}
         for place, (label, long) in enumerate(lines.items()):
-            ends, style = means.loc[[SHORT, long]], pen(place) | {"linestyle": ("-", "--")[place]}
+            ends = means.loc[[SHORT, long]]
+            style: marks.Style = pen(place) | {"linestyle": ("-", "--")[place]}
             if summaries[1:]:
                 faint = max(len(summaries) ** -0.5, 0.08)
                 axes.plot([0, 1], ends, color=style["color"], linewidth=0.7, alpha=faint)

@@ -8,6 +8,7 @@ from childsim.phenomena.wh_dependencies.paths import WhDependency, dependency
 from childsim.phenomena.wh_dependencies.questions import GAP, question
 from childsim.phenomena.wh_dependencies.trigrams import NO_COMPLEMENTIZERS, TRIGRAMS
 from childsim.views.chain.explainer import Picture
+from childsim.views.words import quoted
 
 LETTER, MARGIN, RIM = 8.5, 10, 3  # in the drawing's units
 
@@ -44,7 +45,7 @@ class WhExplainer(Explainer):
     def change(self, infant: Infant) -> str:
         event, rule = infant.event, infant.peers.theory.rule.name
         counted = {TRIGRAMS.name: event.trigrams, NO_COMPLEMENTIZERS.name: event.plain_trigrams}
-        return f"Adds 1 to the count of {', '.join(counted[rule])}." if rule in counted else ""
+        return f"Adds 1 to the count of {quoted(counted[rule])}." if rule in counted else ""
 
 
 def _nested(event: WhDependency) -> str:

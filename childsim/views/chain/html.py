@@ -47,5 +47,7 @@ def _weights(group: list[tuple[Chain, str]]) -> dict[WeighedReading, list[tuple[
 
 
 def _most_moved(chain: Chain) -> list[str]:
-    moved = sorted(chain.after, key=lambda name: -abs(chain.after[name] - chain.before[name]))
+    """A measure that is larger than any probability goes by its change for its size."""
+    after, before = chain.after, chain.before
+    moved = sorted(after, key=lambda x: -abs(after[x] - before[x]) / max(abs(after[x]), 1))
     return [name for name in chain.after if name in moved[:MOST_BELIEFS]]

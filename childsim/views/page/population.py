@@ -32,7 +32,8 @@ class PopulationHalf:
             reporting(run.model.phenomenon),
         )
         names = dict.fromkeys(name for each in run.history[0].spreads for name in each)
-        self.own_plots = [name for name in names if self.reporting.reference_lines(name)]
+        marked = [name for name in names if self.reporting.reference_lines(name)]
+        self.own_plots = [] if marked[1:] else marked  # several wouldn't fit, so they are chosen
         offered = [name for name in names if name not in self.own_plots] or self.own_plots
         offered = sorted(offered, key=lambda name: name != self.explainer.headline)
         self.measures = {name: self.describe(name).label for name in offered}
