@@ -85,6 +85,8 @@ def test_a_group_may_name_a_family(fit):
     text = f"{HEADER},group\np_A,0.3,0.02,Chatty\np_A,0.3,0.02,quiet\n"
     found = fit(text, families=families).predictions["mean"]
     assert found.tolist() == pytest.approx([13 / 42, 4 / 12])
+    notes = fit(text.replace("quiet", "quite"), families=families, precision=1).notes
+    assert "These groups name no family, so they stand for all: quite." in notes
 
 
 def test_each_child_hears_its_own_corpus(fit):
@@ -119,6 +121,8 @@ def test_each_child_hears_its_own_corpus(fit):
         (f"{HEADER},se\np_A,0.3,0.1,0.2", "both standard_error and se"),
         ("infant,condition,p_A\n1,test,0.5\n1,control,0.2", "has 2 conditions"),
         ("child,p_A\nAnn,0.5\nBen,0.2", "call a column of participants infant"),
+        ("infant,p_A\n1,0.5\n2,0.3\nMean,0.4", "line 4: 'Mean' seems to sum up other rows"),
+        ("infant,p_A\n1,0.5\n2,0.3\n,0.4", "line 4: the infant is missing"),
         ("what,else\n1,2", "needs the columns measure, mean and standard_error"),
         ("infant,p_A\n1,0.5\n2,0.5\n3,0.5", "the same score for all"),
         ("infant,p_A,p_B\n1,.2,.8\n2,.4,.6\n3,.5,.5\n4,.1,.9", "follows from the others"),

@@ -25,6 +25,7 @@ NAMES = {
     "trial": ("trial", "item"),
 }
 NUMBERS = ("mean", "value", "standard_error", "sd", "n", "age")
+SUMMARIES = {"total", "sum", "mean", "average", "overall", "sd", "se"}
 SHAPES = "it needs the columns measure, mean and standard_error, or measure, infant and value"
 
 
@@ -65,6 +66,7 @@ def read_entries(data: Any, measures: Callable[[], Sequence[str]]) -> tuple[list
     for line, row in rows:
         place = f"{path}, {unit} {line - (unit == 'row')}"
         cells = {renamed.get(k, k): v for k, v in row.items() if v not in tables.MISSING}
+        _refuse_summary(place, cells, columns, several=len(rows) > 1)
         for measure, own in _by_measure(cells, wide):
             if not own.keys() & {"mean", "value"}:
                 lacking += 1
@@ -111,6 +113,15 @@ def _columns(path: Path, row: tables.Row) -> dict[str, str]:
             )
         found |= {name: present[0]} if present else {}
     return found
+
+
+def _refuse_summary(place: str, cells: tables.Row, columns: dict[str, str], several: bool) -> None:
+    """A row that sums up the others would count their infants again."""
+    for name in ("infant", "child", "group") if several else ():
+        if cells.get(name, "").lower().rstrip(":") in SUMMARIES:
+            raise InputError(f"{place}: '{cells[name]}' seems to sum up other rows; remove its row")
+    if "infant" in columns and "infant" not in cells and cells.keys() - {"measure"}:
+        raise InputError(f"{place}: the {columns['infant']} is missing")
 
 
 def _by_measure(cells: tables.Row, wide: dict[str, str]) -> Iterator[tuple[str, tables.Row]]:

@@ -1,11 +1,9 @@
 """`childsim.fit`: which learner, with which settings, best accounts for some data."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import asdict, replace
 from html import escape
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, Self, Unpack
 
 import numpy as np
@@ -19,7 +17,7 @@ from childsim.experiments.cells import estimate, record
 from childsim.experiments.cells.execution import MAX_HOURS, Execution
 from childsim.experiments.cells.runner import Runner, run_cells
 from childsim.experiments.findings import Findings
-from childsim.experiments.fitting import estimates, matching, recovery
+from childsim.experiments.fitting import estimates, matching, netcdf, recovery
 from childsim.experiments.fitting.conclusions import conclusions
 from childsim.experiments.fitting.data import Entry, read_entries
 from childsim.experiments.fitting.likelihood import Study
@@ -29,7 +27,6 @@ from childsim.experiments.fitting.sampler import FEWEST_INFANTS, MOST_INFANTS, S
 from childsim.experiments.fitting.study import make_study
 from childsim.experiments.population import Progress
 from childsim.experiments.side_by_side import common_measures, with_infants
-from childsim.files import new_folder
 from childsim.scenario.options import Options, takes_options
 from childsim.scenario.planner import Planner
 from childsim.scenario.scenario import Scenario, make_scenario
@@ -71,12 +68,11 @@ class Fit(Findings):
             study.notes += notes
         else:
             study = TypeAdapter(Study).validate_python(asked["data"])
-        predictors = {
-            name: Predictor(own, priors[name], study)
-            for name, own in matching.by_learner(plans).items()
-        }
+        learners = matching.by_learner(plans)
+        predictors = {name: Predictor(own, priors[name], study) for name, own in learners.items()}
         used = [plan for each in predictors.values() for plan in each.plans]
         notes = [*study.notes, *unknowns.notes(asked["priors"], priors)]
+        notes += matching.notes(study, learners[plans[0].learner])
         options = {key: asked[key] for key in cls.ASKED} | {"data": asdict(study)}
         heard = {(plan.learner, plan.corpus) for plan in used}
         plans = [plan for plan in plans if (plan.learner, plan.corpus) in heard]
@@ -118,30 +114,14 @@ class Fit(Findings):
 
     def to_arviz(self, learner: str | None = None) -> Any:
         """A learner's posterior, as ArviZ holds one. By default, the most probable learner's."""
-        try:
-            import arviz
-        except ImportError:
-            raise InputError("this needs ArviZ: pip install 'childsim[arviz]'") from None
-        if not (draws := self.posterior(learner)):
-            raise InputError("this learner has no setting with a prior, and so no posterior")
-        with TemporaryDirectory() as folder:  # the one way in that every release of ArviZ has
-            _write_netcdf(draws, Path(folder) / "posterior.nc")
-            found = arviz.from_netcdf(Path(folder) / "posterior.nc")
-            found.posterior.load()
-            found.posterior.close()
-            return found
+        return netcdf.in_arviz(self.posterior(learner))
 
     def save(self, folder: str | Path) -> None:
         super().save(folder)
         self._save_posteriors(Path(folder))
 
     def _save_posteriors(self, folder: Path) -> None:
-        with new_folder(folder / "posteriors") as draft:
-            for number, learner in enumerate(self.learners.learner, start=1):
-                name = re.sub(r"[^\w+-]", "-", learner)[:100]
-                name += f"-{number}" * (draft / f"{name}.nc").exists()
-                if draws := self.posterior(learner):
-                    _write_netcdf(draws, draft / f"{name}.nc")
+        netcdf.save({x: self.posterior(x) for x in self.learners.learner}, folder / "posteriors")
 
     def __repr__(self) -> str:
         return "\n".join([*self.conclusions, super().__repr__()])
@@ -261,20 +241,3 @@ def _budget(predictor: Predictor) -> float:
     like = replace(predictor.plans[0], infants=BATCH)
     each = estimate.seconds_each([like], "compiled") / BATCH
     return min(BUDGET_INFANTS, BUDGET_SECONDS / each) / predictor.community
-
-
-def _write_netcdf(draws: Mapping[str, np.ndarray], path: Path) -> None:
-    import h5netcdf
-    import h5py
-
-    with h5netcdf.File(path, "w") as file:
-        group = file.create_group("posterior")
-        shape = dict(zip(("chain", "draw"), next(iter(draws.values())).shape, strict=True))
-        group.dimensions = shape
-        for name, size in shape.items():
-            group.create_variable(name, (name,), data=np.arange(size))
-        for name, values in draws.items():
-            words = values.dtype.kind == "U"
-            kind, own = (h5py.string_dtype(), values.astype(object)) if words else (float, values)
-            name = estimates.column(name).replace("/", "-")
-            group.create_variable(name, tuple(shape), kind, data=own)

@@ -3,10 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
+from unicodedata import normalize
 
 from childsim.engine.plan import Plan, label_columns
 from childsim.errors import InputError, some, unknown
 from childsim.experiments.fitting.data import Entry
+from childsim.experiments.fitting.likelihood import Study
 from childsim.experiments.side_by_side import common_measures
 from childsim.tables import plain_name
 
@@ -90,6 +92,15 @@ def population_for(labels: Mapping[str, str], plans: Sequence[Plan]) -> tuple[in
     return numbers[0], family
 
 
+def notes(study: Study, plans: Sequence[Plan]) -> list[str]:
+    """A group whose name was meant as a family's would otherwise pass unnoticed."""
+    if len(plans[0].environment.households) == 1:
+        return []
+    named = (each.labels for each in study.observations if "group" in each.labels)
+    groups = list(dict.fromkeys(x["group"] for x in named if not population_for(x, plans)[1]))
+    return [f"These groups name no family, so they stand for all: {some(groups)}."] * bool(groups)
+
+
 def in_family(plan: Plan, family: str) -> Plan:
     own = [each for each in plan.environment.households if each.name == family]
     if not own:
@@ -107,4 +118,4 @@ def _names(plan: Plan, column: str) -> list[str]:
 
 
 def _plain(text: str) -> str:
-    return plain_name(text.replace("/", ", ")).removesuffix(".0")
+    return plain_name(normalize("NFC", text).replace("/", ", ")).removesuffix(".0")

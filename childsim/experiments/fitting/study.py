@@ -69,7 +69,8 @@ def linked(sets: Iterable[Collection[Any]]) -> list[list[int]]:
 
 def _infant(entry: Entry) -> str:
     """A child's trials are those of one infant."""
-    return entry.texts.get("infant") or entry.texts.get("child", "") * ("trial" in entry.texts)
+    name = entry.texts.get("infant") or entry.texts.get("child", "") * ("trial" in entry.texts)
+    return name.casefold()
 
 
 def _add_mean(study: Study, entry: Entry, labels: dict[str, str]) -> None:
