@@ -5,13 +5,12 @@ from collections.abc import Iterator, Sequence
 import pandas as pd
 from matplotlib.figure import Figure
 
-from childsim.phenomena.wh_dependencies.islands import ISLANDS, SHORT
+from childsim.phenomena.wh_dependencies.islands import ISLANDS, LOG_PROBABILITY, SHORT
 from childsim.views.figures import marks
 from childsim.views.figures.chart import Chart
 from childsim.views.run_view import PopulationResults, RunView
 from childsim.views.style import pen
 
-LOG_PROBABILITY = "log10 probability"
 TITLE = "The four islands"
 READING = "An island shows as a gap between the lines' long ends"
 

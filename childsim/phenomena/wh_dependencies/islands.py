@@ -7,6 +7,7 @@ costs with the island than without, comes to the difference between the two long
 from typing import NamedTuple
 
 SHORT = "IP"
+LOG_PROBABILITY = "log10 probability"  # the unit of a path's score
 
 
 class Island(NamedTuple):

@@ -10,7 +10,7 @@ import pandas as pd
 import childsim
 from childsim.files import new_folder
 from childsim.phenomena.wh_dependencies import PHENOMENON, TAKEN_AS_EXACT, authors
-from childsim.phenomena.wh_dependencies.islands import ISLANDS, SHORT
+from childsim.phenomena.wh_dependencies.islands import ISLANDS, LOG_PROBABILITY, SHORT
 from childsim.results.results import write_csv
 from childsim.views.terminal import console, table
 
@@ -46,7 +46,7 @@ class WhReplication:
 
     def show(self) -> None:
         out = console()
-        titles = {"Path": "log10 probability", "Island": "interaction"}
+        titles = {"Path": LOG_PROBABILITY, "Island": "interaction"}
         for (name, unit), frame in zip(titles.items(), (self.figures, self.islands), strict=True):
             rows = [
                 [label, *(f"{x:.3f}" for x in numbers), "agrees" if agrees else "DIFFERS"]
@@ -78,7 +78,7 @@ class WhReplication:
         for y, row in enumerate(ranges.to_dict("records")):
             marks.dot(dots.axes[0], row, y, 0, "Our infants")
         dots.axes[0].plot(rows.published, rows.index, **rings)
-        marks.name_axes(dots.axes[0], x=figures.LOG_PROBABILITY)
+        marks.name_axes(dots.axes[0], x=LOG_PROBABILITY)
         note = f"Mean and whole range of {INFANTS:,} infants"
         return [islands, Chart("paths", "Every path tested", f"{note}.", marks.legend(dots, note))]
 

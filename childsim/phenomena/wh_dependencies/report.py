@@ -1,12 +1,12 @@
 """What a report says of wh-dependencies."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
 
 from childsim import Reporting
 from childsim.phenomena.references import REFERENCES
-from childsim.phenomena.wh_dependencies import authors, figures
-from childsim.phenomena.wh_dependencies.islands import ISLANDS
-from childsim.views.figures.chart import Chart
+from childsim.phenomena.wh_dependencies import authors
+from childsim.phenomena.wh_dependencies.islands import ISLANDS, LOG_PROBABILITY
 from childsim.views.report.methods import differences
 from childsim.views.reporting import ReportTable
 from childsim.views.run_view import RunView
@@ -22,13 +22,15 @@ class WhReporting(Reporting):
     def unit(self, measure: str) -> str:
         if measure in ISLANDS:
             return "Interaction (log10)"
-        return figures.LOG_PROBABILITY if measure in authors.RUN else ""
+        return LOG_PROBABILITY if measure in authors.RUN else ""
 
     def plotted(self, measures: Sequence[str]) -> Sequence[str]:
         own = [name for name in measures if name not in authors.RUN]
         return super().plotted(own or measures)
 
-    def charts(self, run: RunView) -> Iterable[Chart]:
+    def charts(self, run: RunView) -> Iterable[Any]:
+        from childsim.phenomena.wh_dependencies import figures  # matplotlib is slow
+
         return figures.charts(run)
 
     def methods(self, run: RunView) -> Iterator[str]:
