@@ -22,6 +22,7 @@ WHOLE = [
     *("({n} & {n})", "({n} ^ {n})", "({n} | {n})", "({n} >> {n})", "({n} << i)", "abs({n})"),
     *("({x} < {x})", "({x} == {x})", "({x} != {x})", "({x} >= {x})", "(not {x})", "bool({x})"),
     *("({x} in (1, 0.5, {x}))", "math.isnan({x})", "len(range({n} % 9))", "min({n}, {n})"),
+    *("any([{x}, {x}])", "all([{x}, {x}])"),
 ]
 ANY = [
     *(f"({{x}} {sign} {{x}})" for sign in ("+", "-", "*", "/", "//", "%", "and", "or")),
@@ -29,6 +30,7 @@ ANY = [
     *("(-{x})", "abs({x})", "float({x})", "round({x}, 2)", "({x} if {x} else {x})", "{n}", "{n}"),
     *("min({x}, {x})", "max({x}, {x}, {x})", "sum([{x}, {x}, {x}])", "divmod({x}, {x})[1]"),
     *("STEPS[{n}]", "[{x}, {x}][{n}]", "compounded({x}, i)", "sometimes({x})"),
+    *("sum(STEPS[1:], {x})", "round({x}, ndigits=1)"),
     *(f"math.{f}({{x}})" for f in ["exp", "log", "log2", "log1p", "sqrt", "tanh", "acos", "erf"]),
     *(f"math.{f}({{x}}, {{x}})" for f in ["log", "pow", "atan2", "fmod", "copysign"]),
 ]

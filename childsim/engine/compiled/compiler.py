@@ -13,8 +13,9 @@ from childsim.engine.compiled.each_infant import OneByOne, infant_kernel
 from childsim.engine.compiled.jit import compiling, inline
 from childsim.engine.compiled.kernel import InLanes, lane_kernel
 from childsim.engine.compiled.records import Records
+from childsim.engine.compiled.rewriting import Refusal
 from childsim.engine.compiled.sorted_events import SortedByType, sorting_kernel
-from childsim.engine.compiled.translator import Refusal, Translator
+from childsim.engine.compiled.translator import Translator
 from childsim.engine.compiled.urn import FEW_LABELS
 from childsim.engine.compiled.values import Text
 from childsim.errors import Uncompilable
@@ -122,7 +123,7 @@ def _step(update: Any, uses_luck: bool, state: Layout, constants: Layout) -> Any
 
 def _refuse_effects(rule: Rule) -> None:
     """The driver runs a rule on lanes whose results it then drops, so it must do no more."""
-    for function in functions(rule.update):
+    for function in reversed(functions(rule.update)):
         for step in instructions(function.__code__):
             if step.opname in ("RAISE_VARARGS", "STORE_GLOBAL") or step.argval == "print":
                 raise Refusal(f"{place(function, step)}: it prints, raises or sets a global")

@@ -24,8 +24,8 @@ def largest(values: Any) -> Any:
     return best
 
 
-def total(values: Any) -> Any:
-    so_far, lost = 0, 0.0
+def total(values: Any, start: Any) -> Any:
+    so_far, lost = start, 0.0
     for value in values:
         new = so_far + value
         if COMPENSATED:
@@ -46,6 +46,20 @@ def contains(values: Any, wanted: Any) -> bool:
     return found
 
 
+def any_true(values: Any) -> bool:
+    found = False
+    for value in values:
+        found |= bool(value)
+    return found
+
+
+def all_true(values: Any) -> bool:
+    found = True
+    for value in values:
+        found &= bool(value)
+    return found
+
+
 def negation(value: Any) -> bool:
     return bool(value) ^ True
 
@@ -61,7 +75,9 @@ def quotient_and_remainder(a: Any, b: Any) -> Any:
 LIBRARY = {  # by function and number of arguments
     (min, 1): smallest,
     (max, 1): largest,
-    (sum, 1): total,
+    (sum, 2): total,
+    (any, 1): any_true,
+    (all, 1): all_true,
     (operator.contains, 2): contains,
     (operator.not_, 1): negation,
     (math.log, 2): logarithm,
