@@ -9,7 +9,7 @@ import sys
 import textwrap
 import traceback
 from collections.abc import Callable, Collection, Iterator
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from itertools import pairwise
 from pathlib import Path
 from types import CodeType, FunctionType, MemberDescriptorType, ModuleType
@@ -78,7 +78,9 @@ def _parts(value: Any, lookups: tuple[str, ...]) -> dict[Any, Any]:
         own = value.__code__, value.__defaults__, value.__kwdefaults__, imports
         return {0: own} | outside_values(value)
     elif isinstance(value, ModuleType):
-        inside = {} if is_library(value.__name__) else vars(value)
+        inside = vars(value)
+        if is_library(value.__name__):  # its constants may be compiled in, and may change
+            inside = {k: v for k, v in inside.items() if isinstance(v, int | float | str)}
         return {0: value.__name__} | {name: inside[name] for name in lookups if name in inside}
     elif isinstance(value, tuple | list | set | frozenset | dict):
         items = value.items() if isinstance(value, dict) else value
@@ -116,7 +118,22 @@ def _members(value: Any) -> dict[str, Any]:
 
 
 def is_library(module: str | None) -> bool:
-    return str(module).partition(".")[0] in LIBRARIES
+    """Whether a module is other people's, so that its code is not followed."""
+    package = str(module).partition(".")[0]
+    file = getattr(sys.modules.get(package), "__file__", None)
+    # In a worker process, the script is a library's, but functions from "__main__" are the user's.
+    is_script = package.startswith("__")
+    return package in LIBRARIES or (file is not None and not is_script and _is_third_party(file))
+
+
+@cache
+def _is_third_party(file: str) -> bool:
+    """Installed, and making no use of childsim, as a user's installed phenomenon would."""
+    path = Path(file)
+    if {"site-packages", "dist-packages"}.isdisjoint(path.parts):
+        return False
+    sources = path.parent.rglob("*.py") if path.stem == "__init__" else [path]
+    return not any(b"childsim" in source.read_bytes() for source in sources)
 
 
 def is_own(module: str | None) -> bool:

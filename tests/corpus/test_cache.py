@@ -9,6 +9,7 @@ from typer.testing import CliRunner
 import childsim
 from childsim.cli.corpus import app
 from childsim.corpus.coding import cache, workers
+from childsim.learning.inspection import functions
 
 
 @pytest.fixture
@@ -75,11 +76,62 @@ def test_an_edited_coder_or_word_list_is_never_served_stale(chat, talk, tmp_path
         assert found(words=read) == found(test=read) == expected
 
 
-def test_a_coder_that_calls_a_big_library_is_not_followed_to_its_end(chat, talk, coded_files):
+def test_a_library_is_not_followed_to_its_end(chat, talk, coded_files):
     import nltk
 
     stems = childsim.coder(lambda u: [(w, nltk.PorterStemmer().stem(w.text)) for w in u.words])
     assert count(chat(*talk), coder=stems)["counts"]["anoth"] == 1
+    assert functions(stems.function) == [stems.function]
+
+
+@pytest.mark.parametrize(
+    ("words", "test"),
+    [
+        ("0", "__import__('os').path.basename(__import__('os').getcwd())"),
+        ("pathlib.Path()", "WORDS.resolve().name"),
+        ("pathlib.Path.cwd", "WORDS().name"),
+        ("0\nimport os", "os.path.basename(os.getcwd())"),
+        ("0\nfrom os import getcwd", "getcwd().rpartition('/')[2]"),
+        ("0\ndef here():\n    import os\n    return os.getcwd()", "here().rpartition('/')[2]"),
+        ("lambda: 0\nWORDS.own = pathlib.Path.cwd().name", "WORDS.own"),
+        ("0\nclass L(list):\n    own = pathlib.Path.cwd().name\nWORDS = L()", "WORDS.own"),
+    ],
+)  # fmt: skip
+def test_nothing_outside_a_coders_code_is_served_stale(
+    chat, talk, tmp_path, coded_files, monkeypatch, words, test
+):
+    (code := tmp_path / "mine.py").write_text(CODER.format(words=words, test=f"[{test}]"))
+    for word, expected in ("a", 3), ("one", 2):
+        (tmp_path / word).mkdir()
+        monkeypatch.chdir(tmp_path / word)
+        assert count(chat(*talk), code=code, coder="mine")["counts"]["found"] == expected
+
+
+@pytest.mark.parametrize("name", ["anaphoric-one", "wh-dependencies"])
+def test_the_built_in_coders_are_cached(chat, talk, coded_files, name):
+    assert count(chat(*talk), coder=name, tagger="off") == count(
+        chat(*talk), coder=name, tagger="off"
+    )
+    assert len(coded_files) == 1
+
+
+def test_a_coder_that_remembers_gives_one_answer_however_it_is_run(chat, talk, coded_files):
+    def firsts(folder, **options):
+        seen = set()
+
+        @childsim.coder(types=["first"])
+        def first_nouns(utterance):
+            for word in utterance.words:
+                if word.tag == "NOUN" and word.text not in seen:
+                    seen.add(word.text)
+                    yield word, "first"
+
+        return count(folder, coder=first_nouns, **options)["counts"]["first"], len(seen)
+
+    chat("*MOT:\tgo .\n%mor:\tv|go .", name="talk/a.cha")
+    folder = chat(*talk, name="talk/b.cha").parent
+    chat(*talk, name="talk/c.cha")
+    assert firsts(folder) == firsts(folder / "c.cha") == firsts(folder, workers=2) == (3, 3)
 
 
 def test_conllu_files_that_share_sentences_are_cached_together(tmp_path, coded_files):

@@ -4,48 +4,43 @@ import os
 import pickle
 import sys
 import tempfile
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache
 from hashlib import sha256
 from importlib.metadata import PackageNotFoundError, version
-from itertools import islice
 from pathlib import Path
-from types import FunctionType
 from typing import Any
 
 from platformdirs import user_cache_path
 
 from childsim.corpus.english.tagger import MODEL
-from childsim.learning.inspection import digest, instructions, is_library, walk
 
 MAX_MB = 500
 VARIABLE = "CHILDSIM_CORPUS_CACHE"  # another folder, or "off"
-_MOST_FUNCTIONS = 300
 _SUFFIX = ".coded"
 _LIBRARIES = ("pylangacq", "rustling", "conllu", "nltk", "openpyxl", "pyarrow", "spacy", MODEL)
-# A coder that uses one of these reads or shows things that its code doesn't hold.
-_OUTSIDE = ("open", "read", "load", "exec", "connect", "environ", "getenv", "random", "print")
 
 
 class Cache:
     """Any fault in reading or writing it only means that a file is coded again."""
 
-    def __init__(self, job: object) -> None:
-        """`job` is everything besides the file that decides what is found."""
-        self._job, self._digest = job, ""
-        self._folder = _private_folder() if folder() and not _reaches_outside(job) else None
-        self._written = False
-        if self._folder:
-            self._digest = digest(job)
+    def __init__(self, job: str | None) -> None:
+        """`job` stands for all besides the file that decides what is found. None keeps nothing."""
+        self._job, self._folder = job, _private_folder() if job else None
+
+    @property
+    def is_on(self) -> bool:
+        return self._folder is not None
 
     def key(self, name: str, content: bytes) -> str:
         if not self._folder:
             return ""
-        about = repr((_installed(), self._digest, name)).encode(errors="replace")
+        about = repr((_installed(), self._job, name)).encode(errors="replace")
         return sha256(about + sha256(content).digest()).hexdigest()
 
     def get(self, key: str) -> Any:
-        if self._folder and key:
+        if self._folder:
             with suppress(Exception):  # pickle fails in many ways
                 path = self._folder / (key + _SUFFIX)
                 stored = path.read_bytes()
@@ -54,22 +49,17 @@ class Cache:
                     return pickle.loads(stored[32:])
         return None
 
-    def put(self, key: str, found: object) -> None:
-        # A coder that has changed its own variables depends on the files that came before.
-        if self._folder and not self._written and digest(self._job) != self._digest:
-            self._folder = None
-        if not (self._folder and key):
+    def put(self, entries: Mapping[str, object]) -> None:
+        if not (self._folder and entries):
             return
-        self._written, data = True, pickle.dumps(found)
-        with suppress(OSError):
-            handle, draft = tempfile.mkstemp(_SUFFIX, dir=self._folder)
-            with os.fdopen(handle, "wb") as file:
-                file.write(_checksum(key, data) + data)
-            Path(draft).replace(self._folder / (key + _SUFFIX))
-
-    def trim(self) -> None:
-        if self._written:
-            shrink(MAX_MB * 10**6)
+        for key, found in entries.items():
+            data = pickle.dumps(found)
+            with suppress(OSError):
+                handle, draft = tempfile.mkstemp(_SUFFIX, dir=self._folder)
+                with os.fdopen(handle, "wb") as file:
+                    file.write(_checksum(key, data) + data)
+                Path(draft).replace(self._folder / (key + _SUFFIX))
+        shrink(MAX_MB * 10**6)
 
 
 def folder() -> Path | None:
@@ -105,19 +95,6 @@ def _private_folder() -> Path | None:
             ):
                 return home
     return None
-
-
-def _reaches_outside(job: object) -> bool:
-    """Also where a coder draws on more code than can be followed quickly, as a big library's."""
-    found = (part.value for part in walk(job) if isinstance(part.value, FunctionType))
-    try:
-        functions = list(islice(found, _MOST_FUNCTIONS))
-    except RecursionError:
-        return True
-    own = (each for each in functions if not is_library(each.__module__))
-    steps = (step for function in own for step in instructions(function.__code__))
-    names = {step.argval for step in steps if step.opname.endswith(("GLOBAL", "ATTR", "METHOD"))}
-    return len(functions) == _MOST_FUNCTIONS or any(name.startswith(_OUTSIDE) for name in names)
 
 
 def _checksum(key: str, data: bytes) -> bytes:

@@ -1,12 +1,13 @@
 """Codes many files, a few at a time: from the cache, or in several processes where that pays."""
 
-from collections.abc import Callable, Iterable, Iterator
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import BrokenExecutor
-from itertools import chain
 from typing import NamedTuple
 
 from childsim.corpus.coding.cache import Cache
 from childsim.corpus.coding.one_file import Job, code_file
+from childsim.corpus.coding.own_state import fingerprint, has_own_code, is_self_contained
 from childsim.corpus.readers import CONLLU
 from childsim.corpus.readers.inputs import InputFile
 from childsim.corpus.tally import Tally
@@ -32,23 +33,16 @@ _Coded = tuple[int, str, list[Tally]]  # a file's number and key, and a tally fo
 def code_sources(
     sources: list[InputFile], job: Job, workers: int | None, progress: Progress | None
 ) -> list[Tally]:
-    coders = [(repr(type(coder)), coder, vars(coder)) for coder in job.coders]
-    cache = Cache((job._replace(coders=()), coders))
-    # CoNLL-U files share sentences, so they are coded together, by one process.
-    shared = {n: each for n, each in enumerate(sources) if each.name.lower().endswith(CONLLU)}
-    apart = {n: each for n, each in enumerate(sources) if n not in shared}
-    done = _cached(_read(apart, cache), cache)
-    apart = {number: source for number, source in apart.items() if number not in done}
-    if len(found := _cached(_read(shared, cache, chained=True), cache)) == len(shared):
-        done, shared = done | found, {}
-    for number, key, tallies in chain(
-        _in_parallel(apart, job, workers, cache), _code(_read(shared, cache, chained=True), job)
-    ):
-        cache.put(key, tallies)
-        done[number] = tallies
+    state = fingerprint(job)
+    cache = Cache(state if is_self_contained(job) else None)
+    keys, done = {}, _cached(sources, job, cache)
+    left = {number: source for number, source in enumerate(sources) if number not in done}
+    for number, key, tallies in _code_all(left, job, workers, cache):
+        keys[number], done[number] = key, tallies
         if progress:
             progress(len(done), len(sources))
-    cache.trim()
+    if keys and fingerprint(job) == state:
+        cache.put({key: done[number] for number, key in keys.items()})
     totals = [Tally() for _ in job.coders]
     for number in sorted(done):
         for total, tally in zip(totals, done.pop(number), strict=True):
@@ -56,9 +50,12 @@ def code_sources(
     return totals
 
 
-def _read(sources: dict[int, InputFile], cache: Cache, chained: bool = False) -> Iterator[_File]:
-    """Where files are `chained`, what is found in one depends on those before it."""
-    key = ""
+def _shares_sentences(file: InputFile) -> bool:
+    return file.name.lower().endswith(CONLLU)
+
+
+def _read(sources: Mapping[int, InputFile], cache: Cache) -> Iterator[_File]:
+    earlier = ""  # what is found in a CoNLL-U file depends on those before it
     for number, source in sources.items():
         content: bytes | InputError
         try:
@@ -66,12 +63,24 @@ def _read(sources: dict[int, InputFile], cache: Cache, chained: bool = False) ->
         except InputError as error:
             content = error
         data = content if isinstance(content, bytes) else str(content).encode(errors="replace")
-        key = cache.key(f"{source.name} {source.named} {key if chained else ''}", data)
+        if _shares_sentences(source):
+            key = earlier = cache.key(f"{source.name} {source.named} {earlier}", data)
+        else:
+            key = cache.key(f"{source.name} {source.named}", data)
         yield _File(number, source.name, content, source.named, key)
 
 
-def _cached(files: Iterable[_File], cache: Cache) -> dict[int, list[Tally]]:
-    return {file.number: found for file in files if (found := cache.get(file.key))}
+def _cached(sources: list[InputFile], job: Job, cache: Cache) -> dict[int, list[Tally]]:
+    """Files that may bear on each other come from the cache only if they all do."""
+    numbered = dict(enumerate(sources))
+    files = _read(numbered, cache) if cache.is_on else ()
+    found = {file.number: each for file in files if (each := cache.get(file.key))}
+    together = {number for number, source in numbered.items() if _shares_sentences(source)}
+    if found and has_own_code(job):  # it might remember one file while it codes the next
+        together = set(numbered)
+    if together <= found.keys():
+        return found
+    return {number: each for number, each in found.items() if number not in together}
 
 
 def _code(files: Iterable[_File], job: Job) -> Iterator[_Coded]:
@@ -80,27 +89,37 @@ def _code(files: Iterable[_File], job: Job) -> Iterator[_Coded]:
         yield file.number, file.key, code_file(file.name, file.content, file.named, job, seen)
 
 
-def _code_batch(files: list[_File], job: Job) -> list[_Coded]:
-    return list(_code(files, job))
+def _code_batch(files: list[_File], job: Job) -> list[_Coded] | None:
+    """None where the coder changes its own variables, which the other processes can't see."""
+    state = fingerprint(job)
+    coded = list(_code(files, job))
+    return coded if fingerprint(job) == state else None
 
 
-def _in_parallel(
+def _code_all(
     sources: dict[int, InputFile], job: Job, workers: int | None, cache: Cache
 ) -> Iterator[_Coded]:
-    worthwhile = sum(source.size for source in sources.values()) // _BYTES_PER_WORKER
-    if min(workers or worthwhile, len(sources)) <= 1 or not _can_travel(job):
-        yield from _code(_read(sources, cache), job)
-        return
-    # Unlike multiprocessing's, these workers don't run the user's script again when they start.
-    from joblib import Parallel, cpu_count, delayed
+    """A file may come twice, and then the later counts."""
+    apart = {number: each for number, each in sources.items() if not _shares_sentences(each)}
+    worthwhile = sum(source.size for source in apart.values()) // _BYTES_PER_WORKER
+    if min(workers or worthwhile, len(apart)) > 1 and _can_travel(job):
+        # Unlike multiprocessing's, these workers don't run the user's script again.
+        from joblib import Parallel, cpu_count, delayed
 
-    count = min(workers or min(worthwhile, cpu_count()), len(sources))
-    pool = Parallel(count, backend="loky", return_as="generator", batch_size=1, max_nbytes=None)
-    tasks = (delayed(_code_batch)(batch, job) for batch in _batches(_read(sources, cache)))
-    try:
-        yield from chain.from_iterable(pool(tasks))
-    except BrokenExecutor:
-        raise InputError("a worker was stopped, perhaps for memory; try --workers 1") from None
+        count = min(workers or min(worthwhile, cpu_count()), len(apart))
+        pool = Parallel(count, backend="loky", return_as="generator", batch_size=1, max_nbytes=None)
+        tasks = (delayed(_code_batch)(batch, job) for batch in _batches(_read(apart, cache)))
+        try:
+            with warnings.catch_warnings(action="ignore"):  # joblib's, about tasks left undone
+                for coded in pool(tasks):
+                    if coded is None:
+                        break
+                    yield from coded
+                else:
+                    sources = {n: each for n, each in sources.items() if n not in apart}
+        except BrokenExecutor:
+            raise InputError("a worker was stopped, perhaps for memory; try --workers 1") from None
+    yield from _code(_read(sources, cache), job)
 
 
 def _can_travel(job: Job) -> bool:
