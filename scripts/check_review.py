@@ -33,7 +33,7 @@ def labelled_rows(data):
         names = ("file", "line", "pronoun", "occurrence")
         truth = {tuple(row[name] for name in names): row["type"] for row in csv.DictReader(file)}
     rows, so_far = [], Counter()
-    for cells in (row.cells for row in count.get_rows()):
+    for cells in (row.cells for row in count.rows):
         place = Path(cells["file"]).name, cells["line"], cells["pronoun"]
         so_far[place] += 1
         cells["truth"] = truth.get((*place, str(so_far[place])))

@@ -35,7 +35,6 @@ class CodedWord(NamedTuple):
     cells: Cells = {}  # under the coder's word_column and its own columns
     doubt: float = 0.0  # the chance, from 0 to 1, that a person would give another type
     needs_review: bool = False
-    link: Span | None = None  # the earlier words that the type depends on
 
 
 class CodedTranscript(NamedTuple):
@@ -51,12 +50,11 @@ class Coder(Findable):
     types: tuple[str, ...]  # reported in this order, even where none was found
     open_types: bool = False  # whether it may find types that are not listed
     language: str = ""  # such as "eng", where it codes only one
-    needs: str = "tags"  # of an utterance: "words", "tags" or "tree"
     word_column: str = "word"  # what the sheet and the messages call a coded word
     columns: tuple[str, ...] = ()  # its own, in the sheet
     rule: str = ""  # in a sentence, for a person who reviews the rows
     meanings: Mapping[str, str] = {}  # of the types, with any that only a person can give
-    link_column: str = ""  # the one of them that shows the link
+    link_column: str = ""  # the one of `columns` with earlier words that the type depends on
     atypical_reasons: tuple[str, ...] = ()  # for UNCODED, where such words are unlike the coded
     choices: Mapping[str, Any] = {}  # decisions on which reasonable people differ, as now made
     alternatives: Mapping[str, tuple[Any, ...]] = {}  # the values that --coding-choices tries

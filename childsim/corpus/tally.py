@@ -1,6 +1,7 @@
 """What coding leaves behind: small enough to keep for a corpus of any size."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from hashlib import blake2b
 from typing import NamedTuple
@@ -24,6 +25,7 @@ class Group(NamedTuple):
     group: str = UNKNOWN
     social_class: str = UNKNOWN
     columns: tuple[tuple[str, str], ...] = ()  # the user's own, each with its value
+    child_id: str = ""
 
     @property
     def recording(self) -> Recording:
@@ -31,7 +33,8 @@ class Group(NamedTuple):
 
     @property
     def whose(self) -> Child:
-        return Child(self.corpus, self.child, self.sex, self.group, self.social_class, self.columns)
+        facts = self.sex, self.group, self.social_class, self.columns, self.child_id
+        return Child(self.corpus, self.child, *facts)
 
     def of(self, child: Child) -> "Group":
         facts = child._asdict()
@@ -110,6 +113,24 @@ class Tally:
         self.rows += other.rows
         self.events += other.events
         self.coder_totals |= other.coder_totals
+
+    def groups(self) -> set[Group]:
+        """Those that are counted. A sheet made by hand has words, but no utterances."""
+        return {*self.utterances, *(group for group, _ in self.words)}
+
+    def rename(self, child_of: Callable[[Group], Child]) -> None:
+        """Gives each group the child that it is now known to be of."""
+        new = {group: group.of(child_of(group)) for group in self.groups() | self.heard.keys()}
+        if all(old == group for old, group in new.items()):
+            return
+        self.utterances = Counter({new[group]: n for group, n in self.utterances.items()})
+        self.heard = Counter({new[group]: n for group, n in self.heard.items()})
+        self.words = Counter({(new[group], coded): n for (group, coded), n in self.words.items()})
+        self.events = [event._replace(group=new[event.group]) for event in self.events]
+        for row in self.rows:
+            if row.group:
+                row.group = new[row.group]
+                row.cells["child"] = row.group.child
 
     def pooled(self) -> Counter[Coded]:
         words: Counter[Coded] = Counter()

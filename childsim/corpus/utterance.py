@@ -141,6 +141,9 @@ class _Earlier(Sequence[Utterance]):
         return reversed(list(reversed(self)))
 
     def __getitem__(self, index: Any) -> Any:
+        first = index.start if isinstance(index, slice) else index
+        if -(first or 0) > len(self) > 0 and self[0].link == "gap":
+            raise NotInTranscript("context")
         places = range(len(self))[index]
         if isinstance(places, int):
             return next(islice(reversed(self), len(self) - 1 - places, None))

@@ -30,7 +30,7 @@ TIME_A_KEY = """async () => {
 def make_sheet(path: Path, rows: int) -> Path:
     """Of the example's rows, as if from many transcripts."""
     count, tally = childsim.count_corpus(EXAMPLE), Tally()
-    example = count.get_rows()
+    example = count.rows
     for number in range(rows):
         row, file = example[number % len(example)], f"{number // 250}.cha"
         cells = row.cells | {"file": file, "line": str(number), "key": f"k{number}"}

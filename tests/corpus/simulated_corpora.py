@@ -1,12 +1,14 @@
 """Corpora with a known rate of events, to see how often intervals cover it. Run it for a table."""
 
 import sys
+from string import ascii_lowercase
 from typing import NamedTuple
 
 import numpy as np
 
 from childsim.corpus.coder import UNCODED, WHOLE_UTTERANCE, Coder
 from childsim.corpus.counts.estimates import estimate
+from childsim.corpus.readers.transcript import UNKNOWN
 from childsim.corpus.tally import Coded, Group, Tally
 
 
@@ -23,6 +25,7 @@ class Design(NamedTuple):
     unequal: float = 0.0  # standard deviation of the log sizes of children and recordings
     uncoded_words: float = 0.0
     uncoded_utterances: float = 0.0
+    files: str = ""  # where only their paths tell the children apart
 
 
 DESIGNS = {
@@ -43,6 +46,8 @@ DESIGNS = {
     "a rare type in 4 children, CV 0.8": Design(4, 3, 5, 0.8, 0.5),
     "12 recordings, half the words uncoded": Design(1, 12, 300, 0, 0.5, 0, 0.5),
     "6 children, half the utterances uncoded": Design(6, 2, 300, 0.5, 0.5, 0, 0, 0.5),
+    "6 unnamed children in folders, CV 1": Design(6, 10, 3000, 1, 0.3, files="{child}/{day}.cha"),
+    "6 unnamed children in one folder, CV 1": Design(6, 10, 3000, 1, 0.3, files="{child}{day}.cha"),
 }
 
 
@@ -60,6 +65,9 @@ def simulate(design, rng):
     tally = Tally()
     for place in np.ndindex(shape):
         group = Group(str(place), str(place[0]), "MOT", "Mother", 20)
+        if design.files:
+            file = design.files.format(child=ascii_lowercase[place[0]], day=place[1])
+            group = group._replace(file=file, child=UNKNOWN)
         tally.utterances[group] = int(sizes[place])
         tally.words[group, Coded(WHOLE_UTTERANCE, UNCODED)] = int(lost[place])
         for kind, mean in ("wanted", expected[place] * factors[place]), ("other", expected[place]):

@@ -1,6 +1,7 @@
 """Breakdowns, and what travels from a count to a run."""
 
 import json
+import pickle
 from dataclasses import replace
 from pathlib import Path
 
@@ -198,3 +199,51 @@ def test_text_cells_in_a_workbook(tmp_path):
     assert read(3.805) == (3.805, 54800)
     with pytest.raises(InputError, match="could be thousands"):
         read("3.805")
+
+
+@pytest.mark.parametrize("files", [[[7], [8], [7]], [[7, 8], [7]], [[7, 8, 7]]])
+def test_childes_dbs_namesakes_stay_apart_in_any_files(tmp_path, files):
+    (folder := tmp_path / "db").mkdir()
+    header = "transcript_id,utterance_order,gloss,speaker_role,target_child_name,target_child_id"
+    for file, ids in enumerate(files):
+        rows = [f"{file}{row},1,take it,Mother,Pip,{each}" for row, each in enumerate(ids)]
+        (folder / f"{file}.csv").write_text("\n".join([header, *rows]))
+    expected, sheet = {"Pip (id 7)": 2, "Pip (id 8)": 1}, tmp_path / "sheet.csv"
+    childsim.count_corpus(folder, tagger="off", sheet=sheet)
+    for path in folder, sheet:
+        groups = childsim.count_corpus(path, tagger="off").groups("child")
+        assert {group.labels["child"]: group.utterances for group in groups} == expected
+        assert childsim.count_corpus(path, tagger="off", children="Pip (id 7)").utterances == 2
+    assert childsim.read_transcripts(folder).utterances.child.value_counts().to_dict() == expected
+
+
+def test_a_name_in_other_capitals_is_the_same_child(chat, talk, tmp_path):
+    chat(*talk, name="a.cha", child="kim")
+    chat(*talk[:2], name="b.cha", child="Kim")
+    (group,) = childsim.count_corpus(tmp_path).groups("child")
+    assert (group.labels["child"], group.utterances, len(group.heard)) == ("Kim", 8, 2)
+
+
+def test_a_sheet_has_the_rows_of_its_own_count(count, chat, talk):
+    for group in count.groups("child"):
+        assert set(group.sheet.child) == {group.labels["child"]}
+    lwf = childsim.count_corpus(chat(*talk)).under_other_choices()["scheme=lwf"]
+    assert "indir_unamb" not in set(lwf.sheet.type)
+
+
+def test_a_count_can_be_pickled_and_split_by_a_list(chat, talk):
+    count = childsim.count_corpus(chat(*talk))
+    assert pickle.loads(pickle.dumps(count)).by(["child", "age"]).equals(count.by("child", "age"))
+
+
+@pytest.mark.parametrize("column", ["type", "corrected_type", None])
+def test_any_correction_in_a_folders_sheet_is_pointed_out(chat, talk, tmp_path, edit, column):
+    childsim.count_corpus(chat(*talk), sheet=tmp_path / "sheet.csv")
+    edit(tmp_path / "sheet.csv", lambda rows: rows[0].update({column or "comment": "dir_unamb"}))
+    assert len(childsim.count_corpus(tmp_path).problems) == bool(column)
+
+
+def test_rates_are_not_taken_for_a_samples_counts(tmp_path):
+    (path := tmp_path / "c.csv").write_text("type,count\nType II,0.02\nutterances,6000\n")
+    with pytest.raises(childsim.InputError, match="like proportions"):
+        childsim.run(corpus=path, infants=1)

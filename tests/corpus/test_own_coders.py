@@ -220,3 +220,14 @@ def test_patterns(chat, pattern, words):
 def test_a_pattern_that_could_never_match_is_refused(pattern, message):
     with pytest.raises(InputError, match=message):
         coded(CHILDREN, patterns={"a": pattern})
+
+
+def test_talk_before_that_reaches_into_a_gap_is_not_taken_for_none(chat):
+    @childsim.coder(types=["echo"])
+    def echoes(utterance):
+        heard = [word.text for each in utterance.before[-3:] for word in each.words]
+        return [(word, "echo") for word in utterance.words if word.text in heard]
+
+    lines = [f"*MOT:\t{word} ." for word in ["frog", "www", "a", "frog", "b", "frog"]]
+    count = childsim.count_corpus(chat(*lines), coder=echoes, tagger="off")
+    assert (count.utterances, count.uncoded, count.counts.coded["echo"]) == (5, 3, 1)

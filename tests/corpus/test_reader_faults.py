@@ -195,3 +195,51 @@ def test_a_gloss_meets_its_stems(gloss, stem, tags, expected):
     (transcript,) = read_transcripts("t.csv", f"{header}1,1,{gloss},{stem},{tags},Mother".encode())
     (utterance,) = transcript.utterances
     assert " ".join(f"{word.text}/{word.tag}" for word in utterance.words) == expected
+
+
+@pytest.mark.parametrize(
+    ("line", "pronouns"),
+    [
+        ("say “it” .", 0),
+        ("say “ it ” , take it .", 1),
+        ("she said “take it” .", 2),
+        ("<it goes round> [=! sings] , take it .", 1),
+        ("<it goes round> [=! singing softly] .", 0),
+        ("<it goes round> [=! whispers] .", 1),
+    ],
+)
+def test_words_that_are_marked_from_outside_as_cited_or_sung(chat, line, pronouns):
+    assert childsim.count_corpus(chat(f"*MOT:\t{line}"), tagger="off").pronouns == pronouns
+
+
+@pytest.mark.parametrize(
+    ("roles", "counted"),
+    [("Older_Brother Other_Child Stepsister Son Peer Twin_2", 0), ("Person Childminder Aunt", 1)],
+)
+def test_children_are_known_by_any_role_that_says_so(chat, roles, counted):
+    for role in roles.split():
+        path = chat("*MOT:\thello .", "*SIS:\thello .")
+        path.write_text(path.read_text().replace("Sister", role))
+        assert childsim.count_corpus(path, tagger="off").utterances == 1 + counted, role
+
+
+@pytest.mark.parametrize("begins", [0, 1])
+def test_joined_files_need_no_begin(chat, talk, begins):
+    first = chat(*talk).read_text().replace("@Begin\n", "@Begin\n" * begins)
+    path = chat("*MOT:\thola .", child="Ana", age="2;00.00", language="spa")
+    path.write_text(first + path.read_text().replace("@Begin\n", ""))
+    said = childsim.read_transcripts(path).utterances.iloc[[0, -1]]
+    assert said[["child", "age", "language"]].values.tolist() == [
+        ["Kim", 16, "eng"],
+        ["Ana", 24, "spa"],
+    ]
+    lines = path.read_text().splitlines()
+    assert [lines[line - 1].partition("\t")[2] for line in said.line] == list(said.text)
+
+
+def test_childes_dbs_type_gives_the_final_punctuation(tmp_path):
+    kinds = ["question", "declarative", "imperative_emphatic", "trail off"]
+    rows = [f"1,{order},go,Mother,{kind}" for order, kind in enumerate(kinds, start=1)]
+    header = "transcript_id,utterance_order,gloss,speaker_role,type"
+    (path := tmp_path / "db.csv").write_text("\n".join([header, *rows]))
+    assert list(childsim.read_transcripts(path).utterances.text) == ["go ?", "go .", "go !", "go"]

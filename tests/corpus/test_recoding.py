@@ -195,3 +195,18 @@ def test_a_sheet_of_your_own_coder_opens_without_its_code(example, sheet, edit):
     assert count_corpus(example, coder=nouns, sheet=sheet).as_json()["counts"] == corrected
     with pytest.raises(InputError, match="was coded by nouns"):
         count_corpus(example, sheet=sheet)
+
+
+def test_a_persons_own_reason_is_kept(chat, talk, sheet, edit):
+    childsim.count_corpus(chat(*talk), sheet=sheet)
+    edit(sheet, lambda rows: rows[0].update(reason="she holds it up", needs_review="done"))
+    childsim.count_corpus(chat(*talk), sheet=sheet)
+    assert edit(sheet)[0]["comment"] == "reason: she holds it up; needs_review: done"
+
+
+def test_any_word_can_be_an_open_type(chat, sheet):
+    words = childsim.coder(lambda utterance: [(word, word.text) for word in utterance.words])
+    path = chat("*MOT:\tnone same agree correct okay nan .")
+    written = childsim.count_corpus(path, coder=words, sheet=sheet, tagger="off").distribution
+    read = childsim.count_corpus(sheet).distribution
+    assert (read.counts, read.reviewed, len(read.counts)) == (written.counts, 0, 6)

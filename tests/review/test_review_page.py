@@ -75,6 +75,8 @@ def test_picking_another_antecedent(tmp_path, rows, tab, how):
         else:
             press(page, "ArrowUp ArrowLeft Shift+ArrowLeft", 0)
         expect(page.locator("#link")).to_have_text("The antecedent: big drum")
+        press(page, "Enter", 0)  # the coder's type went with the other antecedent
+        expect(page.locator("#retype")).to_be_visible()
         press(page, "3", 1)
         expect(page.locator("#methods")).to_contain_text("checked all of them")
     (row,) = rows(sheet)

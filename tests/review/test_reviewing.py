@@ -217,3 +217,13 @@ def test_only_its_own_page_is_answered(sheet):
         assert "unknown event type" in answer(page.url, "=1+1")["notice"]
         with pytest.raises(InputError, match="port"):
             opened(shutil.copy(sheet, sheet.with_stem("copy")), port=urlsplit(page.url).port)
+
+
+def test_answers_of_format_1_reach_their_sheet_and_newer_ones_are_refused(tmp_path):
+    fixtures = ROOT / "tests" / "corpus" / "fixtures"
+    sheet = shutil.copy(fixtures / "sheet-format-2.csv", tmp_path / "sheet.csv")
+    log = shutil.copy(fixtures / "format-1.answers", tmp_path / "sheet.csv.answers")
+    assert childsim.count_corpus(sheet).counts.coded["unknown_property"] == 1
+    log.write_text(log.read_text().replace('"format": 1', '"format": 2'))
+    with pytest.raises(InputError, match="newer childsim"):
+        childsim.count_corpus(sheet)

@@ -15,6 +15,7 @@ from childsim.corpus.readers import Problem, Transcript, read_transcripts
 from childsim.corpus.readers.childes_db import COLUMNS
 from childsim.corpus.readers.inputs import unread
 from childsim.corpus.readers.selection import Selection, keep_language
+from childsim.corpus.sheets.columns import BLANK
 from childsim.corpus.sheets.rows import new_rows
 from childsim.corpus.tally import Coded, Group, Read, RecordedEvent, Tally, digest
 from childsim.errors import InputError
@@ -73,9 +74,15 @@ def code_file(
 
 
 def _has_corrections(name: str, content: bytes) -> bool:
+    """Also types that were written over the coder's, and a sheet made wholly by hand."""
     with suppress(InputError):
-        rows = find_table(Path(name), ("file", "line", "type", "corrected_type"), content)
-        return any(cells["corrected_type"] for _, cells in rows or ())
+        rows = find_table(Path(name), ("file", "line", "type"), content) or ()
+        return any(
+            cells.get("corrected_type", "") not in BLANK
+            or f"|{cells['type']}|" not in cells.get("coded_as", "")
+            and f'"{cells["type"]}"' not in cells.get("bookkeeping", "")  # as format 1 has it
+            for _, cells in rows
+        )
     return False
 
 
@@ -131,15 +138,12 @@ def _code_parsed(
     tally: Tally, transcript: Transcript, counted: list[bool], coder: Coder, job: Job
 ) -> CodedTranscript:
     """Parsing is slow, so it waits until the coder is seen to need it."""
-    if coder.needs != "tree":
-        coded = coder.code(transcript.utterances, counted)
-        uncoded = sum(word.position is None for word in coded.words)
-        wanted = job.tagger == "all" or "tree" in coded.lacked or 2 * uncoded > sum(counted)
-        if not (wanted and coded.lacked - {"context"}):
-            return coded
-    parsed = add_trees(transcript, job.tagger)
+    coded = coder.code(transcript.utterances, counted)
+    uncoded = sum(word.position is None for word in coded.words)
+    wanted = job.tagger == "all" or "tree" in coded.lacked or 2 * uncoded > sum(counted)
+    parsed = add_trees(transcript, job.tagger) if wanted and coded.lacked - {"context"} else []
     tally.totals["parsed"] += sum(counted[index] for index in parsed)
-    return coder.code(transcript.utterances, counted) if parsed or coder.needs == "tree" else coded
+    return coder.code(transcript.utterances, counted) if parsed else coded
 
 
 def _code_words(
@@ -152,19 +156,10 @@ def _code_words(
         raise InputError(f"{transcript.file}, {error}") from None
     tally.totals.update(totals)
     tally.coder_totals[transcript.file, transcript.part] = dict(totals)
-    alike = Counter(
-        (
-            groups[word.utterance],
-            coder.stratum(word.cells),
-            word.type,
-            word.reason if word.type == UNCODED else "",
-            word.needs_review,
-        )
-        for word in words
-    )
-    for (group, stratum, kind, why, needs_review), count in alike.items():
+    for word in words:
+        group, why = groups[word.utterance], word.reason if word.type == UNCODED else ""
         assert group is not None
-        tally.words[group, Coded(stratum, kind, why, needs_review)] += count
+        tally.words[group, Coded(coder.stratum(word.cells), word.type, why, word.needs_review)] += 1
     if job.keep_rows:
         tally.rows += new_rows(transcript, groups, words, coder.choices.get("window", 0))
     if job.keep_events:

@@ -120,7 +120,9 @@ def _checked_types(types: Iterable[str] | None) -> tuple[str, ...]:
         if not isinstance(kind, str) or not kind or kind != " ".join(kind.split()):
             raise InputError(f"a type is a name in quotes with no stray spaces, not {kind!r:.60}")
         if plain_name(kind) in _RESERVED or kind.startswith("#"):
-            raise InputError(f"a type can't be called '{kind}', which childsim's files use")
+            raise InputError(
+                f"a type can't be called '{kind}', which childsim's files use; add a prefix"
+            )
     if len(set(map(plain_name, listed))) < len(listed):
         raise InputError(f"two of the types {', '.join(listed)} have the same name")
     return listed

@@ -52,7 +52,7 @@ def label_columns(keys: Iterable[str], own: Iterable[str]) -> list[str]:
 
 def split(tally: Tally, keys: Iterable[str] | str) -> list[tuple[Labels, Tally]]:
     """Each group's labels and tally, in order. A child is always given with its corpus."""
-    groups = {*tally.utterances, *(group for group, _ in tally.words)}
+    groups = tally.groups()
     asked = breakdown_keys(keys, sorted({name for group in groups for name, _ in group.columns}))
     keys = ["corpus", *asked] if "child" in asked and "corpus" not in asked else asked
     values = {group: tuple(_value(key, group) for key in keys) for group in groups}

@@ -1,33 +1,27 @@
 """From transcripts and coding sheets to counts."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Mapping
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from childsim.corpus.coder import UNINFORMATIVE, Coder
+from childsim.corpus.coder import Coder
 from childsim.corpus.coding.lookup import find_coder
 from childsim.corpus.coding.one_file import Job
-from childsim.corpus.coding.workers import Progress, code_sources
-from childsim.corpus.counts.notes import refuse_empty, selection_notes
+from childsim.corpus.coding.workers import Progress
+from childsim.corpus.counts.files import CountedFiles
 from childsim.corpus.counts.result import CorpusCount
 from childsim.corpus.english.tagger import usable_mode
 from childsim.corpus.readers import TABLES
-from childsim.corpus.readers.inputs import open_sources
 from childsim.corpus.readers.selection import Selection
-from childsim.corpus.sheets.columns import whole_number
-from childsim.corpus.sheets.corrections import coded_rows, correction_notes
-from childsim.corpus.sheets.reading import refuse_overlap, tally_sheets
+from childsim.corpus.sheets.corrections import correction_notes
+from childsim.corpus.sheets.reading import tally_sheets
 from childsim.corpus.sheets.sheet import Sheet, read_sheet
-from childsim.corpus.sheets.writing import complete_rows, sheet_to_write, write_sheet
-from childsim.corpus.tally import RecordedEvent, Row, Tally
+from childsim.corpus.sheets.writing import sheet_to_write, write_sheet
 from childsim.errors import InputError
-from childsim.files import located, version_of
+from childsim.files import version_of
 
 Paths = str | PathLike[str] | Iterable[str | PathLike[str]]
-_PLACE = ("line", "word_number")
 
 
 def count_corpus(
@@ -74,63 +68,20 @@ def count_corpus(
     complete = all(each.utterances for each in from_sheets.values())
     if target and not complete:
         raise InputError(f"{target}: is written only from transcripts, or from childsim's sheets")
-    job = Job(
-        selection, (chosen,), usable_mode(tagger), bool(target), events and not (sheets or target)
-    )
-
-    def tally_all(job: Job) -> Tally:
-        (tally,) = _code(transcripts, job, workers, progress, but=target)
-        for path, other in from_sheets.items():
-            refuse_overlap(path, other, tally)
-            tally.add(other)
-        _finish(tally, selection, files)
-        return tally
-
-    tally = tally_all(job)
+    from_rows = bool(sheets or target)
+    job = Job(selection, (chosen,), usable_mode(tagger), bool(target), events and not from_rows)
+    counted = CountedFiles(files, transcripts, from_sheets, target, job, workers, progress)
+    (tally,) = counted.tallies()
     if old_sheet:
         write_sheet(old_sheet, tally, chosen, audit)
     tally.notes += correction_notes(tally, chosen)
-
-    def get_rows() -> list[Row]:
-        if target or not transcripts:
-            return tally.rows
-        with_rows = tally_all(job._replace(keep_rows=True))
-        if with_rows.rows:
-            complete_rows(with_rows, chosen)
-        return with_rows.rows
-
-    def recode(coders: Sequence[Coder], events: bool) -> list[Tally]:
-        if sheets or target:
-            if list(coders) == [chosen]:
-                return [_with_events(tally, chosen, get_rows())]
-            raise InputError(
-                f"{target or sheets[0].path}: a sheet has one coding; name transcripts"
-            )
-        other = job._replace(coders=tuple(coders), keep_events=events)
-        tallies = _code(transcripts, other, workers, progress)
-        for each in tallies:
-            _finish(each, selection, files)
-            each.has_events = events
-        return tallies
-
-    tally.has_events = job.keep_events
-    count = CorpusCount(files, chosen, tally, get_rows, recode)
+    count = CorpusCount(counted, chosen, tally)
     return count.with_events() if events else count
 
 
-def _with_events(tally: Tally, coder: Coder, rows: list[Row]) -> Tally:
-    """From a sheet's rows, so that they have a person's corrections."""
-    rows = sorted(rows, key=lambda row: [whole_number(row.cells[name]) or 0 for name in _PLACE])
-    types = [each.final for each in coded_rows([row.cells for row in rows], coder)]
-    events = [
-        RecordedEvent(row.group, whole_number(row.cells["line"]) or 0, kind, row.cells["utterance"])
-        for row, kind in zip(rows, types, strict=True)
-        if row.group and kind != UNINFORMATIVE
-    ]
-    return replace(tally, events=events, has_events=True)
-
-
 def _as_paths(paths: Paths) -> list[Path]:
+    if hasattr(paths, "columns"):
+        raise InputError("save the frame with to_csv, and name that file")
     listed = [paths] if isinstance(paths, str | PathLike) else list(paths)
     if not listed or "" in listed:
         raise InputError("name at least one transcript, folder, zip or coding sheet")
@@ -142,26 +93,3 @@ def _sort_out(files: list[Path], coder: Coder) -> tuple[list[Sheet], list[Path]]
     tables = [path for path in files if path.suffix.lower() in TABLES and version_of(path)]
     sheets = {path: sheet for path in tables if (sheet := read_sheet(path, coder))}
     return list(sheets.values()), [path for path in files if path not in sheets]
-
-
-def _code(
-    paths: list[Path],
-    job: Job,
-    workers: int | None,
-    progress: Progress | None,
-    but: Path | None = None,
-) -> list[Tally]:
-    if workers is not None and workers < 1:
-        raise InputError(f"workers {workers}: give a number from 1 up")
-    with open_sources(paths) as (sources, problems):
-        sources = [each for each in sources if not but or located(Path(each.name)) != located(but)]
-        tallies = code_sources(sources, job, workers, progress)
-    for tally in tallies:
-        tally.add(Tally(problems=problems, totals=Counter(unread=len(problems))))
-    return tallies
-
-
-def _finish(tally: Tally, selection: Selection, files: list[Path]) -> None:
-    selection.refuse_absent_children(tally.children)
-    refuse_empty(tally, selection, ", ".join(map(str, files[:3])))
-    tally.add(Tally(notes=list(selection_notes(tally, selection))))

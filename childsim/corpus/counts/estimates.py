@@ -1,14 +1,18 @@
 """From coded words to counts with intervals, allowing for uncoded words and for clustering."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from operator import attrgetter
+from pathlib import PurePath
 
 import numpy as np
 
 from childsim.corpus.coder import UNCODED, WHOLE_UTTERANCE, Coder
 from childsim.corpus.counts.intervals import Spread, clustered_interval, gamma_interval, jackknife
+from childsim.corpus.readers.transcript import UNKNOWN
 from childsim.corpus.sheets.audit.estimator import adjusted
 from childsim.corpus.tally import Coded, Group, Tally
 
@@ -16,9 +20,21 @@ Words = Mapping[Coded, int]
 
 MOST_UNCODED = 0.8  # past this share, the coded words are no guide to the rest
 _NEARLY_ALL = 0.95  # where one child has this share of the talk, it is a sample of one child
+
+
+def _likely_child(group: Group) -> Hashable:
+    """An unnamed child often has a folder, or the start of its files' names, as in ben01.cha."""
+    if group.child != UNKNOWN:
+        return group.corpus, group.child
+    path = PurePath(group.file)
+    start = re.match(r"\D*(?=\d)|", path.stem)
+    return group.corpus, group.child, str(path.parent), start and start[0]
+
+
 _CLUSTERS: dict[str, Callable[[Group], Hashable]] = {
     "children": attrgetter("corpus", "child"),
     "recordings": attrgetter("recording"),
+    "likely children": lru_cache(4096)(_likely_child),
 }
 
 
@@ -147,13 +163,15 @@ def _share_out(
 
 
 def _clusterings(tally: Tally) -> Iterator[tuple[str, dict[Hashable, int]]]:
-    """Children, then recordings, with the coded utterances of each, if there are several."""
+    """Each kind of cluster of which there are several, with the coded utterances of each."""
     # A sheet made by hand gives no numbers of utterances, so its recordings count alike.
     coded = Counter(tally.utterances or dict.fromkeys((group for group, _ in tally.words), 1))
     for (group, word), count in tally.words.items():
         if word.stratum == WHOLE_UTTERANCE and word.final == UNCODED and tally.utterances:
             coded[group] -= count
     for level, cluster_of in _CLUSTERS.items():
+        if level == "likely children" and all(group.child != UNKNOWN for group in coded):
+            continue
         sizes: Counter[Hashable] = Counter()
         for group, count in (+coded).items():
             sizes[cluster_of(group)] += count

@@ -128,13 +128,13 @@ def what_intervals_cover(generalises_to: str, recordings: int, children: int) ->
             + (" With so few children, they are wide." if 1 < children < 5 else "")
         )
     if generalises_to == "recordings":
-        whose = (
-            ("the same child" if children == 1 else "the child who has nearly all the talk")
-            if children
-            else "the same children, whom the files don't name"
-        )
+        whose = "the same child" if children == 1 else "the child who has nearly all the talk"
+        among = "recordings"
+        if not children:
+            whose = "the same children, whom the files don't name"
+            among = "recordings, and between any folders or series of files that they fall into"
         return (
-            f"The intervals allow for differences between the {recordings:,} recordings, so they "
+            f"The intervals allow for differences between the {recordings:,} {among}, so they "
             f"apply to more talk to {whose}, but not to other children."
         )
     return (

@@ -3,8 +3,13 @@
 from collections import defaultdict
 from math import inf
 
+from childsim.corpus.coder import UNINFORMATIVE, Coder
 from childsim.corpus.distribution import HeardRecording
-from childsim.corpus.tally import Group, RecordedEvent, Recording, Tally
+from childsim.corpus.sheets.columns import whole_number
+from childsim.corpus.sheets.corrections import coded_rows
+from childsim.corpus.tally import Group, RecordedEvent, Recording, Row, Tally
+
+_PLACE = ("line", "word_number")
 
 
 def in_order(tally: Tally) -> tuple[HeardRecording, ...]:
@@ -28,3 +33,14 @@ def in_order(tally: Tally) -> tuple[HeardRecording, ...]:
         for recording, own in groups.items()
     ]
     return tuple(sorted(recordings, key=lambda each: inf if each.age is None else each.age))
+
+
+def events_of(rows: list[Row], coder: Coder) -> list[RecordedEvent]:
+    """From a sheet's rows, so that they have a person's corrections."""
+    rows = sorted(rows, key=lambda row: [whole_number(row.cells[name]) for name in _PLACE])
+    types = [each.final for each in coded_rows([row.cells for row in rows], coder)]
+    return [
+        RecordedEvent(row.group, whole_number(row.cells["line"]), kind, row.cells["utterance"])
+        for row, kind in zip(rows, types, strict=True)
+        if row.group and kind != UNINFORMATIVE
+    ]

@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from os import PathLike
@@ -12,11 +12,12 @@ from typing import TYPE_CHECKING, Any
 from childsim.corpus.coder import UNCODED, UNINFORMATIVE, Coder
 from childsim.corpus.counts.breakdown import Labels, split
 from childsim.corpus.counts.estimates import Estimate, estimate, generalises_to, unshared
+from childsim.corpus.counts.files import CountedFiles
 from childsim.corpus.counts.notes import UNNAMED, coding_notes, input_notes, why_uncoded
-from childsim.corpus.counts.order import in_order
+from childsim.corpus.counts.order import events_of, in_order
 from childsim.corpus.distribution import Distribution, HeardRecording, group_name, noting_left_out
 from childsim.corpus.readers.transcript import UNKNOWN, Problem
-from childsim.corpus.sheets.writing import as_table
+from childsim.corpus.sheets.writing import as_table, complete_rows
 from childsim.corpus.sources import counts_file
 from childsim.corpus.tally import Coded, Row, Tally
 from childsim.errors import InputError
@@ -29,11 +30,9 @@ Record = dict[str, Any]
 
 @dataclass(frozen=True, repr=False)
 class CorpusCount:
-    paths: list[Path]
+    files: CountedFiles
     coder: Coder
     tally: Tally
-    get_rows: Callable[[], list[Row]]  # codes again if need be, so that plain counting stays small
-    recode: Callable[[Sequence[Coder], bool], list[Tally]]  # with these coders, and with events?
     labels: Labels = field(default_factory=dict)  # of one group of a breakdown
     whole: "CorpusCount | None" = None  # that the group is part of
     keys: Sequence[str] = ()  # that the whole was broken down by
@@ -49,13 +48,14 @@ class CorpusCount:
 
     @property
     def name(self) -> str:
-        more = len(self.paths) - 1
-        first = Path(os.path.abspath(self.paths[0]))  # noqa: PTH100 (".." has no name of its own)
+        more = len(self.files.paths) - 1
+        first = Path(os.path.abspath(self.files.paths[0]))  # noqa: PTH100 (".." has no name of its own)
         return group_name(self.labels) or first.stem + (f" and {more} more" if more else "")
 
     @property
     def source(self) -> str:
-        listed = ", ".join(map(str, self.paths[:5])) + (", ..." if self.paths[5:] else "")
+        paths = self.files.paths
+        listed = ", ".join(map(str, paths[:5])) + (", ..." if paths[5:] else "")
         choices = ", ".join(f"{name} {value}" for name, value in self.coder.choices.items())
         return f"{listed} ({choices or f'coder {self.coder.name}'})"
 
@@ -90,9 +90,10 @@ class CorpusCount:
         rows = [record | {"utterances": self.utterances} for record in self._records()]
         return _estimates_frame(rows).set_index("type")
 
-    def by(self, *keys: str) -> "pd.DataFrame":
+    def by(self, *keys: str | Iterable[str]) -> "pd.DataFrame":
         """The counts for each corpus, child, sex, class, group, speaker, code, age or file."""
-        return _estimates_frame(self._breakdown(keys))
+        listed = [key if isinstance(key, str) else ",".join(key) for key in keys]
+        return _estimates_frame(self._breakdown(listed))
 
     def groups(self, keys: Iterable[str] | str) -> "list[CorpusCount]":
         """The same groups as in `by`, each as a count of its own."""
@@ -125,7 +126,11 @@ class CorpusCount:
         }
         if not coders:
             raise InputError(f"the coder {self.coder.name} has no other choices to try")
-        tallies = self.recode(list(coders.values()), self.tally.has_events)
+        if sheet := self.files.sheet:
+            raise InputError(f"{sheet}: a sheet has one coding; name transcripts")
+        if self.whole:
+            raise InputError("try other choices on the whole count, and then take its groups")
+        tallies = self.files.tallies(coders=(*coders.values(),), keep_events=self.tally.has_events)
         return {
             label: replace(self, coder=coder, tally=tally)
             for (label, coder), tally in zip(coders.items(), tallies, strict=True)
@@ -144,7 +149,7 @@ class CorpusCount:
         """One row for each word that was coded."""
         import pandas as pd
 
-        header, rows = as_table(self.get_rows(), self.coder)
+        header, rows = as_table(self.rows, self.coder)
         frame = _frame(rows, header)
         for name in ("line", "word_number", "age_months", "doubt", "audit_order"):
             frame[name] = pd.to_numeric(frame[name].str.replace(",", "."), errors="coerce")
@@ -240,7 +245,23 @@ class CorpusCount:
 
     @cached_property
     def _with_events(self) -> "CorpusCount":
-        return replace(self, tally=self.recode([self.coder], True)[0])
+        if self.files.sheet:
+            events = events_of(self.rows, self.coder)
+            return replace(self, tally=replace(self.tally, events=events, has_events=True))
+        return replace(self, tally=self.files.tallies(coders=(self.coder,), keep_events=True)[0])
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        """The sheet's. They are coded again if need be, so that plain counting stays small."""
+        if self.whole:
+            groups = self.tally.groups()
+            return [row for row in self.whole.rows if row.group in groups]
+        if self.files.target or not self.files.transcripts:
+            return self.tally.rows
+        (tally,) = self.files.tallies(coders=(self.coder,), keep_rows=True)
+        if tally.rows:
+            complete_rows(tally, self.coder)
+        return tally.rows
 
     @cached_property
     def _words(self) -> Counter[Coded]:
@@ -265,7 +286,7 @@ class CorpusCount:
         return tuple(input_notes(self.tally))
 
     def _sample(self) -> Record:
-        groups = {*self.tally.utterances, *(group for group, _ in self.tally.words)}
+        groups = self.tally.groups()
         return {
             "recordings": len({group.recording for group in groups}),
             "children": len(

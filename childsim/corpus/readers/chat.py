@@ -25,6 +25,7 @@ from childsim.errors import InputError
 
 _USUAL_ROLES = {"CHI": "Target_Child", "MOT": "Mother", "FAT": "Father"}
 _BEGIN = re.compile(r"@(?:(?<=[\n\ufeff]@)|(?<=@End@))[Bb](?:egin|EGIN)\b")
+_PARTICIPANTS = re.compile(r"(?<=\n)(?:@Languages.*\s+)?@Participants")
 _HEADER = re.compile(
     r"\n@((?i:languages|participants|id|options|age of \S+?)) ?:(.*(?:\n\s*[^\s@*%].*)*)"
 )
@@ -42,23 +43,26 @@ _INDENTED_TIER = re.compile(r"\n +(?=[*%]\w+:|@)")
 _BULLET = re.compile("\x15[^\x15]*\x15")
 _PRECODE = re.compile(r"\[- *([\w-]+) *\]")
 _EXCLUDED = re.compile(r"\[\+ *exc *\]", re.IGNORECASE)
+_CITED_WORD = re.compile(r"“ *([^\s“”@]+) *”")
 _CA_OMISSION = re.compile(r"\([^\W\d][^()]*\)[.?!]?")
 _GARBLED = re.compile("â[€\x80]")  # a curly quote in UTF-8, read as Windows text
 _NEW_EPISODE = re.compile(r"\n@New Episode", re.IGNORECASE)
 
 
 def read_chat(file: str, text: str) -> list[Transcript]:
-    """One transcript for each @Begin, since people join files."""
+    """One transcript for each @Begin, or each @Participants, since people join files."""
     if "\r" in text:
         text = re.sub(r"\r+\n", "\n", text.replace("\r\n", "\n")).replace("\r", "\n")
     text = _INDENTED_TIER.sub("\n", "\n" + text)
     begins = [match.start() for match in _BEGIN.finditer(text)]
+    if text.count("\n@Participants") > max(len(begins), 1):
+        begins = [match.start() for match in _PARTICIPANTS.finditer(text)]
     later = begins[1:]
     if not begins and "\n*" not in text:
         raise InputError(f"{file}: not a CHAT transcript: it has no @Begin and no *SPEAKER: lines")
     transcripts, line = [], 0
     for start, stop in zip([0, *later], [*later, len(text)], strict=True):
-        transcripts.append(_read_one(file, text[start:stop], line))
+        transcripts.append(_read_one(file, "\n" + text[start:stop], line - 1))
         transcripts[-1].part = str(len(transcripts)) if start else ""
         line += text.count("\n", start, stop) if later else 0
     return transcripts
@@ -157,6 +161,8 @@ def _read_tiers(
 ) -> tuple[list[str], tuple[Token, ...], bool, str, str]:
     """What was said, its tokens, whether the tags fit, its language, and any reason to skip it."""
     only_context = ""
+    if "“" in main:
+        main = _CITED_WORD.sub(r"\1@q", main)
     if "[" in main:
         said = finally_said(main)
         if "[-" in main and (precode := _PRECODE.search(main)):

@@ -1,6 +1,6 @@
 """Utterance tables exported from childes-db."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import partial
 from math import log
@@ -31,7 +31,8 @@ from childsim.tables import MAX_TABLE_MB, MISSING, Row, find_table, number, plai
 
 COLUMNS = ("transcript_id", "utterance_order", "gloss", "speaker_role")
 MAX_ROWS = 3_000_000
-_OTHER_COLUMNS = ("stem", "part_of_speech", "speaker_code", "language", "corpus_name")
+_OTHER_COLUMNS = ("stem", "part_of_speech", "speaker_code", "language", "corpus_name", "type")
+_TERMINATORS = {"declarative": " .", "question": " ?", "imperative": " !"}  # in the column type
 _OLDEST_MONTHS = 18 * 12  # a table with no greater age is in months
 _TYPICAL_MONTHS = 30
 
@@ -48,13 +49,11 @@ def read_childes_db(file: str, data: bytes) -> list[Transcript]:
     if rows is None:
         return []
     transcripts: dict[str, Transcript] = {}
-    child_ids: dict[str, str] = {}
     turns: dict[str, list[_Turn]] = defaultdict(list)
     for line, row in rows:
         name = row["transcript_id"]
         if name not in transcripts:
             transcripts[name] = _transcript(file, row)
-            child_ids[name] = _cell(row, "target_child_id").removesuffix(".0")
         try:
             turns[name].append(_turn(transcripts[name], line, row))
         except ValueError as error:
@@ -71,7 +70,6 @@ def read_childes_db(file: str, data: bytes) -> list[Transcript]:
     for name, transcript in transcripts.items():
         transcript.notes += [unit] if any(ages) else []
         _fill(transcript, turns.pop(name), in_days)
-    _tell_children_apart(transcripts, child_ids)
     return [transcripts[name] for name in sorted(transcripts)]
 
 
@@ -120,11 +118,10 @@ def _cell(row: Row, column: str) -> str:
 
 def _transcript(file: str, row: Row) -> Transcript:
     person = Person("", _cell(row, "target_child_name"), sex=_cell(row, "target_child_sex"))
-    transcript = Transcript(file, child_of(_cell(row, "corpus_name"), person))
-    transcript.language, transcript.part = (
-        language_code(_cell(row, "language")),
-        row["transcript_id"],
-    )
+    child = child_of(_cell(row, "corpus_name"), person)
+    child = child._replace(child_id=_cell(row, "target_child_id").removesuffix(".0"))
+    transcript = Transcript(file, child, part=row["transcript_id"])
+    transcript.language = language_code(_cell(row, "language"))
     if len(_cell(row, "language").replace(",", " ").split()) > 1:
         transcript.notes.append(
             f"{Path(file).name} has recordings in several languages, and doesn't say which "
@@ -163,7 +160,9 @@ def _turn(transcript: Transcript, line: int, row: Row) -> _Turn:
     spelled_as = language or "eng"
     pairs = list(aligned(spoken, stems, tags, spelled_as)) if tags else [(w, "") for w in spoken]
     tokens = tuple(token for pair in pairs for token in _tokens(*pair, spelled_as))
-    utterance = Utterance(line, _cell(row, "speaker_code") or role, role, gloss, tokens, age)
+    kind = _cell(row, "type").lower()
+    text = gloss + "".join(mark for name, mark in _TERMINATORS.items() if name in kind)
+    utterance = Utterance(line, _cell(row, "speaker_code") or role, role, text, tokens, age)
     utterance.language = language
     utterance.read_words = partial(_words, pairs, has_stems, spelled_as)
     return _Turn(order, utterance)
@@ -209,13 +208,3 @@ def _fill(transcript: Transcript, turns: list[_Turn], in_days: bool) -> None:
         before = order
     people = {turn.utterance.speaker: Person(turn.utterance.role) for turn in turns}
     transcript.maybe_children = maybe_children(people, transcript.age_months)
-
-
-def _tell_children_apart(transcripts: dict[str, Transcript], ids: dict[str, str]) -> None:
-    """A namesake within a corpus, or a child without a name, is known by target_child_id."""
-    children = {(each.child[:2], ids[name]) for name, each in transcripts.items() if ids[name]}
-    namesakes = Counter(child for child, _ in children)
-    for name, transcript in transcripts.items():
-        child = transcript.child
-        if ids[name] and (namesakes[child[:2]] > 1 or child.name == UNKNOWN):
-            transcript.child = child._replace(name=f"{child.name} (id {ids[name]})")

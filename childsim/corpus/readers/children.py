@@ -1,7 +1,8 @@
 """What users say about children that the files don't: by a pattern on the path, or in a table."""
 
 import re
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Collection, Mapping
 from fnmatch import translate
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
@@ -47,7 +48,28 @@ def with_facts(child: Child, facts: Mapping[str, str]) -> Child:
     merged = facts_of(child) | dict(facts)
     corpus, name, sex, group, social_class = (merged.pop(column) for column in OWN_COLUMNS)
     sex = {"f": "female", "m": "male", "unknown": UNKNOWN}.get(sex.lower(), sex.lower())
-    return Child(corpus, name, sex, group, social_class, tuple(merged.items()))
+    child_id = "" if "child" in facts else child.child_id  # the user's names decide who is who
+    return Child(corpus, name, sex, group, social_class, tuple(merged.items()), child_id)
+
+
+def with_id(child: Child) -> str:
+    return f"{child.name} (id {child.child_id})"
+
+
+def one_name_each(children: Collection[Child]) -> dict[Child, Child]:
+    """Pip and pip are one child. Namesakes in a corpus are two if childes-db numbers them so."""
+    ordered = sorted(children, reverse=True)  # so that capitals win
+    corpora = {same_name(each.corpus): each.corpus for each in ordered}
+    keys = {each: (same_name(each.corpus), same_name(each.name)) for each in ordered}
+    names = {key: each.name for each, key in keys.items()}
+    numbered = {(key, each.child_id) for each, key in keys.items() if each.child_id}
+    namesakes = Counter(key for key, _ in numbered)
+    found = {}
+    for each, key in keys.items():
+        child = each._replace(corpus=corpora[key[0]], name=names[key])
+        is_unclear = child.child_id and (namesakes[key] > 1 or child.name == UNKNOWN)
+        found[each] = child._replace(name=with_id(child), child_id="") if is_unclear else child
+    return found
 
 
 def same_name(text: str) -> str:
@@ -141,7 +163,8 @@ class ChildTable(NamedTuple):
             parts = _path_parts(file)
             keys = [parts[start:end] for end in range(len(parts), 0, -1) for start in range(end)]
         else:
-            keys = [(same_name(corpus), same_name(child.name)) for corpus in (child.corpus, "")]
+            names, corpora = (with_id(child), child.name), (child.corpus, "")
+            keys = [(same_name(corpus), same_name(name)) for name in names for corpus in corpora]
         return next((self.rows[key] for key in keys if key in self.rows), None)
 
 

@@ -11,7 +11,7 @@ import pandas as pd
 
 from childsim.corpus import readers
 from childsim.corpus.english.tagger import add_tags, add_trees, usable_mode
-from childsim.corpus.readers.children import OWN_COLUMNS, facts_of
+from childsim.corpus.readers.children import OWN_COLUMNS, facts_of, one_name_each
 from childsim.corpus.readers.inputs import open_sources, unread
 from childsim.corpus.readers.selection import Selection
 from childsim.corpus.readers.transcript import REPEATED, Problem, Transcript
@@ -64,20 +64,24 @@ def read_transcripts(
     selection = Selection.parse(speakers, ages, children, child_table, path_pattern)
     mode = usable_mode(tagger)
     problems: list[Problem] = []
-    rows, said, found = [], [], set()
+    transcripts, found = [], set()
     for transcript in _each_transcript(files, problems):
         selection.describe(transcript)
-        found.add(transcript.child)
         problems += transcript.problems
+        found.add(transcript.child)
         if selection.has_child(transcript.child):
-            add_tags(transcript, mode)
-            add_trees(transcript, mode)
-            for utterance, row in _utterance_rows(transcript, selection):
-                said.append(utterance)
-                rows.append((len(said), *row))
+            transcripts.append(transcript)
     if not found:
         raise InputError(str(problems[0]) if problems else "no transcripts were found there")
     selection.refuse_absent_children(found)
+    rows, said, named = [], [], one_name_each(found)
+    for transcript in transcripts:
+        transcript.child = named[transcript.child]
+        add_tags(transcript, mode)
+        add_trees(transcript, mode)
+        for utterance, row in _utterance_rows(transcript, selection):
+            said.append(utterance)
+            rows.append((len(said), *row))
     columns = ["utterance", "file", "part", *OWN_COLUMNS, *selection.columns, *_UTTERANCE_COLUMNS]
     utterances = pd.DataFrame(rows, columns=columns).astype({"age": float})
     return Transcripts(utterances, pd.DataFrame(problems, columns=Problem._fields), said)

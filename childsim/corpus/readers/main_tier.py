@@ -11,6 +11,7 @@ COMMAS = (",", "„", "‡")
 # These forms keep their mark, as in "it@q", so that no coder takes them for the plain word.
 NOT_USED = ("q", "s", "si", "x")  # cited, foreign, sung, excluded
 NOISES = ("o", "b", "wp")  # onomatopoeia, babbling, word play
+SINGING = re.compile(r"\b(sings?|singing|sung)\b", re.IGNORECASE)  # as in [=! sings]
 
 _PIECE = re.compile(r"\[[^\[\]]*\]|\+[<,]|[<>‹›〔〕,]|[^\s<>‹›〔〕\[,]+")
 _TAKEN_BACK = frozenset({"[/]", "[//]", "[///]", "[/-]", "[/?]", "[e]"})
@@ -39,8 +40,9 @@ def finally_said(main: str) -> list[str]:
             del said[scope:]
         elif piece.startswith("[: "):
             said[scope:] = piece[3:-1].split()
-        elif piece == '["]':
-            said[scope:] = [f"{word}@q" for word in said[scope:]]
+        elif piece == '["]' or (piece.startswith("[=!") and SINGING.search(piece)):
+            mark = "@q" if piece == '["]' else "@si"
+            said[scope:] = [word + mark if spelling(word) else word for word in said[scope:]]
     return said
 
 

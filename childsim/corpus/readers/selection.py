@@ -14,21 +14,18 @@ from childsim.corpus.readers.children import (
     facts_of,
     same_name,
     with_facts,
+    with_id,
 )
 from childsim.corpus.readers.english_forms import english_share
 from childsim.corpus.readers.transcript import FOREIGN, UNKNOWN, Child, Transcript, language_code
 from childsim.errors import InputError, unknown
 from childsim.tables import plain_name
 
-NOT_CAREGIVERS = frozenset(
-    plain_name(role)
-    for roles in (
-        "Target_Child Child Boy Girl Teenager Brother Sister Sibling Cousin Playmate",
-        "Baby Infant Toddler Twin Classmate Pupil",
-        "Toy PlayRole Play_Role Non_Human Animal Media Environment LENA Text",
-        UNKNOWN,
-    )
-    for role in roles.split()
+# Matches the end of a role, so that Older_Brother and Target_Child are children too.
+_NO_CAREGIVER = re.compile(
+    r"(^|_)(step|half|grand)?(child|children|boy|girl|teenager|brother|sister|sibling|cousin|"
+    r"playmate|baby|infant|toddler|twin|classmate|pupil|peer|son|daughter|nephew|niece|"
+    r"toy|play_?role|non_human|animal|media|environment|lena|text|unknown)_?\d*$"
 )
 
 
@@ -103,8 +100,8 @@ class Selection:
     def has_speaker(self, code: str, role: str, maybe_children: Container[str] = ()) -> bool:
         if self.speakers:
             return bool(self.speakers & {plain_name(code), plain_name(role)})
-        return (
-            plain_name(role) not in NOT_CAREGIVERS and code != "CHI" and code not in maybe_children
+        return not (
+            _NO_CAREGIVER.search(plain_name(role)) or code == "CHI" or code in maybe_children
         )
 
     def has_age(self, months: float | None) -> bool:
@@ -127,7 +124,7 @@ def _months(ages: str) -> tuple[int, int]:
 
 def _fits(child: Child, column: str, value: str) -> bool:
     own = [facts_of(child).get(column, UNKNOWN)]
-    own += [f"{child.corpus}/{child.name}"] if column == "child" else []
+    own += [f"{child.corpus}/{child.name}", with_id(child)] if column == "child" else []
     return same_name(value) in map(same_name, own)
 
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
+from childsim.corpus.readers.main_tier import SINGING
 from childsim.corpus.readers.people import Person, in_months, transcript_of
 from childsim.corpus.readers.transcript import (
     EXCLUDED,
@@ -137,6 +138,7 @@ def _parse(file: str, data: bytes) -> tuple[Element, dict[Element, _Said]]:
 
 
 def _said(line: int, utterance: Element) -> _Said:
+    _mark_cited_and_sung(utterance)
     elements = list(_finally_said(utterance))
     tiers = {mor.get("type", "mor") for mor in utterance.iter("mor")}
     tier = next((name for name in ("mor", "umor", "trn") if name in tiers), "")
@@ -159,6 +161,17 @@ def _said(line: int, utterance: Element) -> _Said:
         " ".join(in_order),
         "exc" in postcodes,
     )
+
+
+def _mark_cited_and_sung(utterance: Element) -> None:
+    """Where the mark is around the words, and not on them."""
+    for group in (utterance, *utterance.iter("g")):
+        for before, word, after in zip(group, group[1:], group[2:], strict=False):
+            if before.tag == after.tag == "quotation" and before.get("type") == "begin":
+                word.attrib.setdefault("formType", "quoted metareference")
+        if SINGING.search(group.findtext("ga[@type='paralinguistics']", "")):
+            for word in group.iter("w"):
+                word.attrib.setdefault("formType", "singing")
 
 
 def _finally_said(parent: Element) -> Iterator[Element]:

@@ -34,6 +34,7 @@ class Child(NamedTuple):
     group: str = UNKNOWN
     social_class: str = UNKNOWN
     columns: tuple[tuple[str, str], ...] = ()  # the user's own, each with its value
+    child_id: str = ""  # childes-db's, which tells namesakes apart
 
 
 @dataclass

@@ -36,7 +36,7 @@ class Bookkeeping:
 
 
 def copied_columns(coder: Coder) -> tuple[str, ...]:
-    return "line", "type", *coder.columns, coder.word_column
+    return "line", "type", *coder.columns, coder.word_column, "reason", "needs_review"
 
 
 def coded_as(cells: Cells, coder: Coder) -> str:

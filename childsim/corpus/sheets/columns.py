@@ -6,6 +6,7 @@ from childsim.corpus.coder import Coder
 
 Cells = dict[str, str]  # a row, by column; a column that the sheet lacks reads as empty
 
+BLANK = {"", "NA", "NaN", "nan", "#N/A"}  # as R, pandas and Excel write an empty cell
 OK = "ok"  # as a correction: the coder's type is right
 RETIRED = "retired"  # the type of a row that is kept only for what a person put in it
 # Written by the review page, which adds them when it first needs them.

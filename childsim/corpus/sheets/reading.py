@@ -7,10 +7,10 @@ from childsim.corpus.coder import Coder
 from childsim.corpus.counts.notes import refuse_empty
 from childsim.corpus.readers.people import age_in
 from childsim.corpus.readers.selection import Selection
-from childsim.corpus.readers.transcript import UNKNOWN, Transcript
+from childsim.corpus.readers.transcript import UNKNOWN, Child, Problem, Transcript
 from childsim.corpus.sheets.bookkeeping import CHANGED, FORMAT, RESTORE, checksum
 from childsim.corpus.sheets.columns import is_yes, whole_number
-from childsim.corpus.sheets.corrections import audited_rows, coded_rows
+from childsim.corpus.sheets.corrections import audited_rows, count_rows
 from childsim.corpus.sheets.sheet import Sheet, SheetRow
 from childsim.corpus.tally import Group, Row, Tally
 from childsim.errors import InputError
@@ -35,11 +35,9 @@ def tally_sheets(
                     "recode its transcripts with --sheet"
                 )
         coder, fixed = sheet.coder, set(sheet.coder.choices)
-        rows = [row.cells for row in tally.rows]
         if len(sheets) > 1:
-            pools = _set_audit_apart(rows, coder, pools)
-        groups = [row.group for row in tally.rows if row.group]
-        tally.words = Counter(zip(groups, coded_rows(rows, coder), strict=True))
+            pools = _set_audit_apart([row.cells for row in tally.rows], coder, pools)
+        count_rows(tally, coder)
         tallies[sheet.path] = _narrowed(sheet.path, tally, selection)
     if len(tallies) > 1 and not all(tally.transcripts for tally in tallies.values()):
         raise InputError("a sheet without its bookkeeping column can only be counted by itself")
@@ -96,22 +94,15 @@ def _visible_group(path: Path, row: SheetRow) -> Group:
         raise InputError(f"{path}, line {row.line}: age_months {error}") from None
 
 
-def _describe(tally: Tally, selection: Selection) -> None:
-    """Adds what the user's table or pattern says about the children."""
-    described = {}
-    for group in dict.fromkeys([*tally.utterances, *(group for group, _ in tally.words)]):
-        selection.describe(transcript := Transcript(group.file, group.whose))
-        described[group] = group.of(transcript.child)
-        tally.problems += transcript.problems
-    tally.problems = list(dict.fromkeys(tally.problems))
-    tally.utterances = Counter({described[group]: n for group, n in tally.utterances.items()})
-    tally.words = Counter({(described[g], coded): n for (g, coded), n in tally.words.items()})
-    for row in tally.rows:
-        row.group = row.group and described[row.group]
-
-
 def _narrowed(path: Path, tally: Tally, selection: Selection) -> Tally:
-    _describe(tally, selection)
+    def described(group: Group) -> Child:
+        selection.describe(transcript := Transcript(group.file, group.whose))
+        problems.update(transcript.problems)
+        return transcript.child
+
+    problems: set[Problem] = set()
+    tally.rename(described)
+    tally.problems = sorted(problems)
     tally.heard = tally.utterances.copy() or Counter(row.group for row in tally.rows if row.group)
     tally.children = {group.whose for group in tally.heard}
     kept = {

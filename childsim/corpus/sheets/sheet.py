@@ -18,6 +18,7 @@ from childsim.corpus.sheets.bookkeeping import (
     read_bookkeeping,
 )
 from childsim.corpus.sheets.columns import (
+    BLANK,
     OK,
     RETIRED,
     SECOND_TYPE,
@@ -35,12 +36,8 @@ from childsim.files import Version, read_bytes, version_of
 from childsim.tables import MAX_TABLE_MB, Table, locate_table, plain_name
 
 REQUIRED = ("file", "line", "type")
-BLANK = {"", "NA", "NaN", "nan", "#N/A"}
-_ALIASES = {
-    **dict.fromkeys(("ok", "okay", "agree", "correct", "same"), OK),
-    "none": UNINFORMATIVE,
-    **{name: name for name in (UNCODED, UNINFORMATIVE, RETIRED)},
-}
+_OWN_NAMES = {name: name for name in (OK, UNCODED, UNINFORMATIVE, RETIRED)}
+_ALIASES = dict.fromkeys(("okay", "agree", "correct", "same"), OK) | {"none": UNINFORMATIVE}
 
 
 class SheetRow(NamedTuple):
@@ -110,7 +107,9 @@ def open_sheet(path: Path, coder: Coder) -> Sheet:
 def type_named(text: str, coder: Coder) -> str:
     if text in coder.types or not text:
         return text
-    return _ALIASES.get(plain_name(text)) or coder.type_named(text)
+    # Where any word can be a type, so can "agree" and "none".
+    names = _OWN_NAMES if coder.open_types else _OWN_NAMES | _ALIASES
+    return names.get(plain_name(text)) or coder.type_named(text)
 
 
 def keep_typed(cells: Cells, name: str, typed: str, coder: Coder) -> None:

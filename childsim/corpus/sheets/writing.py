@@ -10,6 +10,7 @@ from childsim.corpus.sheets.audit.plan import in_order, make_plan
 from childsim.corpus.sheets.bookkeeping import write_bookkeeping
 from childsim.corpus.sheets.columns import (
     ANSWER_NUMBER,
+    BLANK,
     BOOKKEEPING,
     OK,
     PLAN,
@@ -31,7 +32,7 @@ from childsim.corpus.sheets.editing.editor import (
 )
 from childsim.corpus.sheets.pairing import pair_rows
 from childsim.corpus.sheets.review.answers import set_log_aside
-from childsim.corpus.sheets.sheet import BLANK, Sheet, SheetRow, keep_typed, read_sheet
+from childsim.corpus.sheets.sheet import Sheet, SheetRow, keep_typed, read_sheet
 from childsim.corpus.tally import Row, Tally
 from childsim.errors import InputError
 from childsim.files import refuse_unless_replaceable, version_of

@@ -203,8 +203,10 @@ def _doubts(counts: dict[str, float], utterances: float | None, source: object) 
         raise InputError(
             f"{source}: holds no informative events, so there is nothing to learn from"
         )
-    if utterances and fractions and abs(total - 1) < 0.02:
-        raise InputError(f"{source}: these add up to 1, like proportions; give numbers of events")
+    if utterances and fractions and total < 1.02:
+        raise InputError(
+            f"{source}: these add up to {total:.2g}, like proportions; give numbers of events"
+        )
     if fractions and abs(total - 100) < 0.2:
         yield "These counts add up to 100. They are taken as numbers of events, not percentages."
     if utterances and total > utterances:

@@ -121,12 +121,18 @@ function pickedText() {
   return tokens().slice(first, last + 1).map(token => token.textContent).join(" ").replace(/[\s.,;:!?]+$/, "");
 }
 
+// The coder's type went with its own link, so Enter no longer accepts it.
+const isRelinked = () => picked !== undefined && String(span()) != String(state.row?.span);
+
 function showLink() {
   const [first, last] = span() ?? [];
   tokens().forEach((token, place) => token.classList.toggle("link", first <= place && place <= last));
   const text = picked === undefined ? state.row.link || (state.blind ? "not picked" : "none") : pickedText();
   const unseen = picked === undefined && state.row.link && !span() ? " (not in the lines above)" : "";
   $("link").replaceChildren(`The ${state.link_name}: `, element("b", text), unseen);
+  $("proposal").hidden = isRelinked();
+  $("retype").hidden = !isRelinked();
+  if (state.row.type) $("answers").firstChild.disabled = isRelinked();
 }
 
 function pick(place, extend) {
@@ -176,7 +182,7 @@ function band(type) {
 const undo = () => mine.length && ask("undo", {number: mine.at(-1)});
 const finish = () => ask(state.row ? "finish" : "show");
 const COMMANDS = {
-  enter: () => answer(state.row?.type),
+  enter: () => isRelinked() || answer(state.row?.type),
   u: undo,
   backspace: undo,
   f: finish,

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from childsim.corpus.coder import Coder
-from childsim.corpus.sheets.columns import SECOND_TYPE, Cells, columns, decimal
+from childsim.corpus.sheets.columns import BLANK, SECOND_TYPE, Cells, columns, decimal
 from childsim.corpus.sheets.editing.csv_file import CsvFile
-from childsim.corpus.sheets.sheet import BLANK, Sheet, SheetRow, read_sheet, type_named
+from childsim.corpus.sheets.sheet import Sheet, SheetRow, read_sheet, type_named
 from childsim.errors import InputError
 from childsim.files import new_file, version_of
 from childsim.tables import MAX_TABLE_MB, as_text

@@ -7,15 +7,16 @@ sheet that lacks an answer, after a kill or a spreadsheet's save of an older cop
 import json
 import os
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
 from childsim.corpus.sheets.columns import ANSWER_NUMBER, Cells, add_comment, whole_number
 from childsim.errors import InputError
-from childsim.files import located, read_bytes
+from childsim.files import located, read_bytes, version_of
 from childsim.tables import MAX_TABLE_MB
+
+FORMAT = 1
 
 
 class Answer(NamedTuple):
@@ -23,6 +24,7 @@ class Answer(NamedTuple):
     key: str
     cells: Cells
     was: Cells  # what those cells held
+    format: int = FORMAT
 
 
 def log_of(sheet: Path) -> Path:
@@ -31,10 +33,16 @@ def log_of(sheet: Path) -> Path:
 
 
 def read_answers(sheet: Path) -> Iterator[Answer]:
-    if os.path.isfile(log := log_of(sheet)):  # noqa: PTH113 (Path's can raise)
-        for line in read_bytes(log, MAX_TABLE_MB).splitlines():
-            with suppress(ValueError, TypeError):  # cut off by a kill, so never confirmed
-                yield Answer(**json.loads(line))
+    log = log_of(sheet)
+    for line in read_bytes(log, MAX_TABLE_MB).splitlines() if version_of(log) else ():
+        try:
+            record = json.loads(line)
+            answer = None if record["format"] > FORMAT else Answer(**record)
+        except (ValueError, TypeError, KeyError):  # cut off by a kill, so never confirmed
+            continue
+        if answer is None:
+            raise InputError(f"{log}: is from a newer childsim; upgrade to read it")
+        yield answer
 
 
 def log_answer(sheet: Path, answer: Answer) -> None:
@@ -73,6 +81,6 @@ def restore_answers(sheet: Path, rows: Mapping[str, Cells]) -> set[str]:
 
 def set_log_aside(sheet: Path) -> None:
     """A new sheet doesn't inherit the answers of a deleted one with its name."""
-    if os.path.isfile(log := log_of(sheet)):  # noqa: PTH113
+    if version_of(log := log_of(sheet)):
         names = (log.with_name(f"{log.name}.{number}") for number in count(1))
         log.rename(next(name for name in names if not name.exists()))

@@ -57,7 +57,6 @@ class PronounCoder(Coder):
             dict(zip(_CELLS, mention[2:8], strict=True)),
             mention.doubt,
             mention.needs_review,
-            mention.link,
         )
 
     def stratum(self, cells: Cells) -> str:
