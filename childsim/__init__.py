@@ -14,7 +14,7 @@ from childsim.phenomena import EXPORTS
 __version__ = "0.1.0"
 
 _HOMES = {
-    "run": "experiments.run",
+    "run": "experiments.runs.run",
     "rerun": "experiments.stored",
     "load": "experiments.stored",
     "Results": "results.results",
@@ -62,7 +62,7 @@ __all__ = list(_HOMES)
 
 def __getattr__(name: str) -> Any:
     if name == "list":  # kept out of __all__, where it would hide Python's own
-        return import_module("childsim.views.listing").frames
+        return import_module("childsim.views.terminal.listing").frames
     if name not in _HOMES:
         raise AttributeError(f"module 'childsim' has no attribute '{name}'")
     return getattr(import_module(f"childsim.{_HOMES[name]}"), name)

@@ -32,7 +32,7 @@ def run(
         refuse_existing(out)
     elif log:
         raise InputError("--log needs --out, the folder to save it in")
-    from childsim.experiments.run import run_planned
+    from childsim.experiments.runs.run import run_planned
     from childsim.scenario.planner import Planner
     from childsim.scenario.scenario import make_scenario
     from childsim.views.terminal import progress_bar
@@ -114,14 +114,13 @@ def examples() -> None:
 
 def list_all(phenomenon: PhenomenonName = None, code: Code = None) -> None:
     """Explain the learners, corpora and settings."""
-    from childsim.views import listing
+    from childsim.views.terminal import listing
 
     listing.show(phenomenon, code)
 
 
 def _show(results: Any, out: Path | None, json: bool, **more: Any) -> None:
-    from childsim.views import run_tables
-    from childsim.views.terminal import console
+    from childsim.views.terminal import console, run_tables
 
     if json:
         print_json(run_tables.as_json(results) | more)

@@ -21,7 +21,7 @@ from childsim.experiments.cells.runner import Runner, run_cells
 from childsim.experiments.cells.work import Simulate
 from childsim.experiments.criterion import Criterion
 from childsim.experiments.findings import Findings
-from childsim.experiments.population import Progress
+from childsim.experiments.populations.simulation import Progress
 from childsim.experiments.priors import Prior
 from childsim.experiments.side_by_side import (
     common_measures,

@@ -11,8 +11,8 @@ import numpy as np
 from childsim.engine.cohort import one_of_each
 from childsim.engine.environment import PerReplicate, Replicates
 from childsim.engine.plan import Plan
-from childsim.experiments.batch import Part
 from childsim.experiments.cells.work import Simulate, simulate_at
+from childsim.experiments.populations.batch import Part
 from childsim.experiments.priors import Prior, with_values
 from childsim.scenario.scenario import Scenario
 

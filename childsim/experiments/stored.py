@@ -60,7 +60,7 @@ def rerun(
     `options` are laid over the scenario. With `out`, the results are saved in that new folder.
     It warns if the numbers should have come out the same, and any stored table differs.
     """
-    from childsim.experiments.run import run_planned
+    from childsim.experiments.runs.run import run_planned
     from childsim.scenario.planner import Planner
 
     old = load(stored) if isinstance(stored, str | Path) else stored

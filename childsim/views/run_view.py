@@ -10,8 +10,8 @@ import pandas as pd
 
 from childsim.errors import InputError
 from childsim.experiments.criterion import Criterion
-from childsim.experiments.groups import Grouping, groupings
-from childsim.experiments.statistics import RANGE_FROM
+from childsim.experiments.populations.statistics import RANGE_FROM
+from childsim.experiments.runs.groups import Grouping, groupings
 from childsim.learning.rule import Rule
 from childsim.learning.settings import Setting
 from childsim.results.results import Results, read_parquet

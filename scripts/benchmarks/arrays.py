@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-from childsim.experiments.population import simulate
+from childsim.experiments.populations.simulation import simulate
 from childsim.phenomena.wh_dependencies import PHENOMENON, authors
 from childsim.scenario.planner import Planner
 from childsim.scenario.scenario import make_scenario

@@ -10,7 +10,7 @@ from typing import Any
 from baselines import plain
 
 import childsim
-from childsim.experiments.population import simulate
+from childsim.experiments.populations.simulation import simulate
 from childsim.scenario.planner import Planner
 from childsim.scenario.scenario import make_scenario
 

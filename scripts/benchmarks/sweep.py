@@ -13,7 +13,7 @@ from pathlib import Path
 from joblib import cpu_count
 
 import childsim
-from childsim.experiments.population import simulate, total_events
+from childsim.experiments.populations.simulation import simulate, total_events
 from childsim.experiments.sweeps.grid import Grid
 from childsim.scenario.planner import Planner
 from childsim.scenario.scenario import make_scenario

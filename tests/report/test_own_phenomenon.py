@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import childsim
-from childsim.views import run_tables
+from childsim.views.terminal import run_tables
 
 CODE = """
 import childsim, numpy as np

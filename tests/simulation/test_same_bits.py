@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
 import childsim
-from childsim.experiments.batch import Batch, run_batch
+from childsim.experiments.populations.batch import Batch, run_batch
 from childsim.phenomena.anaphoric_one.learners import LEARNERS
 from childsim.phenomena.anaphoric_one.types import TYPES
 from childsim.scenario.planner import Planner

@@ -18,7 +18,7 @@ import cloudpickle
 from childsim.errors import InputError
 from childsim.experiments.cells.identity import INSTALLED, own_modules
 from childsim.experiments.cells.work import Work
-from childsim.experiments.population import simulate
+from childsim.experiments.populations.simulation import simulate
 from childsim.learning.theory import Catalogue, Theory
 from childsim.scenario.planner import Planner
 from childsim.scenario.scenario import Learner

@@ -8,7 +8,7 @@ from childsim.engine.cohort import BATCH
 from childsim.engine.compiled.lanes import LANES
 from childsim.engine.plan import Plan
 from childsim.errors import InputError
-from childsim.experiments.population import PLANS_AT_ONCE, total_events
+from childsim.experiments.populations.simulation import PLANS_AT_ONCE, total_events
 
 # Round figures for one core, good to a factor of about three.
 EVENTS_A_SECOND = {"compiled": 5e8, "agents": 2e5}

@@ -9,7 +9,7 @@ from childsim.errors import InputError, unknown
 from childsim.experiments.cells.folder import FORMAT
 from childsim.experiments.cells.identity import INSTALLED, rule_digests
 from childsim.experiments.criterion import Criterion
-from childsim.experiments.statistics import FEW_INFANTS
+from childsim.experiments.populations.statistics import FEW_INFANTS
 from childsim.results import provenance
 from childsim.results.notes import ALLOWS_FOR_SAMPLE
 from childsim.scenario.planner import Planner

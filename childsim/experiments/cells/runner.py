@@ -23,8 +23,8 @@ from childsim.experiments.cells.folder import Folder
 from childsim.experiments.cells.pieces import Rows, joined
 from childsim.experiments.cells.work import Work
 from childsim.experiments.findings import Findings
-from childsim.experiments.pools import in_threads, threads_for
-from childsim.experiments.population import Progress, simulate
+from childsim.experiments.populations.pools import in_threads, threads_for
+from childsim.experiments.populations.simulation import Progress, simulate
 from childsim.files import expanded
 from childsim.scenario.planner import Planner
 

@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from childsim.engine.plan import Plan
 from childsim.errors import InputError
-from childsim.experiments.population import Outcome
+from childsim.experiments.populations.simulation import Outcome
 from childsim.learning.settings import shown
 
 Simulate = Callable[..., list[Outcome]]  # population.simulate, with the engine and threads chosen

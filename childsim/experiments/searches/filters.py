@@ -22,7 +22,7 @@ from childsim.experiments.cells.runner import Runner, run_cells
 from childsim.experiments.cells.work import Simulate, simulate_at, summary_rows
 from childsim.experiments.criterion import FAILS, SUCCEEDS, UNCLEAR, Criterion
 from childsim.experiments.findings import Findings
-from childsim.experiments.population import Progress
+from childsim.experiments.populations.simulation import Progress
 from childsim.experiments.sweeps.grid import following_intake
 from childsim.learning.settings import shown
 from childsim.scenario.options import Options, takes_options

@@ -10,14 +10,14 @@ import pandas as pd
 import pyarrow as pa
 
 from childsim.errors import InputError
-from childsim.experiments.batch import tracked_ages
 from childsim.experiments.cells import record
 from childsim.experiments.cells.execution import MAX_HOURS, Execution
 from childsim.experiments.cells.runner import Runner, run_cells
 from childsim.experiments.cells.work import Simulate, simulate_at
 from childsim.experiments.criterion import FAILS, SUCCEEDS, Criterion
 from childsim.experiments.findings import Findings
-from childsim.experiments.population import Outcome, Progress
+from childsim.experiments.populations.batch import tracked_ages
+from childsim.experiments.populations.simulation import Outcome, Progress
 from childsim.experiments.searches import crossings
 from childsim.experiments.sweeps.grid import OPTIONS, Grid
 from childsim.learning.settings import shown

@@ -14,7 +14,7 @@ from childsim.experiments.cells.execution import MAX_HOURS, Execution
 from childsim.experiments.cells.runner import run_cells
 from childsim.experiments.criterion import Criterion
 from childsim.experiments.findings import Findings
-from childsim.experiments.population import Progress
+from childsim.experiments.populations.simulation import Progress
 from childsim.experiments.sweeps.axes import read_axes
 from childsim.experiments.sweeps.grid import Grid, column
 from childsim.scenario.options import Options, takes_options

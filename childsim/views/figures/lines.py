@@ -6,7 +6,7 @@ from typing import Any
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from childsim.experiments.groups import Grouping, middle
+from childsim.experiments.runs.groups import Grouping, middle
 from childsim.views.figures import marks
 from childsim.views.run_view import PopulationResults, RunView
 from childsim.views.style import colour

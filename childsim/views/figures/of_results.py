@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from childsim.experiments.groups import Grouping
+from childsim.experiments.runs.groups import Grouping
 from childsim.views.figures import each_group, lines, rows
 from childsim.views.figures.chart import Chart
 from childsim.views.run_view import PopulationResults, RunView

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import StrMethodFormatter
 
-from childsim.experiments.groups import Grouping
+from childsim.experiments.runs.groups import Grouping
 from childsim.views.figures import marks
 from childsim.views.run_view import PopulationResults, RunView
 from childsim.views.style import COLOURS, INK, as_label

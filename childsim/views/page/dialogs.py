@@ -6,7 +6,7 @@ from pathlib import Path
 import solara
 
 from childsim.errors import InputError
-from childsim.experiments.run import run_planned
+from childsim.experiments.runs.run import run_planned
 from childsim.files import located, refuse_existing
 from childsim.views.page.fields import TextField, actions, select, use_slow_work
 from childsim.views.page.setups import Setup

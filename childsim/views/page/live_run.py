@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from childsim.engine.cohort import beliefs_of, intake
-from childsim.experiments.statistics import Summary
+from childsim.experiments.populations.statistics import Summary
 from childsim.model.model import Model
 from childsim.views.chain import Follower
 from childsim.views.page.setups import Setup

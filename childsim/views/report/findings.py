@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from childsim.experiments.groups import Grouping
+from childsim.experiments.runs.groups import Grouping
 from childsim.learning.settings import T
 from childsim.views.report import verdicts
 from childsim.views.report.verdicts import CLAIMS, TAGS, goal, verdict, worded

@@ -16,13 +16,13 @@ import pandas as pd
 from childsim import phenomena
 from childsim.engine.plan import Plan
 from childsim.errors import InputError
-from childsim.experiments import replicates
-from childsim.experiments.batch import Part
 from childsim.experiments.cells import record
 from childsim.experiments.cells.pieces import joined
 from childsim.experiments.findings import Findings
-from childsim.experiments.population import Progress, simulate
-from childsim.experiments.statistics import Z_95
+from childsim.experiments.populations import intervals as replicates
+from childsim.experiments.populations.batch import Part
+from childsim.experiments.populations.simulation import Progress, simulate
+from childsim.experiments.populations.statistics import Z_95
 from childsim.files import refuse_existing
 from childsim.phenomena.anaphoric_one import PHENOMENON
 from childsim.phenomena.anaphoric_one.looking.design import ONE_LOOK, STUDIES, Design

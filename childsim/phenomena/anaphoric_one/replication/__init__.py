@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from childsim.engine.input import Input
-from childsim.experiments.population import simulate
+from childsim.experiments.populations.simulation import simulate
 from childsim.phenomena.anaphoric_one import RECALLED
 from childsim.phenomena.anaphoric_one.rules.pearl_mis import behaviour
 from childsim.scenario.planner import Planner

@@ -7,7 +7,7 @@ import pandas as pd
 
 from childsim.engine.input import SLACK
 from childsim.engine.plan import Plan
-from childsim.experiments.population import Outcome, simulate
+from childsim.experiments.populations.simulation import Outcome, simulate
 from childsim.phenomena.anaphoric_one.replication import INFANTS
 from childsim.scenario.planner import Planner
 from childsim.scenario.scenario import make_scenario

@@ -8,13 +8,13 @@ from typing import Any, Unpack
 import pandas as pd
 
 from childsim.engine.plan import Plan
-from childsim.experiments.batch import Columns
 from childsim.experiments.cells.record import measures_of, require_measures
 from childsim.experiments.criterion import Criterion
-from childsim.experiments.log import check_log, log
-from childsim.experiments.population import Outcome, Progress, simulate
-from childsim.experiments.reversals import compared
-from childsim.experiments.statistics import Z_95
+from childsim.experiments.populations.batch import Columns
+from childsim.experiments.populations.simulation import Outcome, Progress, simulate
+from childsim.experiments.populations.statistics import Z_95
+from childsim.experiments.runs.log import check_log, log
+from childsim.experiments.runs.reversals import compared
 from childsim.files import refuse_existing
 from childsim.learning.own_code import OwnCode
 from childsim.results import provenance

@@ -9,7 +9,7 @@ import pandas as pd
 from childsim.engine.input import Input
 from childsim.engine.plan import Plan
 from childsim.errors import InputError
-from childsim.experiments.population import Outcome
+from childsim.experiments.populations.simulation import Outcome
 
 MAX_ROWS = 5_000_000
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from childsim.experiments.criterion import Criterion
-from childsim.experiments.population import Outcome
+from childsim.experiments.populations.simulation import Outcome
 
 
 def compared(outcomes: Sequence[Outcome], criterion: Criterion) -> Iterator[dict[str, Any]]:

@@ -15,11 +15,11 @@ from childsim.engine.environment import MAX_EVENTS
 from childsim.engine.input import Input
 from childsim.engine.plan import Plan
 from childsim.errors import InputError
-from childsim.experiments import replicates
-from childsim.experiments.batch import Batch, Columns, Part, run_batch
 from childsim.experiments.criterion import Criterion
-from childsim.experiments.pools import in_threads, threads_for
-from childsim.experiments.statistics import Summary
+from childsim.experiments.populations import intervals as replicates
+from childsim.experiments.populations.batch import Batch, Columns, Part, run_batch
+from childsim.experiments.populations.pools import in_threads, threads_for
+from childsim.experiments.populations.statistics import Summary
 from childsim.scenario.corpora import Progress
 
 PLANS_AT_ONCE = 10  # that share one dealing of events

@@ -1,0 +1,1 @@
+"""Simulates whole populations. Runs and every kind of experiment go through `simulate`."""
