@@ -11,6 +11,7 @@ from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
+from unicodedata import normalize
 
 from childsim.errors import InputError
 from childsim.files import decode, read_bytes
@@ -77,7 +78,7 @@ def unpacked_size(workbook: Path | io.BytesIO) -> int:
 
 def plain_name(text: str) -> str:
     """'Type II ' and 'type-ii' are the same name."""
-    return _NAME_GAP.sub("_", text.strip().lower())
+    return _NAME_GAP.sub("_", normalize("NFKC", text).strip().lower())
 
 
 @lru_cache(4096)

@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 import childsim
 from childsim.cli.corpus import app
 from childsim.corpus.sources.counts_file import read_counts
-from childsim.corpus.sources.frames import from_frame
+from childsim.corpus.sources.counts_rows import from_frame
 from childsim.errors import InputError
 from childsim.phenomena.anaphoric_one.types import type_named
 
@@ -111,7 +111,7 @@ def test_a_counts_file_and_a_frame_hold_what_was_counted(count, tmp_path, by):
     expected = count.distributions(by)
     for read, each in zip(read_counts(path, str), expected, strict=True):
         assert replace(read, name=each.name, source=each.source) == replace(each, heard=())
-    framed = from_frame(count.by(by) if by else count.counts, str)
+    framed = from_frame(count.by(by) if by else count.counts)
     assert [(d.counts, d.intervals, d.utterances) for d in framed] == [
         (d.counts, d.intervals, d.utterances) for d in expected
     ]
@@ -137,7 +137,7 @@ def test_what_is_no_estimate_is_never_shown_or_simulated_as_one(chat, talk, tmp_
         childsim.run(corpus=count, infants=1)
     chat(*talk, name="b.cha")
     both = childsim.count_corpus(tmp_path, tagger="off")
-    for (kept,) in both.distributions("child"), from_frame(both.by("child"), type_named):
+    for (kept,) in both.distributions("child"), from_frame(both.by("child")):
         assert kept.labels["child"] == "Kim" and "could be coded: test, Lee" in kept.notes[-1]
 
 
@@ -247,3 +247,32 @@ def test_rates_are_not_taken_for_a_samples_counts(tmp_path):
     (path := tmp_path / "c.csv").write_text("type,count\nType II,0.02\nutterances,6000\n")
     with pytest.raises(childsim.InputError, match="like proportions"):
         childsim.run(corpus=path, infants=1)
+
+
+@pytest.mark.parametrize("keys", [(), ("child",)])
+@pytest.mark.parametrize("how", [{}, {"sep": ";", "decimal": ","}])
+def test_a_saved_frame_of_counts_is_a_counts_file(count, tmp_path, keys, how):
+    (count.by(*keys) if keys else count.counts).to_csv(path := tmp_path / "frame.csv", **how)
+    for read, own in zip(read_counts(path, str), count.distributions(keys), strict=True):
+        assert (read.counts, read.utterances) == (own.counts, own.utterances)
+        assert read.intervals == own.intervals
+
+
+def test_a_column_of_utterances_makes_counts_a_sample(tmp_path):
+    (path := tmp_path / "c.csv").write_text("type,count,utterances\na,4,900\nb,7,900\n")
+    assert read_counts(path, str)[0].utterances == 900
+
+
+def test_namesakes_that_no_corpus_tells_apart_are_pointed_out(chat, talk, tmp_path):
+    for name in "North", "South":
+        path = chat(*talk, name=f"{name}/Kim/a.cha")
+        path.write_text(path.read_text().replace("|test|", "|change_corpus_later|"))
+    assert "name Kim but no corpus" in " ".join(childsim.count_corpus(tmp_path).notes)
+    named = childsim.count_corpus(tmp_path, path_pattern="{corpus}/*/*")
+    assert len(named.groups("child")) == 2 and "no corpus" not in " ".join(named.notes)
+
+
+def test_accents_as_macos_spells_them_make_no_other_child(chat, talk, tmp_path):
+    chat(*talk, name="a.cha", child="Zo\u00eb")
+    chat(*talk, name="b.cha", child="Zoe\u0308")
+    assert len(childsim.count_corpus(tmp_path).groups("child")) == 1

@@ -102,24 +102,30 @@ def _code_all(
     """A file may come twice, and then the later counts."""
     apart = {number: each for number, each in sources.items() if not _shares_sentences(each)}
     worthwhile = sum(source.size for source in apart.values()) // _BYTES_PER_WORKER
-    if min(workers or worthwhile, len(apart)) > 1 and _can_travel(job):
-        # Unlike multiprocessing's, these workers don't run the user's script again.
-        from joblib import Parallel, cpu_count, delayed
-
-        count = min(workers or min(worthwhile, cpu_count()), len(apart))
-        pool = Parallel(count, backend="loky", return_as="generator", batch_size=1, max_nbytes=None)
-        tasks = (delayed(_code_batch)(batch, job) for batch in _batches(_read(apart, cache)))
-        try:
-            with warnings.catch_warnings(action="ignore"):  # joblib's, about tasks left undone
-                for coded in pool(tasks):
-                    if coded is None:
-                        break
-                    yield from coded
-                else:
-                    sources = {n: each for n, each in sources.items() if n not in apart}
-        except BrokenExecutor:
-            raise InputError("a worker was stopped, perhaps for memory; try --workers 1") from None
+    count = min(workers or worthwhile, len(apart))
+    if count > 1 and _can_travel(job):
+        for coded in _in_workers(_read(apart, cache), job, count, asked=bool(workers)):
+            if coded is None:
+                break
+            yield from coded
+        else:
+            sources = {number: each for number, each in sources.items() if number not in apart}
     yield from _code(_read(sources, cache), job)
+
+
+def _in_workers(
+    files: Iterable[_File], job: Job, count: int, asked: bool
+) -> Iterator[list[_Coded] | None]:
+    # Unlike multiprocessing's, these workers don't run the user's script again when they start.
+    from joblib import Parallel, cpu_count, delayed
+
+    count = count if asked else min(count, cpu_count())
+    pool = Parallel(count, backend="loky", return_as="generator", batch_size=1, max_nbytes=None)
+    warnings.filterwarnings("ignore", r"\d+ tasks ", module="joblib")  # left undone on purpose
+    try:
+        yield from pool(delayed(_code_batch)(batch, job) for batch in _batches(files))
+    except BrokenExecutor:
+        raise InputError("a worker was stopped, perhaps for memory; try --workers 1") from None
 
 
 def _can_travel(job: Job) -> bool:

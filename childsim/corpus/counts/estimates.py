@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from operator import attrgetter
 from pathlib import PurePath
+from typing import Any
 
 import numpy as np
 
-from childsim.corpus.coder import UNCODED, WHOLE_UTTERANCE, Coder
+from childsim.corpus.coder import UNCODED, UNINFORMATIVE, WHOLE_UTTERANCE, Coder
 from childsim.corpus.counts.intervals import Spread, clustered_interval, gamma_interval, jackknife
 from childsim.corpus.readers.transcript import UNKNOWN
 from childsim.corpus.sheets.audit.estimator import adjusted
@@ -114,6 +115,24 @@ def unshared(words: Words) -> int:
     """Uncoded words with no coded one in their stratum to go by."""
     strata = (alike for name, alike in _strata(words).items() if name != WHOLE_UTTERANCE)
     return sum(_uncoded(alike) for alike in strata if _uncoded(alike) == sum(alike.values()))
+
+
+def types_found(words: Words, coder: Coder) -> list[str]:
+    """The coder's, then any others, the commonest first."""
+    found: Counter[str] = Counter()
+    for coded in sorted(words):
+        found[coded.final] += words[coded]
+    listed = dict.fromkeys([*coder.types, *(name for name, _ in found.most_common())])
+    return [name for name in listed if name not in (UNCODED, UNINFORMATIVE)]
+
+
+def sample_of(tally: Tally) -> dict[str, Any]:
+    groups = tally.groups()
+    return {
+        "recordings": len({group.recording for group in groups}),
+        "children": len({(each.corpus, each.child) for each in groups if each.child != UNKNOWN}),
+        "generalises_to": generalises_to(tally),
+    }
 
 
 def generalises_to(tally: Tally) -> str:

@@ -1,15 +1,16 @@
 """What a reader of the counts must be told, and why there may be none."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from pathlib import PurePath
 
 from childsim.corpus.coder import UNCODED, WHOLE_UTTERANCE, Coder
 from childsim.corpus.counts.estimates import unshared
 from childsim.corpus.english.tagger import HOW_TO_INSTALL, installed
 from childsim.corpus.readers.selection import Selection
-from childsim.corpus.readers.transcript import EXCLUDED, FOREIGN, REPEATED
+from childsim.corpus.readers.transcript import EXCLUDED, FOREIGN, REPEATED, UNKNOWN
 from childsim.corpus.tally import Coded, Tally
-from childsim.errors import InputError
+from childsim.errors import InputError, some
 from childsim.tables import plain_name
 
 UNNAMED = (
@@ -88,17 +89,16 @@ def coding_notes(
         yield f"The counted speech has no {coder.word_column} that the coder looks for."
     whole = Counter({coded: n for coded, n in words.items() if coded.stratum == WHOLE_UTTERANCE})
     single = words - whole
-    for unit, some, total in (
+    for unit, own, total in (
         (f"{coder.word_column}s", single, single.total()),
         ("utterances", whole, max(utterances, whole.total())),
     ):
-        if reasons := why_uncoded(some):
+        if reasons := why_uncoded(own):
             causes = "; ".join(f"{count:,}: {why}" for why, count in reasons.most_common(5))
             part = reasons.total()
             yield f"Uncoded: {part:,} of {total:,} {unit}, or {part / total:.0%} ({causes})."
     if no_estimate:
-        listed = ", ".join(no_estimate[:5]) + (", ..." if no_estimate[5:] else "")
-        yield f"So little could be coded that there is no estimate of {listed}."
+        yield f"So little could be coded that there is no estimate of {some(no_estimate, 5)}."
         return
     lost = unshared(words)
     reasons = why_uncoded(words)
@@ -170,6 +170,15 @@ def _input(tally: Tally) -> Iterator[str]:
         REPEATED: "Repeated sentences that were counted only once: {:,}.",
     }
     yield from (text.format(totals[name]) for name, text in sentences.items() if totals[name])
+    folders = defaultdict(set)
+    for read in tally.transcripts:
+        if read.utterances and read.corpus == UNKNOWN != read.child:
+            folders[read.child].add(PurePath(read.file).parent)
+    if scattered := sorted(name for name, own in folders.items() if len(own) > 1):
+        yield (
+            f"Files in several folders name {some(scattered, 5)} but no corpus, so each name is "
+            "one child. If they are namesakes, add --path-pattern, such as '{corpus}/*/*'."
+        )
     first: dict[str, str] = {}
     twins = []
     for read in tally.transcripts:

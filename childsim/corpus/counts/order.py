@@ -12,7 +12,7 @@ from childsim.corpus.tally import Group, RecordedEvent, Recording, Row, Tally
 _PLACE = ("line", "word_number")
 
 
-def in_order(tally: Tally) -> tuple[HeardRecording, ...]:
+def heard_in_order(tally: Tally) -> tuple[HeardRecording, ...]:
     """By the child's age, then in the order of the files. Those with no age come last."""
     groups: dict[Recording, list[Group]] = defaultdict(list)
     events: dict[Recording, list[RecordedEvent]] = defaultdict(list)

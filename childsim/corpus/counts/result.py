@@ -9,14 +9,15 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from childsim.corpus.coder import UNCODED, UNINFORMATIVE, Coder
+from childsim.corpus.coder import Coder
+from childsim.corpus.counts import records
 from childsim.corpus.counts.breakdown import Labels, split
-from childsim.corpus.counts.estimates import Estimate, estimate, generalises_to, unshared
+from childsim.corpus.counts.estimates import Estimate, estimate, sample_of, types_found
 from childsim.corpus.counts.files import CountedFiles
 from childsim.corpus.counts.notes import UNNAMED, coding_notes, input_notes, why_uncoded
-from childsim.corpus.counts.order import events_of, in_order
+from childsim.corpus.counts.order import events_of, heard_in_order
 from childsim.corpus.distribution import Distribution, HeardRecording, group_name, noting_left_out
-from childsim.corpus.readers.transcript import UNKNOWN, Problem
+from childsim.corpus.readers.transcript import Problem
 from childsim.corpus.sheets.writing import as_table, complete_rows
 from childsim.corpus.sources import counts_file
 from childsim.corpus.tally import Coded, Row, Tally
@@ -24,8 +25,6 @@ from childsim.errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd
-
-Record = dict[str, Any]
 
 
 @dataclass(frozen=True, repr=False)
@@ -66,7 +65,7 @@ class CorpusCount:
 
     @property
     def uncoded(self) -> int:
-        return why_uncoded(self._words).total()
+        return why_uncoded(self.words).total()
 
     @property
     def statistics(self) -> dict[str, float]:
@@ -76,24 +75,24 @@ class CorpusCount:
     @property
     def no_estimate(self) -> list[str]:
         """The types for which too little could be coded."""
-        return [name for name, each in self._estimates.items() if not each.known]
+        return [name for name, each in self.estimates.items() if not each.known]
 
     @property
     def notes(self) -> tuple[str, ...]:
-        own = coding_notes(self._words, self.utterances or 0, self.coder, self.no_estimate)
-        unnamed = "child" in self.labels and not self._sample()["children"]
+        own = coding_notes(self.words, self.utterances or 0, self.coder, self.no_estimate)
+        unnamed = "child" in self.labels and not sample_of(self.tally)["children"]
         return (*own, *[UNNAMED] * unnamed, *(self.whole or self)._input_notes)
 
     @property
     def counts(self) -> "pd.DataFrame":
         """By type: `coded`, and the `estimate` that allows for uncoded words and an audit."""
-        rows = [record | {"utterances": self.utterances} for record in self._records()]
-        return _estimates_frame(rows).set_index("type")
+        rows = [record | {"utterances": self.utterances} for record in records.by_type(self)]
+        return records.as_frame(rows).set_index("type")
 
     def by(self, *keys: str | Iterable[str]) -> "pd.DataFrame":
         """The counts for each corpus, child, sex, class, group, speaker, code, age or file."""
         listed = [key if isinstance(key, str) else ",".join(key) for key in keys]
-        return _estimates_frame(self._breakdown(listed))
+        return records.as_frame(records.breakdown(self, listed))
 
     def groups(self, keys: Iterable[str] | str) -> "list[CorpusCount]":
         """The same groups as in `by`, each as a count of its own."""
@@ -106,7 +105,7 @@ class CorpusCount:
     @property
     def heard(self) -> tuple[HeardRecording, ...]:
         """Each recording with its events, in the order heard."""
-        return in_order(self.with_events().tally)
+        return heard_in_order(self.with_events().tally)
 
     def with_events(self) -> "CorpusCount":
         if self.tally.has_events:
@@ -138,7 +137,7 @@ class CorpusCount:
 
     @property
     def transcripts(self) -> "pd.DataFrame":
-        return _frame(self._transcripts())
+        return _frame(records.transcripts(self.tally))
 
     @property
     def problems(self) -> "pd.DataFrame":
@@ -167,7 +166,7 @@ class CorpusCount:
         if self.no_estimate:
             raise InputError(f"{self.name}: cannot be used as counts. {' '.join(self.notes)}")
         # That one group has no events is a finding, not a fault.
-        if not (self.whole or any(each.count for each in self._estimates.values())):
+        if not (self.whole or any(each.count for each in self.estimates.values())):
             raise InputError(f"{self.name}: no informative event was found. {' '.join(self.notes)}")
         return self.unchecked_distribution()
 
@@ -183,7 +182,7 @@ class CorpusCount:
         return noting_left_out(found, [group.name for group in groups if group.no_estimate])
 
     def unchecked_distribution(self) -> Distribution:
-        groups, estimates = self.tally.utterances, self._estimates
+        groups, estimates = self.tally.utterances, self.estimates
         ages = [group.age_months for group in groups if group.age_months is not None]
         return Distribution(
             name=self.name,
@@ -198,10 +197,10 @@ class CorpusCount:
             coder=self.coder.name,
             choices=dict(self.coder.choices),
             ages=(min(ages), max(ages)) if ages else None,
-            rows=self._words.total(),
-            reviewed=sum(count for coded, count in self._words.items() if coded.corrected),
-            heard=in_order(self.tally) if self.tally.has_events else (),
-            **self._sample(),
+            rows=self.words.total(),
+            reviewed=sum(count for coded, count in self.words.items() if coded.corrected),
+            heard=heard_in_order(self.tally) if self.tally.has_events else (),
+            **sample_of(self.tally),
         )
 
     def write_counts(
@@ -210,38 +209,8 @@ class CorpusCount:
         """A counts file of the estimates, which `childsim run --corpus` reads."""
         counts_file.write_counts(Path(path), self.distributions(by), overwrite)
 
-    def as_json(self, by: Sequence[str] = ()) -> Record:
-        records = {record.pop("type"): record for record in self._records()}
-        speakers: dict[str, Counter[str]] = {"counted": Counter(), "not_counted": Counter()}
-        for group, count in (self.tally.heard | self.tally.utterances).items():
-            counted = group in self.tally.utterances
-            speakers["counted" if counted else "not_counted"][group.role] += count
-        strata: Counter[str] = Counter()
-        for coded, count in self._words.items():
-            strata[coded.stratum] += count
-        breakdown = self._breakdown(by) if by else []
-        unnamed = any("child" in row and not row["children"] for row in breakdown)
-        return {
-            "utterances": self.utterances,
-            "coder": self.coder.name,
-            "choices": dict(self.coder.choices),
-            "rows": self._words.total(),
-            "counts": {name: record["coded"] for name, record in records.items()},
-            "uninformative": sum(n for w, n in self._words.items() if w.final == UNINFORMATIVE),
-            "uncoded": self.uncoded,
-            "unshared": unshared(self._words),
-            "uncoded_reasons": dict(why_uncoded(self._words)),
-            "needs_review": sum(n for coded, n in self._words.items() if coded.needs_review),
-            "estimates": records,
-            **self._sample(),
-            **self.coder.summary(self.tally.totals, strata),
-            **{key: self.statistics.get(key) for key in self.coder.statistics(self.tally.totals)},
-            "roles": speakers,
-            **({"breakdown": breakdown} if by else {}),
-            "transcripts": self._transcripts(),
-            "problems": [problem._asdict() for problem in self.tally.problems],
-            "notes": [*self.notes, *[UNNAMED] * unnamed],
-        }
+    def as_json(self, by: Sequence[str] = ()) -> dict[str, Any]:
+        return records.summary(self, by)
 
     @cached_property
     def _with_events(self) -> "CorpusCount":
@@ -264,71 +233,21 @@ class CorpusCount:
         return tally.rows
 
     @cached_property
-    def _words(self) -> Counter[Coded]:
+    def words(self) -> Counter[Coded]:
         return self.tally.pooled()
 
     @cached_property
     def _types(self) -> list[str]:
-        """The coder's, then any others that were found, the commonest first."""
-        found: Counter[str] = Counter()
-        for coded in sorted(self._words):
-            found[coded.final] += self._words[coded]
-        listed = dict.fromkeys([*self.coder.types, *(name for name, _ in found.most_common())])
-        return [name for name in listed if name not in (UNCODED, UNINFORMATIVE)]
+        return types_found(self.words, self.coder)
 
     @cached_property
-    def _estimates(self) -> dict[str, Estimate]:
+    def estimates(self) -> dict[str, Estimate]:
         whole = self.whole or self
-        return estimate(self.tally, self.coder, whole._types, whole._words)
+        return estimate(self.tally, self.coder, whole._types, whole.words)
 
     @cached_property
     def _input_notes(self) -> tuple[str, ...]:
         return tuple(input_notes(self.tally))
-
-    def _sample(self) -> Record:
-        groups = self.tally.groups()
-        return {
-            "recordings": len({group.recording for group in groups}),
-            "children": len(
-                {(each.corpus, each.child) for each in groups if each.child != UNKNOWN}
-            ),
-            "generalises_to": generalises_to(self.tally),
-        }
-
-    def _records(self) -> list[Record]:
-        records = []
-        for name, each in self._estimates.items():
-            low, high = each.interval()
-            numbers = {"estimate": each.count, "standard_error": each.standard_error}
-            numbers |= {"low": low, "high": high}
-            rates = {"per_1000": each.count, "per_1000_low": low, "per_1000_high": high}
-            record: Record = {"type": name, "coded": each.coded} | dict.fromkeys(numbers | rates)
-            if each.known:
-                record |= numbers
-            if each.known and (utterances := self.utterances):
-                record |= {key: 1000 * value / utterances for key, value in rates.items()}
-            records.append(record)
-        return records
-
-    def _breakdown(self, keys: Sequence[str]) -> list[Record]:
-        records = []
-        for group in self.groups(keys):
-            shared = group.labels | {"utterances": group.utterances, "uncoded": group.uncoded}
-            shared |= {"unshared": unshared(group._words)} | group._sample()
-            records += [shared | record for record in group._records()]
-        return records
-
-    def _transcripts(self) -> list[Record]:
-        names = ("file", "corpus", "child", "age_months", "utterances")
-        return [{name: getattr(read, name) for name in names} for read in self.tally.transcripts]
-
-
-def _estimates_frame(records: list[Record]) -> "pd.DataFrame":
-    """What is no estimate is NaN, even in a column that has nothing else."""
-    names = ["estimate", "standard_error", "low", "high"]
-    names += ["per_1000", "per_1000_low", "per_1000_high"]
-    frame = _frame(records, None if records else ["type", "coded", *names])
-    return frame.astype(dict.fromkeys(names, float))
 
 
 def _frame(rows: Sequence[Any], columns: Sequence[str] | None = None) -> "pd.DataFrame":

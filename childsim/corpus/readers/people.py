@@ -46,6 +46,7 @@ def rounded(months: float) -> float:
 
 def child_of(corpus: str, person: Person) -> Child:
     name = "" if plain_name(person.name) in _NO_NAMES else person.name
+    corpus = "" if corpus == "change_corpus_later" else corpus  # what CLAN puts in a new file
     given = (corpus, name, person.sex.lower(), person.group, person.social_class)
     return Child(*(value or UNKNOWN for value in given))  # type: ignore[arg-type]
 

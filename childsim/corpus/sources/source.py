@@ -4,12 +4,13 @@ import json
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 from pydantic import Field, InstanceOf, model_validator
 
 from childsim.corpus.distribution import Distribution, upgraded
-from childsim.corpus.sources import counts_file, frames
+from childsim.corpus.sources import counts_file, counts_rows
 from childsim.corpus.sources.trials import read_trials
 from childsim.errors import InputError, unknown
 from childsim.files import located, version_of
@@ -71,14 +72,14 @@ class Source(Coding):
     def from_shorthand(cls, given: Any) -> Any:
         if hasattr(given, "columns"):  # a data frame
             if "coded_as" in given.columns:
-                return cls.from_shorthand(frames.count_sheet(given))
-            groups = frames.from_frame(given, str)
+                return cls.from_shorthand(_counted_sheet(given))
+            groups = counts_rows.from_frame(given)
             return {"groups": groups} if groups[1:] else cls.from_shorthand(groups[0])
         if hasattr(type(given), "distribution"):  # what count_corpus returns
             return cls.from_shorthand(given.distribution) | {"in_memory": InMemory(given)}
         if isinstance(given, Distribution):
             own = {key: value for key, value in vars(given).items() if key in cls.model_fields}
-            about = {key: getattr(given, key) for key in counts_file.ABOUT if key != "notes"}
+            about = {key: getattr(given, key) for key in counts_rows.ABOUT if key != "notes"}
             own = {key: value for key, value in own.items() if key not in about}
             return own | {"source": None, "about": about}
         if (
@@ -94,6 +95,14 @@ class Source(Coding):
         if [self.source, self.counts, self.groups].count(None) != 2:
             raise ValueError("give a corpus either a source or counts")
         return self
+
+
+def _counted_sheet(frame: Any) -> "CorpusCount":
+    from childsim.corpus.counts.counting import count_corpus
+
+    with TemporaryDirectory() as folder:
+        frame.to_csv(path := Path(folder, "sheet.csv"), index=False)
+        return count_corpus(path, events=True)
 
 
 def load(
@@ -221,10 +230,10 @@ def _given_in_place(
 ) -> Distribution:
     rows = [("counts", {"type": kind, "count": str(n)}) for kind, n in counts.items()]
     if source.utterances is not None:
-        about = json.dumps({"format": counts_file.FORMAT} | source.about)
+        about = json.dumps({"format": counts_rows.FORMAT} | source.about)
         size = {"type": "utterances", "count": unambiguous(source.utterances), "about": about}
         rows.append(("counts", size))
-    found = counts_file.from_rows(
+    found = counts_rows.from_rows(
         "own counts", rows, name_type, "counts", counted=bool(source.intervals)
     )
     return replace(

@@ -10,7 +10,7 @@ from childsim.errors import InputError
 from childsim.learning.event_columns import BETWEEN
 from childsim.tables import find_table, number, plain_name
 
-OTHER_TABLES = {"count", "n", "freq", "frequency", "corrected_type", "gloss"}
+OTHER_TABLES = {"count", "estimate", "n", "freq", "frequency", "corrected_type", "gloss"}
 
 
 def read_trials(

@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from childsim.corpus.coder import UNCODED, UNINFORMATIVE, Coder
-from childsim.corpus.counts.estimates import estimate
+from childsim.corpus.coder import Coder
+from childsim.corpus.counts.estimates import estimate, types_found
 from childsim.corpus.sheets.audit.estimator import Pool, PoolKey, margins, pools_of
 from childsim.corpus.tally import Coded, Group, Tally
 from childsim.errors import InputError
@@ -77,9 +77,7 @@ class Precision:
 
     def _estimates(self, rows: Mapping[Coded, int]) -> dict[str, float]:
         """As `corpus count` gives them, with the uncoded rows shared out."""
-        found = sorted({coded.final for coded in rows} - {UNCODED, UNINFORMATIVE})
-        types = list(dict.fromkeys([*self._coder.types, *found]))
         tally = Tally(Counter({_ANYONE: self._utterances}))
         tally.words = Counter({(_ANYONE, coded): count for coded, count in rows.items()})
-        estimates = estimate(tally, self._coder, types, rows)
+        estimates = estimate(tally, self._coder, types_found(rows, self._coder), rows)
         return {name: each.count for name, each in estimates.items() if each.known}
