@@ -2,6 +2,7 @@
 
 from functools import cached_property
 from itertools import chain
+from math import prod
 from types import SimpleNamespace
 from typing import Any
 
@@ -66,7 +67,9 @@ class Beliefs:
     def set_states(self, states: list[State]) -> None:
         try:
             if self.layout.has_arrays:
-                self._store.cells = np.hstack([self.layout.flat(each) for each in states])
+                items = zip(zip(*states, strict=True), self.layout.slots, strict=True)
+                rows = [np.array(x, float).reshape(self.size, prod(s.shape)) for x, s in items]
+                self._store.cells = np.hstack(rows).T
             else:
                 cells = np.fromiter(chain.from_iterable(states), float)
                 self._store.cells = cells.reshape(self.size, self.layout.size).T

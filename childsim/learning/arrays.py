@@ -46,6 +46,12 @@ class Cells(np.ndarray):
     def __getitem__(self, index: Any) -> Any:
         if type(index) is int and self.ndim == 1:
             return self.item(index)
+        if type(index) is str and self.labels and index in self.labels[0]:  # the usual, so quickly
+            if self.ndim == 1:
+                return self.item(self.labels[0][index])
+            row = np.ndarray.__getitem__(self, self.labels[0][index])
+            row.labels = self.labels[1:]  # type: ignore[attr-defined]
+            return row
         indices = self._positions(index)
         found = np.ndarray.__getitem__(self, indices)
         if not isinstance(found, Cells):
@@ -60,7 +66,7 @@ class Cells(np.ndarray):
         return found
 
     def __setitem__(self, index: Any, value: Any) -> None:
-        if not isinstance(value, np.ndarray | tuple | list):
+        if type(value) is not float and not isinstance(value, np.ndarray | tuple | list):
             value = value + 0.0  # numpy would take None for nan, and "1" for 1
         np.ndarray.__setitem__(self, index if type(index) is int else self._positions(index), value)
 
@@ -88,6 +94,8 @@ class Cells(np.ndarray):
         return Cells.of, (np.array(self), self.labels)
 
     def copy(self, *_: Any, **__: Any) -> "Cells":
-        return Cells.of(np.array(self), self.labels)
+        copy = np.ndarray.copy(self)
+        copy.labels = self.labels
+        return copy
 
     __copy__ = __deepcopy__ = copy

@@ -1,6 +1,5 @@
 """The agents. `speak`, `classify`, `filter` and `update` are the stages of a step."""
 
-import copy
 from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
@@ -12,6 +11,7 @@ from childsim.engine.beliefs import Beliefs
 from childsim.engine.noise import MISSED
 from childsim.engine.plan import Plan
 from childsim.engine.recordings import RealEvent
+from childsim.learning.arrays import Cells
 from childsim.learning.inspection import failure
 from childsim.learning.phenomenon import UNINFORMATIVE
 from childsim.learning.rule import State
@@ -102,7 +102,7 @@ class Infant(mesa.Agent):
             peers = self.peers
             given = self.event if peers.reads_event else kind
             if peers.copies:
-                state = tuple(map(copy.copy, state))
+                state = tuple([each.copy() if type(each) is Cells else each for each in state])
             try:
                 self.state = peers.step(given, state, self.constants, self.turn.lucks[self.row])
             except Exception as error:

@@ -72,7 +72,7 @@ def check_any_mixture(scenario, moves):
         if compiled:
             mixed.fast_forward(steps)
         for attribute in "state", "taken_in", "age":
-            assert mixed.infants.get(attribute) == stepped.infants.get(attribute)
+            np.testing.assert_equal(mixed.infants.get(attribute), stepped.infants.get(attribute))
     ran = childsim.run(scenario).infants
     same(stepped.beliefs(), ran[stepped.beliefs().columns])
 

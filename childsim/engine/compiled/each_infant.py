@@ -76,6 +76,8 @@ def by_infant(dealt: Outcomes, values: np.ndarray, infants: int) -> np.ndarray:
     if dealt.labels.dtype != np.int8:  # a large urn's, which lie infant by infant already
         labels = dealt.labels.transpose(0, 2, 1).reshape(-1, dealt.labels.shape[1])
         return np.ascontiguousarray(values[labels[:infants]])
+    if dealt.lengths.max() == 1:  # as when the agents step
+        return values[dealt.labels[:, 0].reshape(-1, 1)[:infants]]
     rows = np.empty((infants, dealt.lengths.max()), np.int32)
     by_byte = np.full(256, values[-1], np.int32)
     by_byte[: len(values)] = values
