@@ -146,8 +146,9 @@ class Input:
 
     def chance(self, purpose: str, dealt: Dealt, events: int = 1) -> np.ndarray:
         """A row for each infant: its uniform numbers for the first of these events."""
-        place, key = self.stream(purpose)[:, :, None]
-        return streams.luck(streams.later(place, dealt.first[:, None] + np.arange(events)), key)
+        place, key = self.stream(purpose)
+        numbers = np.arange(events)[:, None] + dealt.first
+        return streams.luck(streams.later(place, numbers), key).T
 
     def deal(self, age: float, at_once: int | None = None) -> Iterator[Dealt]:
         """Every event up to this age. Those of a period come evenly, the last at its end."""

@@ -65,13 +65,14 @@ class Rule(Findable):
 
     def step(self, first: State) -> Step:
         """The rule as Python runs it, on one infant whose state is like `first`."""
-        update, lucky = positional(self.update), self.uses_luck
+        update = positional(self.update)
         numbers = [n for n, value in enumerate(first) if not isinstance(value, Cells)]
 
-        def plain(given: Any, state: State, constants: State, luck: float) -> Any:
-            if lucky:
-                return update(given, *state, *constants, luck)
-            return update(given, *state, *constants)
+        plain: Step = (
+            (lambda given, state, constants, luck: update(given, *state, *constants, luck))
+            if self.uses_luck
+            else (lambda given, state, constants, _: update(given, *state, *constants))
+        )
 
         def checked(given: Any, state: State, constants: State, luck: float) -> State:
             new, after = plain(given, state, constants, luck), list(state)

@@ -214,7 +214,8 @@ def test_in_a_graph_infants_hear_their_neighbours():
     model.fast_forward()
     children = model.next_generation()
     children.fast_forward()
-    slipped = children.cohorts[0].input.heard()["different_property"] > 0
+    talk = children.cohorts[0].input
+    slipped = talk.heard()[talk.labels.index("different_property")] > 0
     assert slipped.tolist() == np.roll(model.beliefs().p_adult == 0, 1).tolist()
 
 
