@@ -123,13 +123,15 @@ class Model(mesa.Model):
             (self._run_compiled if self.compilable else self._run_agents)(age, stops, at_stop)
         finally:
             self.datacollector = collector
-        self.steps = steps_before + max(to_go, 1)  # a DataCollector keeps one row for each
+        self._skip(steps_before + max(to_go, 1) - self.steps)
         self._collect()
 
     @property
     def compilable(self) -> bool:
         """Whether compiled code would do just what these agents do."""
         if self._lost_a_caregiver or type(self).step is not Model.step:
+            return False
+        if len(getattr(self, "_event_list", ())) > 1:  # the user scheduled more than the next step
             return False
         for agents, base in (self.caregivers, Caregiver), (self.infants, Infant):
             for stage in STAGES[base]:
@@ -271,6 +273,15 @@ class Model(mesa.Model):
         for turn in self.turns:
             turn.begin(None)
         self.age, self.running = age, age < self.period[1]
+
+    def _skip(self, steps: int) -> None:
+        """A DataCollector keeps one row for each step, or from Mesa 3.4 on, for each time."""
+        self.steps += steps
+        if steps and hasattr(self, "time"):
+            self.time += steps  # type: ignore[has-type]
+        if steps and (next_step := getattr(self, "_default_schedule", None)):
+            next_step.pause()
+            next_step.resume()
 
     def _steps_to(self, age: float) -> int:
         ages, taken = self._clock

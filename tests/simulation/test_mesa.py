@@ -193,3 +193,21 @@ def test_batch_run_gives_each_run_its_own_rows(own_collector):
 def test_signatures_show_every_key_of_a_scenario(name):
     shown = inspect.signature(getattr(childsim, name)).parameters
     assert childsim.Scenario.model_fields.keys() - shown.keys() <= {"format", "vary"}
+
+
+@pytest.mark.skipif(not hasattr(mesa.Model, "schedule_event"), reason="needs Mesa 3.5")
+@pytest.mark.parametrize("way", ["run_model", "fast_forward"])
+def test_a_scheduled_event_comes_at_its_time(way):
+    model = childsim.Model(SMALL, infants=1)
+    model.fast_forward(4)
+    model.schedule_event(model.caregivers[0].remove, at=7.5)
+    getattr(model, way)()
+    assert (model.infants[0].taken_in, model.time) == (7, 20)
+
+
+def test_a_measures_name_stays_free_for_an_agents_own_use():
+    class Stubborn(childsim.Infant):
+        def update(self):
+            self.p_incl = "mine"
+
+    assert finished("fast_forward", infant_class=Stubborn).infants[0].p_incl == "mine"
