@@ -1,4 +1,4 @@
-"""What a sampled corpus's counts might really be. A fit treats them as further unknowns."""
+"""What a sampled corpus's counts might really be. Fits and sensitivity analyses draw from this."""
 
 import numpy as np
 from scipy.special import ndtr

@@ -21,11 +21,12 @@ from childsim.experiments.cells.runner import Runner, run_cells
 from childsim.experiments.cells.work import Simulate
 from childsim.experiments.criterion import Criterion
 from childsim.experiments.findings import Findings
+from childsim.experiments.plausible_counts import PlausibleCounts
 from childsim.experiments.populations.simulation import Progress
 from childsim.experiments.priors import Prior
 from childsim.experiments.side_by_side import (
     common_measures,
-    outcomes,
+    outcomes_at,
     power_of_two,
     seed_for,
     side_by_side,
@@ -40,6 +41,7 @@ SAMPLES, MAX_SAMPLES, MAX_MEASURES = 1024, 2**16, 12
 FEWEST_INFANTS, MOST_INFANTS = 8, 512  # at each point, unless the user gives more
 NOISE = 0.01  # the share of the variance that may come from simulating so few
 RESAMPLES, CONSTANT = 200, 1e-10
+VERSIONS, VERSION_SAMPLES, VERSION_INFANTS = 40, 64, 16  # of a sample's plausible counts
 INDICES = ("first_order", "total")
 
 
@@ -70,7 +72,6 @@ class Sensitivity(Findings):
         options = {key: asked[key] for key in cls.ASKED}
         notes = unknowns.notes(asked["ranges"], ranges)
         manifest = record.manifest(cls.KIND, planner, plans, notes, **options)
-        record.take_counts_as_found(manifest)
         points = sum(len(each.ranges) + 2 for each in analyses) * asked["samples"]
         return run_cells(
             cls,
@@ -101,26 +102,40 @@ class Analysis(NamedTuple):
     def community(self) -> int:
         return self.plan.lineage.infants if self.plan.lineage.branches else 1
 
-    def run(self, runner: Runner, levels: np.ndarray, infants: int) -> np.ndarray:
-        """Means, and variances between infants, each shaped (points, measures)."""
+    def run(self, runner: Runner, levels: np.ndarray, infants: int, versions: int = 0) -> Any:
+        """Means, and variances between infants, each shaped (points, measures).
+
+        All the points come again, with the same infants, for further `versions` of the counts.
+        """
         compared = len(self.ranges) + 2  # points, which must have the same infants
         at_once = min(BATCH, 8 * batch_size(self.plan)) // self.community
         size = max(at_once // (infants * compared), 1) * compared
-        cells = [(at, levels[at : at + size]) for at in range(0, len(levels), size)]
+        starts = range(0, len(levels), size)
+        cells = [(at, levels[at : at + size], n) for n in range(versions + 1) for at in starts]
         runner.expect_more(len(cells))
         rows = runner.frame(partial(self._compute, infants), cells).to_numpy()
         return np.array(np.hsplit(rows, 2))
 
     def _compute(self, infants: int, cells: Sequence[Any], simulate: Simulate) -> pa.Table:
         rows, wanted = [], [(name, self.age) for name in self.measures]
-        for at, levels in cells:
+        for at, levels, version in cells:
             seed = seed_for(self.plan.environment.seed, at)
             replicates = Replicates(len(levels), infants * self.community)
             plan = side_by_side(self.plan, self.ranges, levels, replicates, seed)
-            found = outcomes(plan, wanted, simulate)
+            counts = self._plausible(version, len(levels)) if version else {}
+            found = outcomes_at(counts, plan, wanted, simulate)
             found = found.reshape(len(levels), infants, -1, len(wanted)).mean(axis=2)
             rows.append(np.hstack([found.mean(axis=1), found.var(axis=1, ddof=1)]))
         return pa.table({str(n): column for n, column in enumerate(np.vstack(rows).T)})
+
+    def _plausible(self, version: int, points: int) -> dict[int, np.ndarray]:
+        environment, found = self.plan.environment, {}
+        chance = np.random.default_rng(seed_for(environment.seed, "counts", version))
+        for corpus in environment.samples:
+            counts = PlausibleCounts(corpus, environment)
+            drawn = counts.at(chance.standard_normal((1, len(counts.uncertain))))
+            found[environment.distributions.index(corpus)] = drawn.repeat(points, axis=1)
+        return found
 
 
 @takes_options
@@ -187,7 +202,12 @@ def _tables(
         infants = max(infants, min(needed, MOST_INFANTS // min(each.community, 64)))
         means, within = each.run(runner, levels, infants)
         apart = np.arange(len(levels)) % step % (step - 1) == 0  # the points that are independent
-        for measure, values, variances in zip(each.measures, means.T, within.T, strict=True):
+        versions = np.empty((len(each.measures), 0))
+        if each.plan.environment.samples:
+            some_points, few = levels[: VERSION_SAMPLES * step], min(infants, VERSION_INFANTS)
+            versions = each.run(runner, some_points, few, VERSIONS)[0].T
+        by_measure = zip(each.measures, means.T, within.T, versions, strict=True)
+        for measure, values, variances, again in by_measure:
             about = each.plan.columns | {"measure": measure}
             if _is_constant(values.reshape(-1, step)):  # all that differs is the infants
                 values = np.full(len(values), values.mean())
@@ -198,7 +218,7 @@ def _tables(
                 | {"age": each.age, "mean": values[apart].mean(), "sd": values[apart].std()}
                 | {"low": low, "high": high, "noise": noise, "infants": infants * each.community}
             )
-            found["indices"] += (about | row for row in _indices(each, values, seed, noise))
+            found["indices"] += (about | row for row in _indices(each, values, again, seed, noise))
             found["effects"] += (about | x for x in _effects(each, levels[apart], values[apart]))
     return {name: pd.DataFrame(rows) for name, rows in found.items()}
 
@@ -216,7 +236,7 @@ def _noise(means: np.ndarray, variances: np.ndarray) -> float:
 
 
 def _indices(
-    analysis: Analysis, values: np.ndarray, seed: int, noise: float
+    analysis: Analysis, values: np.ndarray, again: np.ndarray, seed: int, noise: float
 ) -> Iterator[dict[str, Any]]:
     """A measure that never changes has no variance to share out, and so no indices."""
     from SALib.analyze import sobol
@@ -226,14 +246,33 @@ def _indices(
         found = sobol.analyze(
             analysis.problem, values, False, num_resamples=RESAMPLES, seed=seed + 1
         )
+    shifts = _shifts(analysis, again)
     for number, each in enumerate(analysis.ranges):
         row: dict[str, Any] = {"setting": each.name, "range": str(each.distribution)}
         for name, key in zip(INDICES, ("S1", "ST"), strict=True):
             index, margin = (found[k][number] if found else np.nan for k in (key, f"{key}_conf"))
             margin += noise * (margin > 0)  # which can shift an index by as much
-            ends = np.clip([index, index - margin, index + margin], 0, 1).tolist()
+            down, up = np.hypot(margin, shifts[key][:, number])
+            ends = np.clip([index, index - down, index + up], 0, 1).tolist()
             row |= dict(zip((name, f"{name}_low", f"{name}_high"), ends, strict=True))
         yield row
+
+
+def _shifts(analysis: Analysis, again: np.ndarray) -> dict[str, np.ndarray]:
+    """How far each index moves down and up from the counts found, over their plausible versions."""
+    from SALib.analyze import sobol
+
+    versions = np.split(again, VERSIONS + 1) if len(again) else []
+    found = [
+        sobol.analyze(analysis.problem, each, False, num_resamples=2, seed=1)
+        for each in versions
+        if not _is_constant(each.reshape(VERSION_SAMPLES, -1))
+    ]
+    shifts = {}
+    for key in "S1", "ST":
+        own = np.array([each[key] for each in found] or np.zeros((1, len(analysis.ranges))))
+        shifts[key] = np.array([own[0] - own.min(axis=0), own.max(axis=0) - own[0]])
+    return shifts
 
 
 def _effects(

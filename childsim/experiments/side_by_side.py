@@ -45,17 +45,12 @@ def side_by_side(
     levels: np.ndarray,
     replicates: Replicates,
     seed: int,
-    counts: Mapping[int, np.ndarray] | None = None,
 ) -> Plan:
-    """`levels` has a row for each replicate, with its place from 0 to 1 in each prior.
-
-    `counts` replace those found, by the corpus's number, with a column for each replicate.
-    """
+    """`levels` has a row for each replicate, with its place from 0 to 1 in each prior."""
     environment, chosen = plan.environment, []
-    for number, corpus in enumerate(environment.distributions):
+    for corpus in environment.distributions:
         types = environment.phenomenon.types
-        if (own := (counts or {}).get(number)) is None:
-            own = np.array([[corpus.counts.get(kind, 0.0)] for kind in types], float)
+        own = np.array([[corpus.counts.get(kind, 0.0)] for kind in types], float)
         chosen.append(PerReplicate(np.broadcast_to(own, (len(types), replicates.count))))
     environment = replace(
         environment, seed=seed, replicates=replicates, chosen_counts=tuple(chosen)
@@ -78,3 +73,25 @@ def outcomes(plan: Plan, wanted: Sequence[tuple[str, float]], simulate: Simulate
     tracked = plan.infants if len(ages) > 1 else 0
     simulate_at([{}], [plan], simulate, tracked=tracked, ages=ages, keep=keep, intervals=False)
     return found.reshape(*plan.environment.replicates[:2], len(wanted))
+
+
+def outcomes_at(
+    counts: Mapping[int, np.ndarray],
+    plan: Plan,
+    wanted: Sequence[tuple[str, float]],
+    simulate: Simulate,
+) -> np.ndarray:
+    """With other counts: by the corpus's number, a column for each replicate."""
+
+    def under(**changes: Any) -> np.ndarray:
+        changed = replace(plan, environment=replace(plan.environment, **changes))
+        return outcomes(changed, wanted, simulate)
+
+    found = enumerate(plan.environment.chosen_counts)
+    chosen = tuple(PerReplicate(counts[n]) if n in counts else each for n, each in found)
+    if not counts or plan.environment.sampling != "recordings":
+        return under(chosen_counts=chosen)
+    # Real recordings hold only the counts that were found, so the change is that under shuffling.
+    shifted = under() + under(sampling="shuffle", chosen_counts=chosen) - under(sampling="shuffle")
+    shares = [measure.startswith("p_") for measure, _ in wanted]
+    return np.where(shares, np.clip(shifted, 0, 1), shifted)

@@ -46,7 +46,7 @@ def cautions(planner: Planner, plans: Sequence[Plan]) -> Iterator[str]:
             )
     yield from (f"Under {name}, {rule.note}" for name, rule in rules.items() if rule.note)
     if planner.scenario.population == 1:
-        yield "One infant shows nothing of how infants differ."
+        yield "There is only one infant, so each interval holds 95% of infants like it."
     if any(plan.environment.samples for plan in plans):
         yield ALLOWS_FOR_SAMPLE
     if planner.lineage.branches:
@@ -62,6 +62,10 @@ def _use_of(corpus: Distribution, plan: Plan, many: bool) -> str:
     if environment.sampling == "as-heard":
         use = "Its events are replayed once, in order and unscaled"
         use += ", without those that are uncoded" * any(UNCODED in x.types for x in corpus.heard)
+        first, last = environment.period
+        if outside := sum(x.age is not None and not first <= x.age < last for x in corpus.heard):
+            which = "those" if many else f"{outside:,} of its {len(corpus.heard):,} recordings,"
+            changes.append(f"not {which} from before {first:g} months or from {last:g} on")
     elif corpus.utterances is None:
         use = "An infant's whole input" + ("" if changes else ", used as it stands")
         if environment.period != environment.phenomenon.ages:

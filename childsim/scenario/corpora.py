@@ -34,6 +34,15 @@ class CorpusHeard(NamedTuple):
         return statistic_of(distributions_in(self.households), name)
 
 
+def _within(source: Source, group: CorpusHeard) -> CorpusHeard:
+    """For a group, such as the girls, that another corpus has too."""
+    if not group.labels:
+        return group
+    name = source.name or Path(source.source or "corpus").stem
+    usual = group.variant_of and f"{name}, {group.variant_of}"
+    return group._replace(name=f"{name}, {group.name}", variant_of=usual)
+
+
 class Corpora:
     def __init__(
         self,
@@ -82,7 +91,9 @@ class Corpora:
 
     @cached_property
     def _named(self) -> list[CorpusHeard]:
-        found = [heard for each in self._sources for heard in self._heard(each)]
+        heard = [(source, each) for source in self._sources for each in self._heard(source)]
+        names = Counter(each.name for _, each in heard)
+        found = [each if names[each.name] == 1 else _within(source, each) for source, each in heard]
         refuse_twins("corpora", [each.name for each in found])
         return found
 

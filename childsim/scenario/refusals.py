@@ -6,10 +6,14 @@ from childsim.engine.environment import IN_ORDER
 from childsim.engine.plan import Plan
 from childsim.errors import InputError
 from childsim.scenario.scenario import Scenario
+from childsim.tables import plain_name
 
 
 def refuse_misfits(scenario: Scenario, plans: Sequence[Plan], given: Collection[str]) -> None:
     """`given` names the input's settings that the user set."""
+    by = {plain_name(each).partition(":")[0] for each in scenario.by}
+    if scenario.follow_age and by & {"age", "age_band", "age_months"}:
+        raise InputError("follow_age gives one population every age in turn; leave age out of by")
     if scenario.sampling in IN_ORDER:
         _refuse_changes_to_real_order(scenario, plans, given)
     if "events" not in given:
@@ -39,6 +43,8 @@ def _refuse_changes_to_real_order(
     for corpus in (each for plan in plans for each in plan.environment.distributions):
         if not corpus.heard:
             raise InputError(f"{corpus.name}: has no order to replay; give sampling by itself")
+    if not any(each.recordings for plan in plans for each in plan.environment.stretches):
+        raise InputError("period: no recording falls within these months; leave it out")
 
 
 def _refuse_proportions(plans: Sequence[Plan]) -> None:

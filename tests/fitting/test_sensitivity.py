@@ -87,3 +87,17 @@ def test_the_command_its_rerun_and_its_report(tmp_path):
     stored = childsim.load(tmp_path / "out")
     assert not difference(stored, childsim.rerun(stored))
     assert "Sobol indices at 18 months" in childsim.report(tmp_path / "out").read_text()
+
+
+@pytest.mark.parametrize("times, wide", [(1, True), (10_000, False)])
+def test_a_samples_intervals_hold_the_indices_at_its_true_rates(times, wide):
+    @childsim.rule(measures=lambda score: {"score": score})
+    def adding(kind, score=0.0, *, x=0.5, y=0.5):
+        """The share of x is a² / (a² + b²), where a and b are the counts."""
+        return score + (x if kind == "a" else y)
+
+    corpus = {"counts": {"a": 4 * times, "b": 8 * times}, "utterances": 100 * times}
+    options = {"corpus": corpus, "settings": {"exposure": 1000}, "learner": adding, "samples": 256}
+    x = childsim.sensitivity(SCENARIO, ranges={"x": (0, 1), "y": (0, 1)}, **options).indices.iloc[0]
+    assert x.total_low < 0.2 < x.total_high
+    assert (x.total_high > 0.5) == wide  # which is its share if the two are equally common

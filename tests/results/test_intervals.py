@@ -108,3 +108,10 @@ def test_proportions_are_not_simulated_as_counts():
     with pytest.raises(childsim.InputError, match="proportions.*events=N"):
         childsim.run(corpus=shares)
     assert childsim.run(corpus=shares, settings={"events": 100}).infants.heard.max() == 100
+
+
+def test_one_infants_interval_holds_the_populations_mean():
+    truth, options = adult("pearl-mis-2016", "dir-eo")["mean"], {"learner": "dir-eo", "infants": 1}
+    for seed in range(5):
+        row = childsim.run(seed=seed, **options).summary.set_index("measure").loc["p_adult"]
+        assert row.ci_low < truth < row.ci_high

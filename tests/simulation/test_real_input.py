@@ -209,3 +209,33 @@ def test_coding_choices_compare_every_child(corpus):
     changes = results.reversals.groupby("child").change.agg(set)
     assert len(changes) == 3
     assert all({"n=corpus", "window=1"} <= each for each in changes)
+
+
+def test_groups_of_one_name_in_two_corpora_are_kept_apart(corpus):
+    both = [{"source": corpus, "name": "all"}, {"source": corpus, "name": "young", "ages": "20-24"}]
+    names = childsim.run(QUICK, corpus=both, by="sex").summary.corpus
+    assert names.nunique() == 4 and all(name.startswith(("all", "young")) for name in names)
+
+
+def test_a_sweep_compares_real_order_with_shuffling(corpus):
+    ways = ["shuffle", "recordings"]
+    swept = childsim.sweep(QUICK, corpus=corpus, vary={"sampling": ways}).summary
+    for way in ways:
+        alone = childsim.run(QUICK, corpus=corpus, sampling=way).summary
+        assert swept[swept.sampling == way]["mean"].tolist() == alone["mean"].tolist()
+
+
+def test_nothing_that_was_asked_for_is_dropped_in_silence(corpus):
+    replay = {"corpus": corpus, "sampling": "as-heard", "learner": "indir-pro", "infants": 2}
+    assert "not 2 of its 5 recordings" in " ".join(childsim.run(period="20-25", **replay).notes)
+    with pytest.raises(childsim.InputError, match="no recording falls"):
+        childsim.run(period="50-60", **replay)
+    with pytest.raises(childsim.InputError, match="leave age out of by"):
+        childsim.run(QUICK, corpus=corpus, by="Age:12", follow_age=6)
+
+
+def test_a_fit_to_whole_recordings_allows_for_the_sample(corpus):
+    data = {"measure": ["p_adult"], "mean": [0.5], "se": [0.3]}
+    options = {"corpus": corpus, "sampling": "recordings", "precision": 0.3, "effort": 0.01}
+    row = childsim.fit(QUICK, data=data, infants=4, **options).predictions.iloc[0]
+    assert row.high - row.low > 0.15

@@ -11,7 +11,6 @@ from childsim.experiments.cells.identity import INSTALLED, rule_digests
 from childsim.experiments.criterion import Criterion
 from childsim.experiments.populations.statistics import FEW_INFANTS
 from childsim.results import provenance
-from childsim.results.notes import ALLOWS_FOR_SAMPLE
 from childsim.scenario.planner import Planner
 from childsim.scenario.scenario import Scenario
 
@@ -28,12 +27,6 @@ def manifest(
         found["notes"].append(f"The results are those of generation {generations.count}.")
     found["format"] = FORMAT
     return found | {"installed": INSTALLED, "rule_digests": rule_digests(planner)} | details
-
-
-def take_counts_as_found(manifest: dict[str, Any]) -> None:
-    """For an experiment that leaves out the error of a sample."""
-    as_found = "The corpus is only a sample, but its counts are taken as they were found."
-    manifest["notes"] = [as_found if x == ALLOWS_FOR_SAMPLE else x for x in manifest["notes"]]
 
 
 def measures_of(plan: Plan) -> list[str]:

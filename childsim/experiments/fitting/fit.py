@@ -79,8 +79,6 @@ class Fit(Findings):
         manifest = record.manifest(
             cls.KIND, planner, unknowns.described(plans, priors), notes, **options
         )
-        if planner.scenario.sampling == "recordings":
-            record.take_counts_as_found(manifest)
         size = min(infants_in_a_cell(x) * x.community for x in predictors.values())
         result = run_cells(
             cls,

@@ -14,10 +14,10 @@ from childsim.engine.plan import Plan
 from childsim.experiments.cells.work import Simulate
 from childsim.experiments.fitting.likelihood import Likelihood, Study
 from childsim.experiments.fitting.matching import in_family, population_for
-from childsim.experiments.fitting.samples import PlausibleCounts
 from childsim.experiments.fitting.study import linked
+from childsim.experiments.plausible_counts import PlausibleCounts
 from childsim.experiments.priors import Prior
-from childsim.experiments.side_by_side import outcomes, seed_for, side_by_side
+from childsim.experiments.side_by_side import outcomes_at, seed_for, side_by_side
 
 FEW_COUNTS = 12  # uncertain ones. So few are sampled with the settings; more are averaged over.
 MOST_PARTS = 8  # into which a draw's infants are split, to measure the noise of their mean
@@ -96,7 +96,7 @@ class Predictor:
         """From a corpus's number in the plan, to its number among all of the learner's samples."""
         environment, found = plan.environment, {}
         for number, corpus in enumerate(environment.distributions):
-            if corpus in environment.samples and environment.sampling != "recordings":
+            if corpus in environment.samples:
                 known = [each.corpus for each in self.samples]
                 if corpus not in known:
                     self.samples.append(PlausibleCounts(corpus, environment))
@@ -122,8 +122,8 @@ class Predictor:
             rows = np.flatnonzero(self.plan_of == number)
             own = {place: counts[sample] for place, sample in self.sampled[number].items()}
             seed, levels = seed_for(draws.seed, number), ndtr(scores[:, :settings])
-            plan = side_by_side(plan, self.priors, levels, replicates, seed, own)
-            found = outcomes(plan, [self.wanted[row] for row in rows], simulate)
+            plan = side_by_side(plan, self.priors, levels, replicates, seed)
+            found = outcomes_at(own, plan, [self.wanted[row] for row in rows], simulate)
             means[..., rows] = found.reshape(*shape, parts, -1, len(rows)).mean(axis=3)
         return means
 

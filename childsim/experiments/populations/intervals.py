@@ -29,7 +29,7 @@ Run = Callable[[Sequence[Plan]], list[dict[Moment, np.ndarray]]]
 def designs(plan: Plan, size: int = FEW) -> list[Replicates]:
     """A type that was never seen may be absent, or merely rare, so each is tried by itself."""
     environment = plan.environment
-    if plan.lineage.branches:
+    if _is_one_case(plan):
         large = plan.infants > LARGE and not environment.samples
         design = Replicates(LARGE_COMMUNITIES if large else COMMUNITIES, plan.infants, paired=False)
     elif environment.samples:
@@ -43,6 +43,11 @@ def designs(plan: Plan, size: int = FEW) -> list[Replicates]:
     )
 
 
+def _is_one_case(plan: Plan) -> bool:
+    """One community, or one infant, shows nothing of how another would differ."""
+    return plan.lineage.branches or plan.infants == 1
+
+
 def cost(plan: Plan) -> int:
     """The infants in the plan's replicates."""
     return sum(each.count * each.size for each in designs(plan))
@@ -54,10 +59,10 @@ def widen(plans: Sequence[Plan], rows: Sequence[dict[Moment, Row]], run: Run) ->
     noisy = {
         number: plans[number]
         for number, means in found.items()
-        if not plans[number].lineage.branches and _too_noisy(rows[number], means)
+        if not _is_one_case(plans[number]) and _too_noisy(rows[number], means)
     }
     for number, means in (found | _replicated(noisy, MANY, run)).items():
-        interval = _of_communities if plans[number].lineage.branches else _of_a_sample
+        interval = _of_communities if _is_one_case(plans[number]) else _of_a_sample
         for moment, row in rows[number].items():
             usable = [each[moment] for each in means if moment in each]
             ends = [

@@ -44,6 +44,11 @@ class Grid:
         scenario = make_scenario(scenario.model_copy(update={"vary": None}), **compared)
         self.planner = Planner(scenario, counts)
         self.axes = {name: self._checked(name, values) for name, values in axes.items()}
+        # Each reads the corpus in its own way, since some need its order.
+        self._by_sampling = {
+            each: Planner(make_scenario(scenario, sampling=each), self.planner.counts)
+            for each in self.axes.get("sampling", ())
+        }
         for name in axes:
             self._refuse_pinned(name)
         # What changes the input changes slowest, so that neighbours share one dealing of events.
@@ -61,7 +66,7 @@ class Grid:
         return found
 
     def plans(self, point: Point) -> list[Plan]:
-        planner = self.planner
+        planner = self._by_sampling.get(point.get("sampling", ""), self.planner)
         if options := {name: point[name] for name in OPTIONS if name in point}:
             planner = copy(planner)  # a new one would look up its rules' kernels again
             planner.scenario = scenario = planner.scenario.model_copy(update=options)
