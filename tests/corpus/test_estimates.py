@@ -121,3 +121,10 @@ def test_plausible_values_rise_through_the_stored_interval(count, limits, error)
 def test_a_whole_input_and_a_type_that_the_coder_cannot_see_are_certain():
     assert set(Distribution("whole", {"a": 7}).plausible("a", LEVELS)) == {7}
     assert set(Distribution("coded", {"a": 7}, 50, coder="c").plausible("b", LEVELS)) == {0}
+
+
+@pytest.mark.parametrize(("given", "rare"), [("rare", 60), (UNINFORMATIVE, 10), (UNCODED, 20)])
+def test_uncoded_utterances_that_an_audit_gives_types_are_not_shared_out_too(given, rare):
+    audited = (WHOLE_UTTERANCE, UNCODED, "", False, given, True)
+    words = {("a", "rare"): 10, (WHOLE_UTTERANCE, UNCODED): 40, audited: 10}
+    assert estimates(words)["rare"].count == pytest.approx(rare)

@@ -210,3 +210,10 @@ def test_any_word_can_be_an_open_type(chat, sheet):
     written = childsim.count_corpus(path, coder=words, sheet=sheet, tagger="off").distribution
     read = childsim.count_corpus(sheet).distribution
     assert (read.counts, read.reviewed, len(read.counts)) == (written.counts, 0, 6)
+
+
+def test_a_changed_pronoun_asks_for_a_type(chat, talk, sheet, edit):
+    childsim.count_corpus(chat(*talk), sheet=sheet)
+    edit(sheet, lambda rows: rows[0].update(pronoun="it"))
+    with pytest.raises(childsim.InputError, match="the pronoun was changed"):
+        childsim.count_corpus(sheet)

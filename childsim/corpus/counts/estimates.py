@@ -78,17 +78,18 @@ def estimate(
             estimates[coded.final].coded += count
     candidates: Counter[str] = Counter()  # words that could be of each type
     uncoded: Counter[str] = Counter()
+    lost = 0.0  # uncoded utterances, less those that an audit has given types
     for stratum, alike in _strata(words).items():
         usual = types if coder.open_types else coder.types_in(stratum)
         counts, variance = adjusted(alike, set(usual), everything)
         if stratum == WHOLE_UTTERANCE:
-            counts.pop(UNCODED, None)
+            lost = counts.pop(UNCODED, 0.0)
         else:
             candidates.update(dict.fromkeys(usual, sum(alike.values())))
             uncoded.update(dict.fromkeys(usual, _uncoded(alike)))
         unlike = {c: n for c, n in alike.items() if c.why_uncoded in coder.atypical_reasons}
         _share_out(estimates, counts, variance, usual, _uncoded(unlike))
-    spoken, lost = tally.utterances.total(), _uncoded(_strata(words).get(WHOLE_UTTERANCE, {}))
+    spoken = tally.utterances.total()
     weight = spoken / (spoken - lost) if spoken > lost else 1.0
     too_little = uncoded_share(words, spoken) > MOST_UNCODED
     for name, each in estimates.items():

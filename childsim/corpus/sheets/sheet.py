@@ -190,7 +190,8 @@ def _move_overwritten(cells: Cells, coder: Coder) -> None:
     if cells != as_typed and not cells["corrected_type"]:
         both = defaultdict(str, cells | {name: text for name, text in as_typed.items() if text})
         if coder.stratum(both) != coder.stratum(cells):
-            changed = next(name for name in coder.columns if both[name] != cells[name])
+            names = (*coder.columns, coder.word_column)
+            changed = next(name for name in names if both[name] != cells[name])
             raise InputError(f"the {changed} was changed; give the type in corrected_type")
 
 
