@@ -94,6 +94,7 @@ class Tally:
     totals: Counter[str] = field(default_factory=Counter)  # of gaps, faults, ..., and the coder's
     coder_totals: dict[Recording, dict[str, int]] = field(default_factory=dict)
     children: set[Child] = field(default_factory=set)  # selected or not
+    languages: Counter[str] = field(default_factory=Counter)  # of the counted utterances
     transcripts: list[Read] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -106,6 +107,7 @@ class Tally:
         self.words.update(other.words)
         self.heard.update(other.heard)
         self.totals.update(other.totals)
+        self.languages.update(other.languages)
         self.children |= other.children
         self.transcripts += other.transcripts
         self.problems += other.problems

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from itertools import combinations
 from statistics import fmean, stdev
 
+import numpy as np
 import pytest
 
 from childsim.corpus.coder import Coder
@@ -129,3 +130,22 @@ def test_a_large_pool_with_no_error_yet_is_not_taken_to_have_none():
     sure = Coded("", "uninformative", doubt=0.001)
     rows = {sure: 10_000, sure._replace(corrected="uninformative", audited=True): 20}
     assert 1.96 * adjusted(rows, {"event"}, rows)[1]["event"] ** 0.5 > 0.1 * 10_000
+
+
+def test_a_child_for_whom_the_coder_errs_more_gets_an_interval_that_covers():
+    rng, covered, rates = np.random.default_rng(1), [], [0.5, 0.05, 0.05, 0.05]
+    for _ in range(200):
+        wrong = [rng.random(300) < rate for rate in rates]
+        audited = [rng.random(300) < 0.1 for _ in rates]
+        children = [
+            Counter(
+                Coded("", "x", corrected="y" if bad else "x", audited=True)
+                if seen
+                else Coded("", "x")
+                for bad, seen in zip(*each, strict=True)
+            )
+            for each in zip(wrong, audited, strict=True)
+        ]
+        counts, variance = adjusted(children[0], {"x", "y"}, sum(children, Counter()))
+        covered.append(abs(counts["y"] - wrong[0].sum()) <= 1.96 * variance["y"] ** 0.5)
+    assert np.mean(covered) >= 0.9

@@ -231,3 +231,15 @@ def test_talk_before_that_reaches_into_a_gap_is_not_taken_for_none(chat):
     lines = [f"*MOT:\t{word} ." for word in ["frog", "www", "a", "frog", "b", "frog"]]
     count = childsim.count_corpus(chat(*lines), coder=echoes, tagger="off")
     assert (count.utterances, count.uncoded, count.counts.coded["echo"]) == (5, 3, 1)
+
+
+def test_a_coder_may_take_an_utterance_to_have_a_first_word(chat):
+    firsts = childsim.coder(lambda utterance: [(utterance.words[0], "first")])
+    count = childsim.count_corpus(chat("*MOT:\tgo .", "*MOT:\txxx ."), coder=firsts, tagger="off")
+    assert (count.utterances, count.counts.coded["first"]) == (2, 1)
+
+
+def test_languages_that_are_counted_together_are_named(chat):
+    path = chat("*MOT:\tven .", "*MOT:\tmira .", "*MOT:\t[- eng] go .", language="spa, eng")
+    notes = childsim.count_corpus(path, patterns={"a": "word"}, tagger="off").notes
+    assert "Utterances in several languages were counted together: spa 2, eng 1." in notes

@@ -119,6 +119,7 @@ def _survey(transcript: Transcript, job: Job) -> tuple[Tally, list[Group | None]
         counted = list(compress(utterances, groups))
         tally.totals["tagged"] = sum(groups[index] is not None for index in tagged)
         tally.totals["untagged"] = sum(map(lacks_tags, counted))
+        tally.languages.update(map(attrgetter("language"), counted))
         tally.totals["gaps"] = [utterance.link for utterance in counted].count("gap")
     spoken = digest(" ".join([word.text for each in utterances for word in each.tokens]))
     tally.transcripts.append(

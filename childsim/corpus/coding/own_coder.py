@@ -39,7 +39,9 @@ class FunctionCoder(Coder):
             except NotInTranscript as error:
                 lacking[index] = error.what
             except Exception as error:
-                raise self._failure(error, utterances[index]) from None
+                if utterances[index].tokens or not isinstance(error, IndexError):
+                    raise self._failure(error, utterances[index]) from None
+                found[index] = []  # "xxx" has no first word, and none to hang an event on
         # Also where the function happened not to ask. Otherwise only utterances without events
         # would count as coded, and the rest would be taken to be like them.
         for what in sorted(set(lacking.values())):

@@ -50,6 +50,8 @@ def selection_notes(tally: Tally, selection: Selection) -> Iterator[str]:
     names = {plain_name(name) for group in tally.heard for name in (group.speaker, group.role)}
     if absent := sorted(selection.speakers - names):
         yield f"No speaker has the role or code {', '.join(absent)}."
+    if len(languages := [f"{name} {n:,}" for name, n in tally.languages.most_common() if name]) > 1:
+        yield f"Utterances in several languages were counted together: {some(languages, 5)}."
     if selection.speakers:
         yield f"Only these speakers were counted: {', '.join(sorted(selection.speakers & names))}."
     if selection.children:

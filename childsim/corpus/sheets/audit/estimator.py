@@ -112,10 +112,11 @@ def adjusted(
     """The counts of `rows` by type, and the variance that the coder's errors leave in them.
 
     `rows` are some of `everything`, and may have the `possible` types. Without an audit, the
-    coder's errors are unknown and add nothing.
+    coder's errors are unknown and add nothing. The counts take the coder to err alike everywhere,
+    so the variance grows by how far the audited among `rows` say otherwise.
     """
     counts: dict[str, float] = defaultdict(float)
-    uncertain = defaultdict(list)
+    uncertain, unlike = defaultdict(list), defaultdict[str, float](float)
     whole = pools_of(everything) if any(coded.audited for coded in everything) else {}
     for key, part in pools_of(rows).items():
         for name, count in (part.audited + part.chosen).items():
@@ -125,9 +126,13 @@ def adjusted(
         pool = whole.get(key, part)
         for name, share in pool.shares().items():
             counts[name] += share * part.unchecked
+            if part.audited and part != pool:
+                unlike[name] += (part.shares().get(name, 0) - share) * part.unchecked
         for name, prior in pool.priors(possible).items() if whole else ():
             uncertain[name].append(
                 pool.uncertainty(name, prior, part.unchecked, pool.audited.total())
             )
-    variance = {name: (max(margins(each)) / _Z) ** 2 for name, each in uncertain.items()}
+    variance = {
+        name: (max(margins(each)) / _Z) ** 2 + unlike[name] ** 2 for name, each in uncertain.items()
+    }
     return counts, defaultdict(float, variance)

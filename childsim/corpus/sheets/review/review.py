@@ -17,9 +17,7 @@ from childsim.corpus.sheets.columns import (
     is_yes,
     whole_number,
 )
-from childsim.corpus.sheets.corrections import (
-    is_set_aside,
-)
+from childsim.corpus.sheets.corrections import is_set_aside
 from childsim.corpus.sheets.review.answers import (
     Answer,
     apply_answer,
