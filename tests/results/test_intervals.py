@@ -8,7 +8,7 @@ import pytest
 import childsim
 from childsim.files import CORPORA
 
-COVERAGE = runpy.run_path(str(Path(__file__).parents[2] / "scripts/coverage.py"))
+COVERAGE = runpy.run_path(str(Path(__file__).parents[2] / "scripts/check_intervals.py"))
 SYMMETRIC = {
     "phenomenon": COVERAGE["SYMMETRIC"],
     "corpus": {"a": 10, "b": 10},

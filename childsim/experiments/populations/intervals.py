@@ -1,7 +1,7 @@
 """Intervals for what more infants don't average out: a sample's error, and a community's drift.
 
 Both come from replicates, which are further populations run beside the user's own.
-docs/running.md gives the method, and scripts/coverage measures it.
+docs/running.md gives the method, and scripts/check_intervals.py measures it.
 """
 
 from collections import defaultdict

@@ -1,4 +1,4 @@
-"""How often a run's 95% intervals hold the truth. Usage: python scripts/coverage.py [TRIALS]"""
+"""How often a run's 95% intervals hold the truth. Usage: python scripts/check_intervals.py [TRIALS]"""
 
 import sys
 from typing import Any
