@@ -39,7 +39,7 @@ _HOMES = {
     "agree": "corpus.sheets.agreement",
     "check": "checks",
     "Scenario": "scenario.scenario",
-    "Learner": "scenario.scenario",
+    "Learner": "scenario.learners",
     "Model": "model.model",
     "Caregiver": "model.agents",
     "Infant": "model.agents",

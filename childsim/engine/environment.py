@@ -38,8 +38,8 @@ class Household(NamedTuple):
 class Replicates(NamedTuple):
     """A population made of several, one after another, each with its own draw of any sample."""
 
-    count: int = 0
-    size: int = 0
+    number: int = 0
+    size: int = 0  # infants in each
     paired: bool = True  # they share their random numbers
     unseen: bool = False  # types that were never seen are drawn too
 
@@ -132,7 +132,7 @@ class Environment:
     def differs(self) -> bool:
         """Whether infants of the first generation can expect to hear different things."""
         drawn = any(isinstance(each, Drawn) for each in self.settings.values())
-        return drawn or self.resample or self.replicates.count > 0 or len(self.households) > 1
+        return drawn or self.resample or self.replicates.number > 0 or len(self.households) > 1
 
     def families(self, infants: np.ndarray) -> np.ndarray:
         shares = [household.share for household in self.households]
@@ -169,7 +169,9 @@ class Environment:
             total = in_order(expected.reshape(-1, width))
             expected = expected / np.where(total > 0, total, 1) * settings.events
         expected *= settings.talk * np.array([each.talk for each in self.households])[families]
-        if self.replicates.count and not self.chosen_counts:  # a plausible count may pass the limit
+        if (
+            self.replicates.number and not self.chosen_counts
+        ):  # a plausible count may pass the limit
             expected /= np.maximum(in_order(expected.reshape(-1, width)) / MAX_EVENTS, 1)
         if (most := expected.sum(axis=(0, 1, 2)).max()) > MAX_EVENTS + 0.5:
             raise InputError(
@@ -193,7 +195,7 @@ class Environment:
         if corpus.utterances is not None:
             if self.chosen_counts:
                 counts = self.chosen_counts[number].values[:, infants // self.replicates.size]
-            elif self.replicates.count:
+            elif self.replicates.number:
                 counts = self._plausible(number, infants // self.replicates.size)
             elif self.resample:
                 counts = self._resampled(number, infants)

@@ -38,7 +38,7 @@ def differing_in_copy(path: Path, stored: Rows) -> str:
     rows = (row for piece in in_even_pieces(stored) for row in piece.to_pylist())
     first: dict[str, Any] = next(rows, {})
     if not first:
-        return "the number of rows" * (len(path.read_bytes().strip().splitlines()) > 1)
+        return "the number of rows" if len(path.read_bytes().strip().splitlines()) > 1 else ""
     headers = {name: plain_name(as_text(name)) for name in first}
     try:
         lines: Iterable[Any] | None = find_table(path, list(headers.values()))

@@ -59,12 +59,12 @@ def planned(
     for name, text in given.items():
         if (key := plain_name(name)) in planner.scenario.settings:
             raise InputError(f"{name} is both set and given a {what}; leave one out")
-        if not (settings := planner.settings_called(key)):
+        if not (settings := planner.settings.called(key)):
             planner.plans({key: text})  # which refuses it, and says why
         middling[key] = quantile(_read(name, settings[0], text, what), np.array([0.5])).item()
     plans, priors = planner.plans(middling), {}
     shared = dict(planner.scenario.settings) | {plain_name(x): _Unknown(x) for x in given}
-    for learner, recipients in zip(planner.learners, planner.recipients, strict=True):
+    for learner, recipients in planner.settings.recipients.items():
         own: dict[str, Prior] = {}
         for each in recipients:
             for (name,) in (x for x in given_to(each, shared) if isinstance(x, _Unknown)):
@@ -73,8 +73,8 @@ def planned(
                 targets = (*before.targets, (each.member, each.setting.name))
                 own[name] = before._replace(targets=targets)
         if len(own) > MAX_PRIORS:
-            raise InputError(f"{learner.name}: at most {MAX_PRIORS} settings can have a {what}")
-        priors[learner.name] = [own[name] for name in given if name in own]
+            raise InputError(f"{learner}: at most {MAX_PRIORS} settings can have a {what}")
+        priors[learner] = [own[name] for name in given if name in own]
     for name in given.keys() - {each.name for own in priors.values() for each in own}:
         raise InputError(f"the {what} of {name} has no effect, since each learner has its own")
     return plans, priors
@@ -87,9 +87,8 @@ def with_values(plan: Plan, priors: Sequence[Prior], values: Sequence[Any]) -> P
     for prior, value in zip(priors, values, strict=True):
         many = isinstance(value, np.ndarray)
         for member, name in prior.targets:
-            (heard if member is None else settings[member])[name] = (
-                PerReplicate(value) if many else value
-            )
+            own = heard if member is None else settings[member]
+            own[name] = PerReplicate(value) if many else value
             if many and (member, name) == (None, "per_month"):
                 heard["exposure"] = PerReplicate(value * np.ptp(plan.environment.period))
     return replace(

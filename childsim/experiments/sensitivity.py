@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from childsim.engine.cohort import BATCH, batch_size
+from childsim.engine.cohort import BATCH
 from childsim.engine.environment import Replicates
 from childsim.engine.plan import Plan
 from childsim.errors import InputError, some
@@ -25,7 +25,10 @@ from childsim.experiments.plausible_counts import PlausibleCounts
 from childsim.experiments.populations.simulation import Progress
 from childsim.experiments.priors import Prior
 from childsim.experiments.side_by_side import (
+    as_table,
     common_measures,
+    community_size,
+    infants_in_a_cell,
     outcomes_at,
     power_of_two,
     seed_for,
@@ -100,7 +103,7 @@ class Analysis(NamedTuple):
 
     @property
     def community(self) -> int:
-        return self.plan.lineage.infants if self.plan.lineage.branches else 1
+        return community_size(self.plan)
 
     def run(self, runner: Runner, levels: np.ndarray, infants: int, versions: int = 0) -> Any:
         """Means, and variances between infants, each shaped (points, measures).
@@ -108,8 +111,7 @@ class Analysis(NamedTuple):
         All the points come again, with the same infants, for further `versions` of the counts.
         """
         compared = len(self.ranges) + 2  # points, which must have the same infants
-        at_once = min(BATCH, 8 * batch_size(self.plan)) // self.community
-        size = max(at_once // (infants * compared), 1) * compared
+        size = max(infants_in_a_cell(self.plan) // (infants * compared), 1) * compared
         starts = range(0, len(levels), size)
         cells = [(at, levels[at : at + size], n) for n in range(versions + 1) for at in starts]
         runner.expect_more(len(cells))
@@ -126,7 +128,7 @@ class Analysis(NamedTuple):
             found = outcomes_at(counts, plan, wanted, simulate)
             found = found.reshape(len(levels), infants, -1, len(wanted)).mean(axis=2)
             rows.append(np.hstack([found.mean(axis=1), found.var(axis=1, ddof=1)]))
-        return pa.table({str(n): column for n, column in enumerate(np.vstack(rows).T)})
+        return as_table(rows)
 
     def _plausible(self, version: int, points: int) -> dict[int, np.ndarray]:
         environment, found = self.plan.environment, {}
@@ -166,12 +168,8 @@ def sensitivity(
     if not 64 <= samples <= MAX_SAMPLES:
         raise InputError(f"samples must be from 64 to {MAX_SAMPLES:,}")
     measures = list(dict.fromkeys([measure] if isinstance(measure, str) else measure))
-    asked: dict[str, Any] = {
-        "ranges": given,
-        "measures": measures,
-        "samples": power_of_two(samples),
-    }
-    asked["age"] = None if age is None else float(age)
+    age = None if age is None else float(age)
+    asked = {"ranges": given, "measures": measures, "samples": power_of_two(samples), "age": age}
     execution = Execution(out, cluster, max_hours, progress)
     return Sensitivity.find(make_scenario(scenario, **options), asked, execution)
 
@@ -201,7 +199,8 @@ def _tables(
         needed = power_of_two(max(map(_noise, means.T, within.T)) / NOISE)
         infants = max(infants, min(needed, MOST_INFANTS // min(each.community, 64)))
         means, within = each.run(runner, levels, infants)
-        apart = np.arange(len(levels)) % step % (step - 1) == 0  # the points that are independent
+        # In each group of points that are compared, the first and the last are independent.
+        apart = np.isin(np.arange(len(levels)) % step, (0, step - 1))
         versions = np.empty((len(each.measures), 0))
         if each.plan.environment.samples:
             some_points, few = levels[: VERSION_SAMPLES * step], min(infants, VERSION_INFANTS)

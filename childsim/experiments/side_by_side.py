@@ -7,8 +7,9 @@ from math import ceil, log2
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
-from childsim.engine.cohort import one_of_each
+from childsim.engine.cohort import BATCH, batch_size, one_of_each
 from childsim.engine.environment import PerReplicate, Replicates
 from childsim.engine.plan import Plan
 from childsim.experiments.cells.work import Simulate, simulate_at
@@ -39,6 +40,21 @@ def common_measures(plan: Plan) -> list[str]:
     return [name for name in first if all(name in each for each in others)]
 
 
+def community_size(plan: Plan) -> int:
+    """The infants who count as one, since those of a community are not independent."""
+    return plan.lineage.infants if plan.lineage.branches else 1
+
+
+def infants_in_a_cell(plan: Plan) -> int:
+    """Or communities. Fewer where each infant, or each draw of the counts, needs much memory."""
+    return min(BATCH, 8 * batch_size(plan)) // community_size(plan)
+
+
+def as_table(rows: Sequence[np.ndarray]) -> pa.Table:
+    """Blocks of numbers, as a cell's rows."""
+    return pa.table({str(number): column for number, column in enumerate(np.vstack(rows).T)})
+
+
 def side_by_side(
     plan: Plan,
     priors: Sequence[Prior],
@@ -51,11 +67,11 @@ def side_by_side(
     for corpus in environment.distributions:
         types = environment.phenomenon.types
         own = np.array([[corpus.counts.get(kind, 0.0)] for kind in types], float)
-        chosen.append(PerReplicate(np.broadcast_to(own, (len(types), replicates.count))))
+        chosen.append(PerReplicate(np.broadcast_to(own, (len(types), replicates.number))))
     environment = replace(
         environment, seed=seed, replicates=replicates, chosen_counts=tuple(chosen)
     )
-    plan = replace(plan, environment=environment, infants=replicates.count * replicates.size)
+    plan = replace(plan, environment=environment, infants=replicates.number * replicates.size)
     return with_values(plan, priors, [each.at(levels[:, n]) for n, each in enumerate(priors)])
 
 
@@ -72,7 +88,7 @@ def outcomes(plan: Plan, wanted: Sequence[tuple[str, float]], simulate: Simulate
 
     tracked = plan.infants if len(ages) > 1 else 0
     simulate_at([{}], [plan], simulate, tracked=tracked, ages=ages, keep=keep, intervals=False)
-    return found.reshape(*plan.environment.replicates[:2], len(wanted))
+    return found.reshape(-1, plan.environment.replicates.size, len(wanted))
 
 
 def outcomes_at(

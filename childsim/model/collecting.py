@@ -43,7 +43,8 @@ class MeansCollector(mesa.DataCollector):
         for peers in model.peers:
             peers.gather()
             label = self.labels[peers.plan.learner, peers.plan.corpus]
-            prefix, size = f"{label}." * (len(self.labels) > 1), peers.present.sum()
+            prefix = f"{label}." if len(self.labels) > 1 else ""
+            size = peers.present.sum()
             found = peers.theory.rule.measures(peers.beliefs.state, peers.beliefs.settings)
             for name, values in found.items():
                 total, count = sums.get(prefix + name, (0.0, 0))

@@ -1,11 +1,8 @@
 """The Mesa model. Stepping it and fast-forwarding it give the same bits, in any mixture."""
 
 import io
-import math
 import pickle
-from bisect import bisect_right
 from collections.abc import Callable, Collection, Sequence
-from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, Unpack
 
@@ -16,10 +13,10 @@ import pandas as pd
 from mesa.agent import AgentSet
 
 from childsim.engine import cohort as cohorts
-from childsim.engine.input import SLACK
 from childsim.engine.plan import Plan
 from childsim.errors import InputError, Uncompilable, unknown
 from childsim.model.agents import Caregiver, Infant, Peers, give_attributes
+from childsim.model.clock import Clock
 from childsim.model.collecting import MeansCollector, unused
 from childsim.model.turn import Turn
 from childsim.scenario.options import Options, takes_options
@@ -35,8 +32,7 @@ class Model(mesa.Model):
     """Caregivers speak; infants classify, filter and update. Takes the options of `childsim.run`.
 
     A step lasts as long as one event does for the infant who hears most at that age. The
-    `datacollector`
-    collects at the start and after each step or fast-forward; False does without one.
+    `datacollector` collects at the start and after each step or fast-forward; False does without.
     """
 
     steps: int
@@ -85,6 +81,7 @@ class Model(mesa.Model):
         )
         self.peers: list[Peers] = []
         self.turns = [self._populate(cohort) for cohort in self.cohorts]
+        self._clock = Clock([cohort.input for cohort in self.cohorts])
         self._lost_a_caregiver = False
         self.datacollector: Any = unused(datacollector) if datacollector else None
         if datacollector is None and not plans:
@@ -117,10 +114,13 @@ class Model(mesa.Model):
         age = self._within(self.age_after(steps) if steps is not None else age)
         if age == self.age:
             return
-        steps_before, to_go = self.steps, self._steps_to(age) - self._steps_to(self.age)
+        steps_before = self.steps
+        to_go = self._clock.steps_to(age) - self._clock.steps_to(self.age)
+        stops = [stop for stop in stops if stop < age]
+        run = self._run_compiled if self.compilable else self._run_agents
         collector, self.datacollector = self.datacollector, None
         try:
-            (self._run_compiled if self.compilable else self._run_agents)(age, stops, at_stop)
+            run(age, stops, at_stop)
         finally:
             self.datacollector = collector
         self._skip(steps_before + max(to_go, 1) - self.steps)
@@ -143,28 +143,12 @@ class Model(mesa.Model):
         except Uncompilable:
             return False
 
-    @cached_property
-    def _clock(self) -> tuple[list[float], list[int]]:
-        """The ages at which anyone's speech changes, and the steps taken by each."""
-        inputs = [cohort.input for cohort in self.cohorts]
-        ages = sorted({age for each in inputs for age in each.environment.ages})
-        busiest = np.zeros(len(ages) - 1)  # events in each month
-        for each in inputs:
-            rates = each.events.max(axis=1) / np.diff(each.environment.ages)
-            periods = np.searchsorted(each.environment.ages, ages[:-1], side="right") - 1
-            busiest = np.maximum(busiest, rates[periods])
-        steps = np.maximum(np.ceil(busiest * np.diff(ages) - SLACK), 1).astype(int)
-        return ages, [0, *np.cumsum(steps).tolist()]
-
     @property
     def total_steps(self) -> int:
-        return self._clock[1][-1]
+        return self._clock.steps[-1]
 
     def age_after(self, steps: int) -> float:
-        (ages, taken), done = self._clock, self._steps_to(self.age) + steps
-        if (n := bisect_right(taken, done) - 1) == len(taken) - 1:
-            return ages[n]
-        return ages[n] + (ages[n + 1] - ages[n]) * (done - taken[n]) / (taken[n + 1] - taken[n])
+        return self._clock.age_at(self._clock.steps_to(self.age) + steps)
 
     def age_of_next(self, infant: Infant, kinds: Collection[str] | None = None) -> float | None:
         """When the infant is next due to be spoken to, or to perceive one of these types."""
@@ -187,12 +171,10 @@ class Model(mesa.Model):
     def beliefs(self) -> pd.DataFrame:
         """A row for each infant, with every measure as it stands."""
         self.gather()
-        frames = [
-            pd.DataFrame(
-                each.plan.columns | {"infant": each.input.infants} | each.beliefs.measures()
-            )[each.present].sort_values("infant")
-            for each in self.peers
-        ]
+        frames = []
+        for each in self.peers:
+            columns = each.plan.columns | {"infant": each.input.infants} | each.beliefs.measures()
+            frames.append(pd.DataFrame(columns)[each.present].sort_values("infant"))
         return pd.concat(frames, ignore_index=True)
 
     def next_generation(self) -> "Model":
@@ -202,12 +184,10 @@ class Model(mesa.Model):
         if not all(peers.present.all() for peers in self.peers):
             raise InputError("an infant was removed, so the next generation would lack a caregiver")
         self.gather()
-        learnt = [
-            plan.lineage.inherited(
-                cohorts.grammars(cohorts.beliefs_of(self.cohorts, number)), self.generation + 1
-            )
-            for number, plan in enumerate(self.plans)
-        ]
+        learnt = []
+        for number, plan in enumerate(self.plans):
+            grammars = cohorts.grammars(cohorts.beliefs_of(self.cohorts, number))
+            learnt.append(plan.lineage.inherited(grammars, self.generation + 1))
         return Model(
             plans=self.plans,
             infant_class=self.infant_class,
@@ -254,7 +234,7 @@ class Model(mesa.Model):
         self.age, self.running = age, self.running and age < self.period[1]
 
     def _run_agents(self, age: float, stops: Sequence[float], at_stop: Callable) -> None:
-        for stop in (stop for stop in stops if stop < age):
+        for stop in stops:
             self.step_until(stop)
             self.gather()
             at_stop(stop)
@@ -263,7 +243,7 @@ class Model(mesa.Model):
     def _run_compiled(self, age: float, stops: Sequence[float], at_stop: Callable) -> None:
         self.gather()
         before = [peers.beliefs.taken_in() for peers in self.peers]
-        for stop in (*(stop for stop in stops if stop < age), age):
+        for stop in (*stops, age):
             for cohort in self.cohorts:
                 cohort.fast_forward(stop)
             if stop < age:
@@ -282,12 +262,6 @@ class Model(mesa.Model):
         if steps and (next_step := getattr(self, "_default_schedule", None)):
             next_step.pause()
             next_step.resume()
-
-    def _steps_to(self, age: float) -> int:
-        ages, taken = self._clock
-        n = min(bisect_right(ages, age), len(ages) - 1) - 1
-        elapsed = (age - ages[n]) / (ages[n + 1] - ages[n])
-        return taken[n] + math.floor(elapsed * (taken[n + 1] - taken[n]) + SLACK)
 
     def _within(self, age: float | None) -> float:
         return self.period[1] if age is None else min(max(age, self.age), self.period[1])
@@ -313,9 +287,11 @@ class Model(mesa.Model):
                 for place, voice in enumerate(household.voices)
             ])  # fmt: skip
         for number, beliefs in cohort.beliefs:
-            self.peers.append(peers := Peers(self.plans[number], beliefs, turn))
+            peers = Peers(self.plans[number], beliefs, turn)
+            self.peers.append(peers)
             for row, caregivers in enumerate(families):
-                peers.infants.append(infant := self.infant_class(self, peers, row, caregivers))
+                infant = self.infant_class(self, peers, row, caregivers)
+                peers.infants.append(infant)
                 self.infants.add(infant)
                 for caregiver in caregivers:
                     caregiver.infants.append(infant)

@@ -2,20 +2,17 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Annotated, Any
+from typing import Any
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field
 
 from childsim import phenomena
-from childsim.corpus.distribution import Distribution, from_stored
 from childsim.errors import InputError
 from childsim.learning.phenomenon import Measure, Phenomenon
+from childsim.scenario.stored_counts import Stored
 
 FORMAT = 2
 FORMAT_1_PERIOD = (14.0, 18.0)
-Counts = dict[
-    str, Annotated[list[Annotated[Distribution, BeforeValidator(from_stored)]], Field(min_length=1)]
-]
 
 
 class Record(BaseModel):
@@ -77,7 +74,7 @@ class Manifest(Record):
     versions: dict[str, str]
     seed: int
     scenario: dict[str, Any]
-    counts: Counts
+    counts: dict[str, Stored]
     populations: list[PopulationRecord] = Field(min_length=1)
     own_rules: dict[str, str]
     notes: list[str]
@@ -94,6 +91,11 @@ def labels_of(pairs: Sequence[tuple[str, str]]) -> dict[tuple[str, str], str]:
     """By learner and corpus: the learner's name, with the corpus where it heard several."""
     corpora = Counter(learner for learner, _ in pairs)
     return {pair: " on ".join(pair) if corpora[pair[0]] > 1 else pair[0] for pair in pairs}
+
+
+def is_grouped(manifest: dict[str, Any]) -> bool:
+    """Whether its populations hear the groups of a corpus, such as its children."""
+    return any(each.get("labels") for each in manifest["populations"])
 
 
 def period_of(manifest: dict[str, Any]) -> tuple[float, float]:

@@ -25,7 +25,7 @@ def notes(plans: Sequence[Plan]) -> list[str]:
         del about[note]
     found = [f"{_named(list(names))}: {note}" for note, names in about.items()]
     more = f"{len(rare):,} more notes on single groups are with their counts, in manifest.json."
-    return found + [more] * bool(rare)
+    return [*found, more] if rare else found
 
 
 def _named(names: list[str]) -> str:
@@ -36,8 +36,8 @@ def cautions(planner: Planner, plans: Sequence[Plan]) -> Iterator[str]:
     rules = {each.theory.rule.name: each.theory.rule for mix in planner.mixes for each in mix}
     own = {setting for rule in rules.values() if rule.own for setting in rule.settings}
     for name in planner.scenario.settings:
-        called = set(planner.settings_called(name))
-        if "." not in name and (others := planner.unreached_by(name)):
+        called = set(planner.settings.called(name))
+        if "." not in name and (others := planner.settings.unreached_by(name)):
             yield f"The setting {name} has no effect on {', '.join(others)}."
         if called & own and called - own:
             yield (
@@ -61,7 +61,8 @@ def _use_of(corpus: Distribution, plan: Plan, many: bool) -> str:
     changes = list(_changes(corpus, plan))
     if environment.sampling == "as-heard":
         use = "Its events are replayed once, in order and unscaled"
-        use += ", without those that are uncoded" * any(UNCODED in x.types for x in corpus.heard)
+        if any(UNCODED in each.types for each in corpus.heard):
+            use += ", without those that are uncoded"
         first, last = environment.period
         if outside := sum(x.age is not None and not first <= x.age < last for x in corpus.heard):
             which = "those" if many else f"{outside:,} of its {len(corpus.heard):,} recordings,"
@@ -71,18 +72,15 @@ def _use_of(corpus: Distribution, plan: Plan, many: bool) -> str:
         if environment.period != environment.phenomenon.ages:
             use += ", and spread from {:g} to {:g} months".format(*environment.period)
     else:
-        exposure = environment.settings["exposure"]
-        scale = (
-            "each exposure"
-            if VARIED in (exposure, environment.settings["per_month"])
-            else shown(exposure)
-        )
-        use = (
-            f"A sample{f' of {corpus.utterances:,.0f} utterances' * (not many)}, scaled to {scale}"
-        )
-        use += " by drawing whole recordings" * (environment.sampling == "recordings")
-        use += ", and resampled for each infant" if environment.resample else ""
-    return f"{use}{', but ' * bool(changes)}{'; '.join(changes)}."
+        exposure, per_month = environment.settings["exposure"], environment.settings["per_month"]
+        scale = "each exposure" if VARIED in (exposure, per_month) else shown(exposure)
+        size = "" if many else f" of {corpus.utterances:,.0f} utterances"
+        use = f"A sample{size}, scaled to {scale}"
+        if environment.sampling == "recordings":
+            use += " by drawing whole recordings"
+        if environment.resample:
+            use += ", and resampled for each infant"
+    return f"{use}, but {'; '.join(changes)}." if changes else f"{use}."
 
 
 def _changes(corpus: Distribution, plan: Plan) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 import platform
 from collections.abc import Sequence
+from functools import cache
 from importlib.metadata import version
 from itertools import islice
 from typing import Any
@@ -22,8 +23,7 @@ PACKAGES = ("mesa", "numba", "numpy", "pandas", "pyarrow", "scipy")
 def manifest(planner: Planner, plans: Sequence[Plan]) -> dict[str, Any]:
     return {
         "format": FORMAT,
-        "versions": {"childsim": __version__, "python": platform.python_version()}
-        | {name: version(name) for name in PACKAGES},
+        "versions": dict(_versions()),
         "seed": planner.scenario.seed,
         "phenomenon": described(planner.phenomenon),
         "period": list(plans[0].environment.period),
@@ -36,6 +36,12 @@ def manifest(planner: Planner, plans: Sequence[Plan]) -> dict[str, Any]:
         "own_rules": own_rules(planner),
         "notes": [*notes(plans), *cautions(planner, plans)],
     }
+
+
+@cache
+def _versions() -> dict[str, str]:
+    ours = {"childsim": __version__, "python": platform.python_version()}
+    return ours | {name: version(name) for name in PACKAGES}
 
 
 def stored_scenario(planner: Planner) -> dict[str, Any]:

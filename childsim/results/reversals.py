@@ -28,7 +28,7 @@ def sentences(reversals: pd.DataFrame) -> list[str]:
 
 
 def _named(names: list[str], of: int) -> str:
-    more = f"; and {len(names) - NAMED} more" * (len(names) > NAMED)
+    more = f"; and {len(names) - NAMED} more" if len(names) > NAMED else ""
     return f"{len(names)} of {of} ({'; '.join(names[:NAMED])}{more})"
 
 

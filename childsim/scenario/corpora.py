@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 from childsim.corpus.distribution import Distribution, group_name, statistic_of
 from childsim.corpus.sources.source import Source, load
 from childsim.engine.environment import IN_ORDER, Household, distributions_in
-from childsim.errors import InputError
+from childsim.errors import InputError, refuse_twins
 from childsim.learning.phenomenon import Phenomenon
 from childsim.learning.rule import Rule
 from childsim.scenario.households import households
-from childsim.scenario.scenario import Scenario, refuse_twins
+from childsim.scenario.scenario import Scenario
 from childsim.scenario.stored_counts import StoredCounts
 
 Progress = Callable[[float], None]  # is told the share of the work done so far
@@ -141,7 +141,7 @@ class Corpora:
         scenario = self.scenario
         if source is None:
             raise InputError("this needs a corpus, since these learners have no usual one")
-        by, coding = list(scenario.by * split), scenario.coding() | coding
+        by, coding = list(scenario.by if split else []), scenario.coding() | coding
         by += [f"age:{scenario.follow_age}"] if scenario.follow_age and split else []
         asked = {"by": by, "events": scenario.sampling in IN_ORDER}
         asked = {name: value for name, value in asked.items() if value}

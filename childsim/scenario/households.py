@@ -1,19 +1,61 @@
-"""Builds a scenario's families: who speaks, how much, and from which counts at which age."""
+"""A scenario's families: who speaks, how much, and from which counts at which age."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
+from pydantic import Field, field_validator, model_validator
+
 from childsim.corpus.distribution import Distribution
-from childsim.corpus.sources.source import Source
+from childsim.corpus.sources.source import Coding, Source
 from childsim.engine.environment import Household, Voice
 from childsim.errors import InputError
 from childsim.learning.settings import as_probabilities
-from childsim.scenario.scenario import CaregiverTable, Family, Period
 
 # From a speaker's own corpus, if any, and her coding, to her counts: several if they follow age.
 Load = Callable[[Source | None, dict[str, Any]], Sequence[Distribution]]
+
+
+class Period(Coding):
+    from_age: float = Field(ge=0)
+    corpus: Source | None = None
+
+
+class Speaker(Coding):
+    """What someone says: one corpus, its age bands in turn, or a schedule."""
+
+    corpus: Source | None = None
+    age_bands: list[str] = []
+    schedule: list[Period] = []
+
+    @model_validator(mode="after")
+    def _in_order(self) -> "Speaker":
+        ages = [period.from_age for period in self.schedule]
+        if ages != sorted(set(ages)):
+            raise ValueError("a schedule's from_age must rise")
+        if ages and self.age_bands:
+            raise ValueError("give age_bands or a schedule, not both")
+        return self
+
+
+class CaregiverTable(Speaker):
+    name: str | None = None
+    share: float | None = None  # of the family's talk; equal if none is given
+
+
+class Family(Speaker):
+    name: str | None = None
+    share: float | None = None  # of the infants; equal if none is given
+    talk: float = Field(1, ge=0, le=1000)
+    caregivers: list[CaregiverTable] = [CaregiverTable()]
+
+    @field_validator("caregivers")
+    @classmethod
+    def _someone(cls, caregivers: list[CaregiverTable]) -> list[CaregiverTable]:
+        if not caregivers:
+            raise ValueError("this family's infants would have no caregiver")
+        return caregivers
 
 
 def households(
@@ -24,8 +66,8 @@ def households(
     for family, (name, share) in zip(families, named.items(), strict=True):
         shares = _shares(family.caregivers, "caregiver", f"the caregivers' shares in {name}")
         voices = [
-            Voice(*named, tuple(_schedule(family, caregiver, period, load)))
-            for caregiver, named in zip(family.caregivers, shares.items(), strict=True)
+            Voice(who, shares[who], tuple(_schedule(family, caregiver, period, load)))
+            for caregiver, who in zip(family.caregivers, shares, strict=True)
         ]
         found.append(Household(name, share, family.talk, tuple(voices)))
     return tuple(found)

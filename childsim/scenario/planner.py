@@ -10,15 +10,16 @@ from childsim import phenomena
 from childsim.engine.environment import Environment, distributions_in
 from childsim.engine.lineage import Lineage
 from childsim.engine.plan import Plan
-from childsim.errors import InputError, unknown
+from childsim.errors import InputError
 from childsim.learning.phenomenon import Phenomenon
 from childsim.learning.rule import Rule
-from childsim.learning.settings import Setting, Value, as_probabilities
-from childsim.learning.theory import Catalogue, Theory
+from childsim.learning.settings import Setting, Value
+from childsim.learning.theory import Catalogue
 from childsim.scenario.corpora import Corpora, CorpusHeard, CountsRead, Progress
+from childsim.scenario.learners import Member, learners_or_usual, members
 from childsim.scenario.refusals import refuse_misfits
-from childsim.scenario.scenario import Learner, Scenario, refuse_twins
-from childsim.scenario.settings import Member, Recipient, given_to, input_settings, recipients
+from childsim.scenario.scenario import Scenario
+from childsim.scenario.settings import Given, Routing, input_settings
 
 FROM_CORPUS = "corpus"  # as a setting's value
 
@@ -36,8 +37,8 @@ class Planner:
         self.catalogue = Catalogue(self.phenomenon, scenario.code_with_rules())
         self.inputs = input_settings(self.phenomenon, generations=bool(scenario.generations))
         self.lineage = self._lineage()
-        self.learners = self._learners()
-        self.mixes = [self._mix(learner) for learner in self.learners]
+        self.learners = learners_or_usual(scenario.learners, self.catalogue)
+        self.mixes = self._mixes()
         corpora = Corpora(scenario, self.phenomenon, self.counts, progress)
         self.period = corpora.period
         self.corpora = [corpora.heard_by([each.theory.rule for each in mix]) for mix in self.mixes]
@@ -46,14 +47,15 @@ class Planner:
     def plans(self, settings: Mapping[str, Any] | None = None) -> list[Plan]:
         """With `settings` laid over the scenario's. This is quick, so a sweep can ask for many."""
         shared = {**self.scenario.settings, **(settings or {})}
-        self._refuse_unknown(shared, self._names, "these learners")
-        for name in shared:
-            if len(self.unreached_by(name)) == len(self.learners):
-                raise InputError(f"setting {name} has no effect, since each learner has its own")
-        plans = [plan for n in range(len(self.learners)) for plan in self._plans_for(n, shared)]
-        inputs = (each for own in self.recipients for each in own if each.member is None)
-        given = {each.setting.name for each in inputs if given_to(each, shared)}
-        refuse_misfits(self.scenario, plans, given)
+        self.settings.check(shared)
+        plans, inputs = [], set()
+        for number, learner in enumerate(self.learners):
+            given = self.settings.given(learner.name, shared)
+            inputs |= {name for member, name in given if member is None}
+            plans += [self._plan(number, heard, given) for heard in self.corpora[number]]
+            if self.scenario.coding_choices:
+                plans += self._own_statistics(number, shared)
+        refuse_misfits(self.scenario, plans, inputs)
         return plans
 
     def plans_with_own_statistics(self) -> list[Plan]:
@@ -77,37 +79,15 @@ class Planner:
         names = dict.fromkeys(each.theory.rule.name for mix in self.mixes for each in mix)
         return [self.catalogue.own[name] for name in names if name in self.catalogue.own]
 
-    def known_settings(self) -> dict[str, Setting]:
-        return {each.setting.name: each.setting for own in self.recipients for each in own}
-
-    def settings_called(self, name: str) -> list[Setting]:
-        """Several where rules each have one of this name."""
-        found = (each for own in self.recipients for each in own if name in each.names)
-        return list(dict.fromkeys(each.setting for each in found))
-
-    def unreached_by(self, name: str) -> list[str]:
-        """The learners that lack a setting, or have their own value for it."""
-        return [
-            learner.name
-            for learner, own in zip(self.learners, self.recipients, strict=True)
-            if not any(name in each.names[: 1 if each.own else None] for each in own)
-        ]
-
     @cached_property
-    def recipients(self) -> list[list[Recipient]]:
-        """For each learner, every setting that can reach it."""
-        found = []
+    def settings(self) -> Routing:
+        routing = Routing(self.catalogue, list(Scenario.model_fields))
         for learner, mix in zip(self.learners, self.mixes, strict=True):
-            found.append(own := list(recipients(learner, mix, self.inputs)))
-            self._refuse_unknown(learner.settings, _names_of(own), learner.name)
-            for number, (theory, _, given) in enumerate(mix):
-                names = _names_of(each for each in own if each.member == number)
-                self._refuse_unknown(given, names, f"{theory.name} in a mix")
-        return found
+            routing.add(learner, mix, self.inputs)
+        return routing
 
-    @cached_property
-    def _names(self) -> set[str]:
-        return _names_of(each for own in self.recipients for each in own)
+    def _mixes(self) -> list[list[Member]]:
+        return [members(each, self.learners, self.catalogue) for each in self.learners]
 
     def _take_types_from_corpora(self) -> dict[str, Phenomenon]:
         """Each population has only its own corpora's, so that it doesn't depend on the others."""
@@ -122,7 +102,7 @@ class Planner:
         first, *others = found.values()
         self.phenomenon = given.with_types(chain(*names.values())) if others else first
         self.catalogue = Catalogue(self.phenomenon, self.catalogue.code)
-        self.mixes = [self._mix(learner) for learner in self.learners]
+        self.mixes = self._mixes()
         return found
 
     def _lineage(self) -> Lineage:
@@ -133,49 +113,12 @@ class Planner:
             )
         return Lineage(self.scenario.generations, self.scenario.population, self.scenario.seed)
 
-    def _learners(self) -> list[Learner]:
-        phenomenon = self.phenomenon
-        usual = phenomenon.default_learners or phenomenon.learners or self.catalogue.built_in
-        learners = self.scenario.learners or [Learner(name=name) for name in usual]
-        if not learners:
-            raise InputError(f"{phenomenon.name} has no rules of its own; name a learner")
-        refuse_twins("learners", [learner.name for learner in learners])
-        return learners
-
-    def _theory(self, learner: Learner) -> Theory:
-        passes = learner.own_filters.get(str(learner.filter), learner.filter)
-        theory = self.catalogue.theory(learner.name, passes, learner.rule)
-        for kind in {each.name for each in theory.rule.settings} & set(
-            self.phenomenon.settable_types
-        ):
-            raise InputError(f"'{kind}' is the name of a setting; call this event type another")
-        return theory
-
-    def _mix(self, learner: Learner) -> list[Member]:
-        if not learner.mix:
-            return [Member(self._theory(learner), 1.0, {})]
-        if learner.filter is not None or learner.rule:
-            raise InputError(f"learner '{learner.name}': a mix has no filter or rule of its own")
-        listed = {each.name: each for each in self.learners if not each.mix}
-        shares = as_probabilities(learner.mix, f"the shares in '{learner.name}'")
-        parts = [listed.get(name, Learner(name=name)) for name in shares]
-        return [Member(self._theory(each), shares[each.name], each.settings) for each in parts]
-
-    def _given(self, learner: int, shared: Mapping[str, Any]) -> dict[Any, Any]:
-        own = self.recipients[learner]
-        return {(e.member, e.setting.name): value for e in own for value in given_to(e, shared)}
-
-    def _plans_for(self, learner: int, shared: Mapping[str, Any]) -> Iterator[Plan]:
-        given = self._given(learner, shared)
-        yield from (self._plan(learner, heard, given) for heard in self.corpora[learner])
-        if self.scenario.coding_choices:
-            yield from self._own_statistics(learner, shared)
-
     def _own_statistics(self, learner: int, shared: Mapping[str, Any]) -> Iterator[Plan]:
-        given = self._given(learner, shared)
+        name = self.learners[learner].name
+        given = self.settings.given(name, shared)
         for heard in (each for each in self.corpora[learner] if not each.variant_of):
             own, measured = dict(given), {}
-            for member, setting, *_ in self.recipients[learner]:
+            for member, setting, *_ in self.settings.recipients[name]:
                 unused = own.get((member, setting.name)) != FROM_CORPUS
                 if setting.statistic and heard.statistic(setting.statistic) and unused:
                     own.pop((member, setting.ratio_to), None)
@@ -188,7 +131,7 @@ class Planner:
                 )
                 yield self._plan(learner, changed, own)
 
-    def _plan(self, learner: int, heard: CorpusHeard, given: Mapping[Any, Any]) -> Plan:
+    def _plan(self, learner: int, heard: CorpusHeard, given: Given) -> Plan:
         scenario, mix = self.scenario, self.mixes[learner]
 
         def values(member: int | None, settings: Iterable[Setting]) -> dict[str, Value]:
@@ -206,19 +149,19 @@ class Planner:
             self.period,
         )
         return Plan(
-            self.learners[learner].name,
-            heard.name,
-            tuple(
+            learner=self.learners[learner].name,
+            corpus=heard.name,
+            theories=tuple(
                 replace(each.theory, settings=values(number, each.theory.rule.settings))
                 for number, each in enumerate(mix)
             ),
-            tuple(each.share for each in mix),
-            environment,
-            scenario.population,
-            self.lineage,
-            heard.variant_of,
-            heard.variant,
-            heard.labels,
+            shares=tuple(each.share for each in mix),
+            environment=environment,
+            infants=scenario.population,
+            lineage=self.lineage,
+            variant_of=heard.variant_of,
+            variant=heard.variant,
+            labels=heard.labels,
         )
 
     def _with_exposure(self, values: dict[str, Value], given: bool) -> dict[str, Value]:
@@ -231,20 +174,6 @@ class Planner:
             raise InputError("give either exposure, or per_month as one number (talk can differ)")
         return values | {"exposure": per_month * (last - first)}
 
-    def _refuse_unknown(self, given: Iterable[str], known: set[str], who: str) -> None:
-        """A setting that would change nothing is a slip."""
-        for name in (name for name in given if name not in known):
-            if any(s.name == name for rule in self.catalogue.rules.values() for s in rule.settings):
-                raise InputError(f"setting {name} has no effect on {who}; see childsim list")
-            if {name, f"{name}s"} & Scenario.model_fields.keys():
-                raise InputError(f"{name} is an option of the scenario itself, not a setting")
-            alike = (each for each in sorted(known) if each.count(".") <= name.count("."))
-            raise unknown("setting", name, alike)
-
-
-def _names_of(own: Iterable[Recipient]) -> set[str]:
-    return {name for each in own for name in each.names}
-
 
 def _value(setting: Setting, given: Mapping[str, Any], heard: CorpusHeard) -> Value:
     if setting.name not in given:
@@ -252,8 +181,8 @@ def _value(setting: Setting, given: Mapping[str, Any], heard: CorpusHeard) -> Va
     if not setting.statistic or str(given[setting.name]).strip().lower() != FROM_CORPUS:
         return setting.read(given[setting.name])
     if (found := heard.statistic(setting.statistic)) is None or setting.ratio_to in given:
+        also = f", and {setting.ratio_to} left at 1" if setting.ratio_to else ""
         raise InputError(
-            f"{setting.name}={FROM_CORPUS} needs a corpus counted from transcripts"
-            + f", and {setting.ratio_to} left at 1" * bool(setting.ratio_to)
+            f"{setting.name}={FROM_CORPUS} needs a corpus counted from transcripts{also}"
         )
     return setting.read(found)

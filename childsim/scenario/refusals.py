@@ -23,8 +23,9 @@ def refuse_misfits(scenario: Scenario, plans: Sequence[Plan], given: Collection[
     whole = "applies to a sample of speech, but this corpus is an infant's whole input"
     if scenario.resample:
         raise InputError(f"resample {whole}; name transcripts, a coding sheet or a sample")
-    for name in filter(given.__contains__, ("exposure", "per_month")):
-        raise InputError(f"{name} {whole}; set talk or events to scale it")
+    for name in "exposure", "per_month":
+        if name in given:
+            raise InputError(f"{name} {whole}; set talk or events to scale it")
 
 
 def _refuse_changes_to_real_order(

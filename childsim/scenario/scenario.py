@@ -2,12 +2,11 @@
 
 import re
 import tomllib
-from collections import Counter
-from collections.abc import Callable, Container
+from collections.abc import Container
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, InstanceOf, ValidationError, field_validator, model_validator
+from pydantic import Field, InstanceOf, ValidationError, field_validator
 
 from childsim import phenomena
 from childsim.corpus.coder import Coder
@@ -15,102 +14,16 @@ from childsim.corpus.sources.source import Coding, Source
 from childsim.engine.lineage import Generations
 from childsim.errors import InputError
 from childsim.files import decode, read_bytes
-from childsim.learning.inspection import name_of
 from childsim.learning.own_code import OwnCode
-from childsim.learning.own_rule import make_rule
 from childsim.learning.phenomenon import Phenomenon
 from childsim.learning.rule import Rule
-from childsim.schema import Listed, Strict, one_line
+from childsim.scenario.households import Family
+from childsim.scenario.learners import Learner, WithSettings
+from childsim.scenario.settings import input_settings
+from childsim.schema import Listed, one_line
 from childsim.tables import plain_name
 
 MAX_INFANTS, MAX_SCENARIO_MB, MAX_AGE = 50_000_000, 20, 1200
-
-
-class WithSettings(Strict):
-    settings: dict[str, Any] = {}
-
-    @field_validator("settings")
-    @classmethod
-    def _plain(cls, settings: dict[str, Any]) -> dict[str, Any]:
-        """Numpy's numbers become Python's, so that the scenario can be stored."""
-        return {plain_name(k): v.item() if hasattr(v, "item") else v for k, v in settings.items()}
-
-
-class Learner(WithSettings):
-    """A named learner, a filter paired with a rule, or a mix of learners by share of infants.
-
-    Learner(name="picky", filter=[TYPE, TYPE], rule=RULE, settings={KEY: 2})
-
-    In Python, the filter and the rule can be functions.
-    """
-
-    name: str
-    filter: list[str] | str | None = None
-    rule: str | None = None
-    mix: dict[str, float] = {}
-    # Functions that were passed stay with their learner, since two can share a name, as lambdas do.
-    own_filters: dict[str, Callable[..., Any]] = Field({}, exclude=True, repr=False)
-    own_rule: Callable[..., Any] | None = Field(None, exclude=True, repr=False)
-
-    @classmethod
-    def from_shorthand(cls, given: Any) -> Any:
-        if callable(given):
-            given = {"rule": given}
-        if not isinstance(given, dict):
-            return {"name": given} if isinstance(given, str) else given
-        given = dict(given)
-        if callable(own := given.get("filter")):
-            given["filter"] = name_of(own)
-            given["own_filters"] = {given["filter"]: own}
-        if callable(own := given.get("rule")):
-            given["own_rule"] = own = own if isinstance(own, Rule) else make_rule(own)
-            given["rule"] = own.name
-        if "name" not in map(plain_name, given) and isinstance(given.get("rule"), str):
-            passes = given.get("filter") or []
-            passes = passes if isinstance(passes, str) else ",".join(map(str, passes))
-            given["name"] = f"{passes}+{given['rule']}".lstrip("+")
-        return given
-
-
-class Period(Coding):
-    from_age: float = Field(ge=0)
-    corpus: Source | None = None
-
-
-class Speaker(Coding):
-    """What someone says: one corpus, its age bands in turn, or a schedule."""
-
-    corpus: Source | None = None
-    age_bands: list[str] = []
-    schedule: list[Period] = []
-
-    @model_validator(mode="after")
-    def _in_order(self) -> "Speaker":
-        ages = [period.from_age for period in self.schedule]
-        if ages != sorted(set(ages)):
-            raise ValueError("a schedule's from_age must rise")
-        if ages and self.age_bands:
-            raise ValueError("give age_bands or a schedule, not both")
-        return self
-
-
-class CaregiverTable(Speaker):
-    name: str | None = None
-    share: float | None = None  # of the family's talk; equal if none is given
-
-
-class Family(Speaker):
-    name: str | None = None
-    share: float | None = None  # of the infants; equal if none is given
-    talk: float = Field(1, ge=0, le=1000)
-    caregivers: list[CaregiverTable] = [CaregiverTable()]
-
-    @field_validator("caregivers")
-    @classmethod
-    def _someone(cls, caregivers: list[CaregiverTable]) -> list[CaregiverTable]:
-        if not caregivers:
-            raise ValueError("this family's infants would have no caregiver")
-        return caregivers
 
 
 class Scenario(Coding, WithSettings):
@@ -199,8 +112,9 @@ class Scenario(Coding, WithSettings):
 
     @property
     def population(self) -> int:
-        graph = self.generations and self.generations.network == "graph"
-        return self.infants or (self.generations.size if self.generations and graph else 1000)
+        if self.generations and self.generations.network == "graph":
+            return self.infants or self.generations.size
+        return self.infants or 1000
 
     def stored(self) -> dict[str, Any]:
         """As JSON or TOML can hold it. Later releases may have other defaults, so all are kept."""
@@ -211,16 +125,9 @@ _KEYS = {*Scenario.model_fields, *(name.removesuffix("s") for name in Scenario.m
 
 
 def _usual_settings() -> set[str]:
-    from childsim.scenario.settings import input_settings  # which needs this module
-
     usual = phenomena.find()
-    return {s.name for s in (*input_settings(usual), *(s for r in usual.rules for s in r.settings))}
-
-
-def refuse_twins(what: str, names: list[str]) -> None:
-    for name, count in Counter(names).items():
-        if count > 1:
-            raise InputError(f"two {what} are called '{name}'; give each its own name")
+    of_rules = [setting for rule in usual.rules for setting in rule.settings]
+    return {setting.name for setting in input_settings(usual) + of_rules}
 
 
 def make_scenario(
@@ -229,7 +136,7 @@ def make_scenario(
     """A scenario from a TOML file, a dict or another scenario, with `options` laid over it."""
     path = Path(scenario) if isinstance(scenario, str | Path) else None
     if not isinstance(scenario, Scenario):
-        scenario = _validate(read_toml(path), f"{path}: ") if path else _validate(scenario or {})
+        scenario = _validate(_read_toml(path), f"{path}: ") if path else _validate(scenario or {})
     given = {key: value for key, value in options.items() if value is not None}
     changes = _validate(given | {"code": OwnCode.of(given.get("code"))})
     update = {name: getattr(changes, name) for name in changes.model_fields_set}
@@ -241,7 +148,7 @@ def make_scenario(
     return scenario.model_copy(update=update)
 
 
-def read_toml(path: Path) -> dict[str, Any]:
+def _read_toml(path: Path) -> dict[str, Any]:
     if path.is_dir() or path.suffix.lower() in (".csv", ".xlsx", ".cha", ".zip", ".conllu", ".xml"):
         raise InputError(
             f"{path}: not a scenario file; name a corpus with --corpus, and results with rerun"

@@ -7,6 +7,7 @@ from childsim.experiments.criterion import Criterion
 from childsim.learning.phenomenon import Phenomenon
 
 if TYPE_CHECKING:
+    from childsim.results.results import Results
     from childsim.views.figures.chart import Chart
     from childsim.views.run_view import PopulationResults, RunView
 
@@ -74,6 +75,13 @@ class Reporting:
 
     def charts(self, run: "RunView") -> Iterable["Chart"]:
         return ()
+
+
+def criterion_of(results: "Results") -> Criterion | None:
+    """The user's, or else the phenomenon's."""
+    if success := results.scenario.success:
+        return Criterion.read(success)
+    return reporting(results.phenomenon).criterion(results.phenomenon)
 
 
 def reporting(phenomenon: Phenomenon) -> Reporting:

@@ -9,14 +9,14 @@ import numpy as np
 import pandas as pd
 
 from childsim.errors import InputError
-from childsim.experiments.criterion import Criterion
 from childsim.experiments.populations.statistics import RANGE_FROM
 from childsim.experiments.runs.groups import Grouping, groupings
 from childsim.learning.rule import Rule
 from childsim.learning.settings import Setting
+from childsim.results.manifest import is_grouped
 from childsim.results.results import Results, read_parquet
 from childsim.scenario.settings import input_settings
-from childsim.views.reporting import reporting
+from childsim.views.reporting import criterion_of, reporting
 from childsim.views.style import COLOURS
 
 
@@ -63,9 +63,8 @@ class RunView:
         self.phenomenon = results.phenomenon
         self.inputs = input_settings(self.phenomenon, generations=bool(self.scenario.generations))
         self.reporting = reporting(self.phenomenon)
-        self.criterion = self.reporting.criterion(self.phenomenon)
-        if self.scenario.success:
-            self.criterion = Criterion.read(self.scenario.success)
+        self.criterion = criterion_of(results)
+        self.grouped = is_grouped(results.manifest)
         self.size = self.scenario.population
         self.tracked = min(self.size, self.scenario.tracked)
         self.examined = min(self.size, RANGE_FROM)  # so that memory doesn't grow with the run
@@ -92,11 +91,6 @@ class RunView:
     def by_learner(self) -> dict[str, list[PopulationResults]]:
         learners = dict.fromkeys(each.learner for each in self.populations)
         return {name: [x for x in self.populations if x.learner == name] for name in learners}
-
-    @property
-    def grouped(self) -> bool:
-        """Whether its populations hear the groups of a corpus, such as its children."""
-        return any(each.get("labels") for each in self.results.manifest["populations"])
 
     @property
     def group_noun(self) -> tuple[str, str]:
@@ -170,11 +164,11 @@ class RunView:
         """The learners in a mix need not have the same measures or settings."""
         rules = ({theory["rule"] for theory in each.theories} for each in self.populations)
         differ = any(len(each) > 1 for each in rules)
-        return ". In a mix, a measure or draw is of the infants who have it" * differ
+        return ". In a mix, a measure or draw is of the infants who have it" if differ else ""
 
     @property
     def last_generation(self) -> str:
-        return f", in generation {self.generations}" * (self.generations > 1)
+        return f", in generation {self.generations}" if self.generations > 1 else ""
 
     @property
     def period(self) -> str:

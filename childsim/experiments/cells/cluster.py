@@ -20,8 +20,8 @@ from childsim.experiments.cells.identity import INSTALLED, own_modules
 from childsim.experiments.cells.work import Work
 from childsim.experiments.populations.simulation import simulate
 from childsim.learning.theory import Catalogue, Theory
+from childsim.scenario.learners import Learner
 from childsim.scenario.planner import Planner
-from childsim.scenario.scenario import Learner
 
 try:
     import distributed

@@ -8,7 +8,8 @@ from childsim.engine.cohort import BATCH
 from childsim.engine.compiled.lanes import LANES
 from childsim.engine.plan import Plan
 from childsim.errors import InputError
-from childsim.experiments.populations.simulation import PLANS_AT_ONCE, total_events
+from childsim.experiments.populations.driver import PLANS_AT_ONCE
+from childsim.experiments.populations.simulation import total_events
 
 # Round figures for one core, good to a factor of about three.
 EVENTS_A_SECOND = {"compiled": 5e8, "agents": 2e5}
@@ -58,4 +59,4 @@ def duration(seconds: float) -> str:
 
 
 def _several(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"

@@ -9,6 +9,7 @@ from typing import Any
 
 import childsim
 from childsim.learning.inspection import digest, functions, is_own, walk
+from childsim.phenomena import BUILT_IN
 from childsim.scenario.planner import Planner
 
 
@@ -44,5 +45,6 @@ def own_modules(planner: Planner) -> set[ModuleType]:
 
 def _own(planner: Planner) -> list[Any]:
     phenomenon = planner.given_phenomenon
-    is_users = any(is_own(each.__module__) for each in functions(phenomenon))
-    return [*planner.own_rules, *[phenomenon] * is_users]
+    if phenomenon.name not in BUILT_IN and any(is_own(f.__module__) for f in functions(phenomenon)):
+        return [*planner.own_rules, phenomenon]
+    return planner.own_rules

@@ -64,7 +64,7 @@ def read_entries(data: Any, measures: Callable[[], Sequence[str]]) -> tuple[list
     renamed = {given: name for name, given in columns.items()}
     entries, lacking = [], 0
     for line, row in rows:
-        place = f"{path}, {unit} {line - (unit == 'row')}"
+        place = f"{path}, {unit} {line - 1 if unit == 'row' else line}"
         cells = {renamed.get(k, k): v for k, v in row.items() if v not in tables.MISSING}
         _refuse_summary(place, cells, columns, several=len(rows) > 1)
         for measure, own in _by_measure(cells, wide):
@@ -76,7 +76,7 @@ def read_entries(data: Any, measures: Callable[[], Sequence[str]]) -> tuple[list
                 entries.append(_entry(place, measure, own, marks or ".,"))
     if not entries:
         raise InputError(f"{path}: has no row with a mean or a value")
-    return entries, [f"Left out of the data, for having no value: {lacking:,}."] * bool(lacking)
+    return entries, [f"Left out of the data, for having no value: {lacking:,}."] if lacking else []
 
 
 def _as_csv(data: Any) -> bytes:
@@ -111,7 +111,8 @@ def _columns(path: Path, row: tables.Row) -> dict[str, str]:
             raise InputError(
                 f"{path}: both {present[0]} and {present[1]} give the {name}; keep one"
             )
-        found |= {name: present[0]} if present else {}
+        if present:
+            found[name] = present[0]
     return found
 
 
@@ -140,9 +141,9 @@ def _entry(place: str, measure: str, cells: tables.Row, marks: str) -> Entry:
             raise InputError(
                 f"{place}: {name} is {text}, a percentage; give a share, as in 0.25 for 25%"
             )
-        sign = -1 if text.startswith(("-", "−")) else 1
+        sign, digits = (-1, text[1:]) if text.startswith(("-", "−")) else (1, text)
         try:
-            numbers[name] = sign * tables.number(text[sign < 0 :], marks)
+            numbers[name] = sign * tables.number(digits, marks)
         except ValueError as error:
             raise InputError(f"{place}: {name} {error}") from None
     if tables.plain_name(measure).startswith("p_"):
@@ -154,7 +155,7 @@ def _refuse_no_share(place: str, measure: str, numbers: dict[str, float]) -> Non
     for name, most in {"mean": 1, "value": 1, "standard_error": 0.5, "sd": 0.71}.items():
         found = numbers.get(name, 0)
         if found > most or (found < 0 and most == 1):
-            hint = f"; if that is a percentage, write {found / 100:g}" * (0 < found <= 100)
+            hint = f"; if that is a percentage, write {found / 100:g}" if 0 < found <= 100 else ""
             raise InputError(
                 f"{place}: {name} is {found:g}, but {measure} is a share from 0 to 1{hint}"
             )

@@ -22,11 +22,11 @@ from childsim.experiments.fitting.conclusions import conclusions
 from childsim.experiments.fitting.data import Entry, read_entries
 from childsim.experiments.fitting.likelihood import Study
 from childsim.experiments.fitting.predictor import Predictor
-from childsim.experiments.fitting.rounds import in_rounds, infants_in_a_cell
+from childsim.experiments.fitting.rounds import in_rounds
 from childsim.experiments.fitting.sampler import FEWEST_INFANTS, MOST_INFANTS, Sampler
 from childsim.experiments.fitting.study import make_study
 from childsim.experiments.populations.simulation import Progress
-from childsim.experiments.side_by_side import common_measures, with_infants
+from childsim.experiments.side_by_side import common_measures, infants_in_a_cell, with_infants
 from childsim.scenario.options import Options, takes_options
 from childsim.scenario.planner import Planner
 from childsim.scenario.scenario import Scenario, make_scenario
@@ -79,7 +79,7 @@ class Fit(Findings):
         manifest = record.manifest(
             cls.KIND, planner, unknowns.described(plans, priors), notes, **options
         )
-        size = min(infants_in_a_cell(x) * x.community for x in predictors.values())
+        size = min(infants_in_a_cell(x.plans[0]) * x.community for x in predictors.values())
         result = run_cells(
             cls,
             manifest,
@@ -168,15 +168,17 @@ def fit(
     if prior and priors:
         raise InputError("give prior or priors, not both")
     counts: dict[str, Any] = {}
+    given = unknowns.read_priors(priors or prior or {}, "prior")
+    entries, notes = read_entries(data, lambda: _measures(made))
     asked = {
-        "priors": unknowns.read_priors(priors or prior or {}, "prior"),
-        "data": (found := read_entries(data, lambda: _measures(made))),
+        "priors": given,
+        "data": (entries, notes),
         "precision": float(precision),
         "effort": float(effort),
         "recover": int(recover),
     }
     execution = Execution(out, cluster, max_hours, progress)
-    return Fit.find(_by_child(made, found[0], counts), asked, execution, counts)
+    return Fit.find(_by_child(made, entries, counts), asked, execution, counts)
 
 
 def _measures(scenario: Scenario) -> list[str]:

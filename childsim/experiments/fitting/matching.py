@@ -83,7 +83,7 @@ def population_for(labels: Mapping[str, str], plans: Sequence[Plan]) -> tuple[in
             known = homes if column == "family" else [_names(plans[n], column)[0] for n in numbers]
             error = unknown(column, text, dict.fromkeys(known))
             hint = " (child says whose corpus was heard; call a column of participants infant)"
-            raise InputError(f"{error}{hint * (column == 'child')}")
+            raise InputError(f"{error}{hint}") if column == "child" else error
     if len(numbers) > 1:
         raise InputError(
             f"this row could be about {some([plans[n].corpus for n in numbers], 5)}; "
@@ -98,7 +98,9 @@ def notes(study: Study, plans: Sequence[Plan]) -> list[str]:
         return []
     named = (each.labels for each in study.observations if "group" in each.labels)
     groups = list(dict.fromkeys(x["group"] for x in named if not population_for(x, plans)[1]))
-    return [f"These groups name no family, so they stand for all: {some(groups)}."] * bool(groups)
+    if not groups:
+        return []
+    return [f"These groups name no family, so they stand for all: {some(groups)}."]
 
 
 def in_family(plan: Plan, family: str) -> Plan:

@@ -18,7 +18,8 @@ def save(posteriors: Mapping[str, Mapping[str, np.ndarray]], folder: Path) -> No
     with new_folder(folder) as draft:
         for number, (learner, draws) in enumerate(posteriors.items(), start=1):
             name = re.sub(r"[^\w+-]", "-", learner)[:100]
-            name += f"-{number}" * (draft / f"{name}.nc").exists()
+            if (draft / f"{name}.nc").exists():
+                name += f"-{number}"
             if draws:
                 _write(draws, draft / f"{name}.nc")
 

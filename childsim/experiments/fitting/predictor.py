@@ -17,7 +17,7 @@ from childsim.experiments.fitting.matching import in_family, population_for
 from childsim.experiments.fitting.study import linked
 from childsim.experiments.plausible_counts import PlausibleCounts
 from childsim.experiments.priors import Prior
-from childsim.experiments.side_by_side import outcomes_at, seed_for, side_by_side
+from childsim.experiments.side_by_side import community_size, outcomes_at, seed_for, side_by_side
 
 FEW_COUNTS = 12  # uncertain ones. So few are sampled with the settings; more are averaged over.
 MOST_PARTS = 8  # into which a draw's infants are split, to measure the noise of their mean
@@ -62,9 +62,8 @@ class Predictor:
         )
         self.counts = sum(len(each.uncertain) for each in self.samples)
         self.averages = self.counts > FEW_COUNTS
-        self.unknowns = len(priors) + self.counts * (not self.averages)
-        lineage = plans[0].lineage  # a community's infants are not independent of each other
-        self.community = lineage.infants if lineage.branches else 1
+        self.unknowns = len(priors) + (0 if self.averages else self.counts)
+        self.community = community_size(plans[0])
 
     def simulate(self, draws: Draws, simulate: Simulate) -> Simulated:
         chance, likelihood = np.random.default_rng(draws.seed), self.likelihood

@@ -7,12 +7,11 @@ from typing import TypeVar
 import numpy as np
 import pyarrow as pa
 
-from childsim.engine.cohort import BATCH, batch_size
 from childsim.experiments.cells.pieces import joined
 from childsim.experiments.cells.runner import Runner
 from childsim.experiments.cells.work import Simulate
 from childsim.experiments.fitting.predictor import Draws, Predictor, Simulated
-from childsim.experiments.side_by_side import seed_for
+from childsim.experiments.side_by_side import as_table, infants_in_a_cell, seed_for
 
 Answer = TypeVar("Answer")
 Asking = Generator[Draws, Simulated, Answer]  # asks for simulations, and at last gives its answer
@@ -24,7 +23,7 @@ def in_rounds(
     """Each learner's sampler goes at its own pace, and none depends on another."""
     asked = {name: next(each) for name, each in samplers.items()}
     answers: dict[str, Answer] = {}
-    at_once = {name: infants_in_a_cell(each) for name, each in predictors.items()}
+    at_once = {name: infants_in_a_cell(each.plans[0]) for name, each in predictors.items()}
     while asked:
         cells = [cell for name, draws in asked.items() for cell in _cells(draws, at_once[name])]
         runner.expect_more(len(cells))
@@ -42,11 +41,6 @@ def in_rounds(
     return {name: answers[name] for name in samplers}
 
 
-def infants_in_a_cell(predictor: Predictor) -> int:
-    """Fewer where each infant, or each draw of the counts, needs much memory."""
-    return min(BATCH, 8 * batch_size(predictor.plans[0])) // predictor.community
-
-
 def _cells(draws: Draws, infants: int) -> list[Draws]:
     size = max(infants // (draws.infants * draws.count_draws), 1)
     return [
@@ -59,5 +53,4 @@ def _compute(
     predictors: Mapping[str, Predictor], cells: Sequence[Draws], simulate: Simulate
 ) -> pa.Table:
     found = (predictors[each.learner].simulate(each, simulate) for each in cells)
-    rows = np.vstack([np.column_stack(each) for each in found])
-    return pa.table({str(number): column for number, column in enumerate(rows.T)})
+    return as_table([np.column_stack(each) for each in found])

@@ -91,10 +91,8 @@ class Sampler:
     def _search(self) -> Asking[tuple[proposal.Mixture, np.ndarray]]:
         """Each round moves the mixture as far towards the posterior as its draws can support."""
         unknowns = self.predictor.unknowns
-        mixture, count = (
-            proposal.prior(unknowns),
-            500 * (unknowns + 1) if unknowns else FEWEST_DRAWS,
-        )
+        mixture = proposal.prior(unknowns)
+        count = 500 * (unknowns + 1) if unknowns else FEWEST_DRAWS
         arrived, before = 0, 0.0
         for _ in range(MOST_ROUNDS):
             scores = mixture.draw(self._affordable(count, 1 / 8), self.chance)

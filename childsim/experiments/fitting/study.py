@@ -75,8 +75,8 @@ def linked(sets: Iterable[Collection[Any]]) -> list[list[int]]:
 
 def _infant(entry: Entry) -> str:
     """A child's trials are those of one infant."""
-    name = entry.texts.get("infant") or entry.texts.get("child", "") * ("trial" in entry.texts)
-    return name.casefold()
+    child = entry.texts.get("child", "") if "trial" in entry.texts else ""
+    return (entry.texts.get("infant") or child).casefold()
 
 
 def _add_mean(study: Study, entry: Entry, labels: dict[str, str]) -> None:

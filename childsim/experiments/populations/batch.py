@@ -50,42 +50,23 @@ def tracked_ages(period: tuple[float, float]) -> list[float]:
 def run_batch(batch: Batch, report: Callable[[float], None] = lambda share: None) -> list[Part]:
     """`report` is told each further share of the batch that is done."""
     made, advance = _start(batch)
-    groups = [cohorts.beliefs_of(made, number) for number in range(len(batch.plans))]
-    tracking = batch.infants[0] < batch.tracked
+    environment, first = batch.plans[0].environment, batch.infants[0]
+    tracking = first < batch.tracked
+    success = batch.success if first < ACQUISITION_OF or environment.replicates.number else None
     slow = batch.engine == "agents" or made[0].input.events.max() > LONG_INPUT
-    period = batch.plans[0].environment.period
-    followed = batch.infants[0] < ACQUISITION_OF or batch.plans[0].environment.replicates.count
-    success = batch.success if followed else None
+    period = environment.period
     ages = batch.ages or (tracked_ages(period) if tracking or slow or success else [period[1]])
-    snapshots: list[list[Columns]] = [[] for _ in batch.plans]
-    since: dict[Beliefs, Any] = {}
+    histories = [
+        _History(plan, cohorts.beliefs_of(made, number), batch.tracked if tracking else 0, success)
+        for number, plan in enumerate(batch.plans)
+    ]
     for age in ages:
         advance(age)
-        for own, group in zip(snapshots, groups, strict=True) if tracking or success else []:
-            for beliefs in group:
-                rows = np.flatnonzero(bool(success) | (beliefs.input.infants < batch.tracked))
-                measures = _measures(beliefs, rows, strict=tracking)
-                own += (
-                    [_snapshot(beliefs.input.infants[rows], measures, age, batch.tracked)]
-                    if tracking
-                    else []
-                )
-                if success and measures.keys() >= set(success.measures):
-                    met = success.met({name: {"mean": measures[name]} for name in success.measures})
-                    since[beliefs] = np.where(met, np.fmin(since.get(beliefs, age), age), np.nan)
+        if tracking or success:
+            for history in histories:
+                history.measure(age)
         report(1 / len(ages))
-    parts = zip(batch.plans, groups, snapshots, strict=True)
-    return [_part(*each, since, batch) for each in parts]
-
-
-def _measures(beliefs: Beliefs, rows: np.ndarray, *, strict: bool) -> Columns:
-    """A user's measure may be undefined at first, which matters only if it is to be kept."""
-    try:
-        return beliefs.measures(rows)
-    except InputError:
-        if strict:
-            raise
-        return {}
+    return [history.part(batch.generation) for history in histories]
 
 
 def _start(batch: Batch) -> tuple[list[cohorts.Cohort], Callable[[float], object]]:
@@ -110,49 +91,74 @@ def _start(batch: Batch) -> tuple[list[cohorts.Cohort], Callable[[float], object
     return model.cohorts, advance
 
 
-def _snapshot(infants: np.ndarray, measures: Columns, age: float, tracked: int) -> Columns:
-    columns, kept = {"infant": infants, "age": np.full(len(infants), age)}, infants < tracked
-    return {name: values[kept] for name, values in (columns | measures).items()}
+class _History:
+    """What is kept of one plan's infants as they grow. A mix has several groups of them."""
+
+    def __init__(
+        self, plan: Plan, groups: list[Beliefs], tracked: int, success: Criterion | None
+    ) -> None:
+        self.plan, self.groups, self.tracked, self.success = plan, groups, tracked, success
+        self.snapshots: list[Columns] = []
+        self.succeeding_since: dict[Beliefs, Any] = {}
+
+    def measure(self, age: float) -> None:
+        for beliefs in self.groups:
+            infants, success = beliefs.input.infants, self.success
+            rows = np.arange(len(infants)) if success else np.flatnonzero(infants < self.tracked)
+            try:
+                measures = beliefs.measures(rows)
+            except InputError:
+                if self.tracked:
+                    raise
+                continue  # a user's measure may be undefined at first, and this one isn't kept
+            if self.tracked:
+                columns = {"infant": infants[rows], "age": np.full(len(rows), age)} | measures
+                self.snapshots.append(_take(columns, infants[rows] < self.tracked))
+            if success and measures.keys() >= set(success.measures):
+                met = success.met({name: {"mean": measures[name]} for name in success.measures})
+                since = np.fmin(self.succeeding_since.get(beliefs, age), age)
+                self.succeeding_since[beliefs] = np.where(met, since, np.nan)
+
+    def part(self, generation: int) -> Part:
+        about = _stacked([self._about(each) for each in self.groups])
+        order = np.argsort(about["infant"], kind="stable")
+        heard, taken_in = cohorts.intake(self.groups)
+        are_caregivers = generation < self.plan.lineage.count
+        return Part(
+            about=_take(about, order),
+            measures=_take(_stacked([each.measures() for each in self.groups]), order),
+            heard=heard,
+            taken_in=taken_in,
+            trajectories=_by_infant(self.snapshots),
+            grammars=cohorts.grammars(self.groups) if are_caregivers else None,
+            acquisition=self._acquisition(),
+        )
+
+    def _about(self, beliefs: Beliefs) -> Columns:
+        intake = {"heard": beliefs.input.heard().sum(axis=0), "taken_in": beliefs.taken_in()}
+        return {"infant": beliefs.input.infants} | cohorts.differences(self.plan, beliefs) | intake
+
+    def _acquisition(self) -> Columns:
+        since = self.succeeding_since.items()
+        found = _by_infant([{"infant": each.input.infants, "age": ages} for each, ages in since])
+        if not found or self.plan.environment.replicates.number:
+            return found
+        return _take(found, found["infant"] < ACQUISITION_OF)
 
 
-def _part(
-    plan: Plan,
-    groups: list[Beliefs],
-    snapshots: list[Columns],
-    since: dict[Beliefs, Any],
-    batch: Batch,
-) -> Part:
-    about = [
-        {"infant": each.input.infants}
-        | cohorts.differences(plan, each)
-        | {"heard": each.input.heard().sum(axis=0), "taken_in": each.taken_in()}
-        for each in groups
-    ]
-    order = np.argsort(np.concatenate([each["infant"] for each in about]), kind="stable")
-    acquisition = _stacked(
-        [{"infant": x.input.infants, "age": since[x]} for x in groups if x in since]
-    )
-    if acquisition:
-        rows = np.argsort(acquisition["infant"], kind="stable")
-        if not plan.environment.replicates.count:
-            rows = rows[acquisition["infant"][rows] < ACQUISITION_OF]
-        acquisition = {name: values[rows] for name, values in acquisition.items()}
-    trajectories = _stacked(snapshots)
-    if trajectories:
-        by_infant = np.argsort(trajectories["infant"], kind="stable")
-        trajectories = {name: values[by_infant] for name, values in trajectories.items()}
-    return Part(
-        {name: values[order] for name, values in _stacked(about).items()},
-        {name: values[order] for name, values in _stacked([m.measures() for m in groups]).items()},
-        *cohorts.intake(groups),
-        trajectories,
-        cohorts.grammars(groups) if batch.generation < plan.lineage.count else None,
-        acquisition,
-    )
+def _take(table: Columns, rows: np.ndarray) -> Columns:
+    return {name: values[rows] for name, values in table.items()}
+
+
+def _by_infant(tables: list[Columns]) -> Columns:
+    table = _stacked(tables)
+    return _take(table, np.argsort(table["infant"], kind="stable")) if table else {}
 
 
 def _stacked(tables: list[Columns]) -> Columns:
     """One table under another, with gaps where one lacks a column."""
+    if len(tables) == 1:
+        return tables[0]
     models = {name: values for table in tables for name, values in table.items()}
 
     def gaps(table: Columns, like: np.ndarray) -> np.ndarray:

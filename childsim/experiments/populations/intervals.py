@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from math import hypot
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,8 +22,14 @@ FEW, MANY = 5, 80  # infants for each draw
 COMMUNITIES, LARGE_COMMUNITIES = 40, 10  # the least and the greatest of 40 hold 95% of others
 LARGE = 400  # infants
 
-Moment = tuple[int, float | None, str]  # a generation, an age (None at its end), and a measure
-Row = dict[str, float]
+
+class Moment(NamedTuple):
+    generation: int
+    age: float | None  # None at the generation's end
+    measure: str
+
+
+Row = dict[str, float]  # a mean, with its spread and its interval
 Run = Callable[[Sequence[Plan]], list[dict[Moment, np.ndarray]]]
 
 
@@ -36,11 +43,9 @@ def designs(plan: Plan, size: int = FEW) -> list[Replicates]:
         design = Replicates(DRAWS, min(size, plan.infants))
     else:
         return []
-    return (
-        [design, design._replace(unseen=True)]
-        if environment.has_many_types or environment.has_unseen
-        else [design]
-    )
+    if environment.has_many_types or environment.has_unseen:
+        return [design, design._replace(unseen=True)]
+    return [design]
 
 
 def _is_one_case(plan: Plan) -> bool:
@@ -48,9 +53,8 @@ def _is_one_case(plan: Plan) -> bool:
     return plan.lineage.branches or plan.infants == 1
 
 
-def cost(plan: Plan) -> int:
-    """The infants in the plan's replicates."""
-    return sum(each.count * each.size for each in designs(plan))
+def replicate_infants(plan: Plan) -> int:
+    return sum(each.number * each.size for each in designs(plan))
 
 
 def widen(plans: Sequence[Plan], rows: Sequence[dict[Moment, Row]], run: Run) -> None:
@@ -68,9 +72,11 @@ def widen(plans: Sequence[Plan], rows: Sequence[dict[Moment, Row]], run: Run) ->
             ends = [
                 end for each in usable if np.isfinite(each).all() for end in interval(row, each)
             ]
+            is_probability = moment.measure.startswith("p_")
             if len(ends) < 2 * len(means):  # the measure is undefined under some plausible counts
-                ends += [0, 1] if moment[2].startswith("p_") else [row["low"], row["high"]]
-            ends = np.clip(ends, 0, 1).tolist() if moment[2].startswith("p_") else ends
+                ends += [0, 1] if is_probability else [row["low"], row["high"]]
+            if is_probability:
+                ends = np.clip(ends, 0, 1).tolist()
             row["ci_low"], row["ci_high"] = min(row["mean"], *ends), max(row["mean"], *ends)
 
 
@@ -88,7 +94,8 @@ def quickest_engine(plans: Sequence[Plan]) -> str:
 def _replicated(
     plans: dict[int, Plan], size: int, run: Run
 ) -> dict[int, list[dict[Moment, np.ndarray]]]:
-    alike, found = defaultdict(dict), defaultdict(list)  # type: ignore[var-annotated]
+    alike: dict[Replicates, dict[int, Plan]] = defaultdict(dict)
+    found = defaultdict(list)
     for number, plan in plans.items():
         # Real recordings hold only the counts that were found.
         sampling = plan.environment.sampling.replace("recordings", "shuffle")
@@ -96,7 +103,7 @@ def _replicated(
             alike[design][number] = replace(
                 plan,
                 environment=replace(plan.environment, replicates=design, sampling=sampling),
-                infants=design.count * design.size,
+                infants=design.number * design.size,
             )
     for group in alike.values():
         for number, means in zip(group, _attempt(list(group.values()), run), strict=True):
@@ -117,7 +124,7 @@ def _too_noisy(rows: dict[Moment, Row], means: list[dict[Moment, np.ndarray]]) -
     return any(
         row["infants"] > FEW and not row["sd"] ** 2 / FEW <= 0.1 * np.var(means[0][moment]) + 1e-7
         for moment, row in rows.items()
-        if moment in means[0] and moment[1] is None
+        if moment in means[0] and moment.age is None
     )
 
 
@@ -133,6 +140,5 @@ def _of_communities(row: Row, means: np.ndarray) -> tuple[float, float]:
     from scipy.special import stdtrit
 
     margin = stdtrit(len(means) - 1, 0.975) * means.std(ddof=1) * (1 + 1 / len(means)) ** 0.5
-    return float(min(means.min(), means.mean() - margin)), float(
-        max(means.max(), means.mean() + margin)
-    )
+    low, high = min(means.min(), means.mean() - margin), max(means.max(), means.mean() + margin)
+    return float(low), float(high)

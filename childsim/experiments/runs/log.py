@@ -42,13 +42,14 @@ def _rows(outcome: Outcome, number: int, quote: bool) -> Iterator[dict[str, Any]
     after = infant.beliefs
     while (age := model.age_of_next(infant)) is not None:
         model.step_until(age)
-        before, after, count = after, infant.beliefs if infant.passed else after, count + 1
+        before, count = after, count + 1
+        after = infant.beliefs if infant.passed else before
         assert infant.speaker
         row = {"infant": number, "event": count, "age": age, "speaker": infant.speaker.name}
         if real := infant.recorded:
-            row |= {"file": real.file, "line": real.line} | (
-                {"utterance": real.text} if quote else {}
-            )
+            row |= {"file": real.file, "line": real.line}
+            if quote:
+                row["utterance"] = real.text
         else:
             row["utterance"] = getattr(infant.said, "utterance", None)
         row |= {"type": model.phenomenon.classify(infant.said), "taken_for": infant.kind}

@@ -10,7 +10,7 @@ import pandas as pd
 from childsim.engine.plan import Plan
 from childsim.experiments.cells.record import measures_of, require_measures
 from childsim.experiments.criterion import Criterion
-from childsim.experiments.populations.batch import Columns
+from childsim.experiments.populations.batch import Columns, Part
 from childsim.experiments.populations.simulation import Outcome, Progress, simulate
 from childsim.experiments.populations.statistics import Z_95
 from childsim.experiments.runs.log import check_log, log
@@ -55,20 +55,22 @@ def run_planned(
     if scenario.log:
         check_log(plans, scenario.log)
     infants = InfantTable(plans) if keep_infants else None
+
+    def keep(plan: Plan, part: Part) -> None:
+        if infants:
+            infants.add(plan, part.about | part.measures)
+
     run = partial(simulate, engine=scenario.engine, workers=scenario.workers)
     outcomes = run(
         plans,
         tracked=planner.tracked if keep_infants else 0,
         success=criterion,
-        keep=(lambda plan, part: infants.add(plan, part.about | part.measures))
-        if infants
-        else None,
+        keep=keep,
         progress=progress,
     )
-    unasked = (
-        [] if scenario.coding_choices or not criterion else planner.plans_with_own_statistics()
-    )
-    variants = [*outcomes, *(run(unasked) if unasked else [])]
+    variants = []  # that weren't asked for, but may reverse a verdict
+    if criterion and not scenario.coding_choices and (own := planner.plans_with_own_statistics()):
+        variants = run(own)
 
     generations = pd.DataFrame([row for each in outcomes for row in _measure_rows(each)])
     generations = generations.astype({"adult": float})
@@ -88,7 +90,7 @@ def run_planned(
         acquired=pd.DataFrame(
             [row for each in outcomes for row in _acquired_rows(each, criterion)]
         ),
-        reversals=pd.DataFrame(compared(variants, criterion) if criterion else []),
+        reversals=pd.DataFrame(compared(outcomes + variants, criterion) if criterion else []),
         log=log(outcomes, scenario.log, quote=scenario.quote) if scenario.log else pd.DataFrame(),
         code=OwnCode(([planner.given_phenomenon, *planner.own_rules],)),
     )

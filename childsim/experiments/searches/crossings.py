@@ -41,12 +41,12 @@ def to_try(curve: Curve, bracket: tuple[float, float], whole: bool) -> set[float
 def crossing(curve: Curve, bracket: tuple[float, float], whole: bool) -> dict[str, Any]:
     """The threshold is the value on the side of success; of whole numbers, so are its bounds."""
     rising = curve[bracket[0]].verdict == FAILS
-    first, middle, last = _gaps(curve, bracket)
+    (first_low, first_high), (low, high), (last_low, last_high) = _gaps(curve, bracket)
     return {
         "succeeds": "above" if rising else "below",
-        "threshold": middle[rising],
-        "ci_low": first[whole and rising],
-        "ci_high": last[not whole or rising],
+        "threshold": high if rising else low,
+        "ci_low": first_high if whole and rising else first_low,
+        "ci_high": last_low if whole and not rising else last_high,
     }
 
 

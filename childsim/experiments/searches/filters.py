@@ -180,9 +180,11 @@ def _types(sets: pd.DataFrame, types: list[str]) -> pd.DataFrame:
 
 def _role(kind: str, successes: pd.Series) -> str:
     found = {kind in members for members in successes}
-    return (
-        EITHER if len(found) == 2 else NO_SUCCESS if not found else [KEPT_OUT, LET_IN][found.pop()]
-    )
+    if not found:
+        return NO_SUCCESS
+    if len(found) == 2:
+        return EITHER
+    return LET_IN if found == {True} else KEPT_OUT
 
 
 def _notes(criterion: Criterion, sets: pd.DataFrame) -> list[str]:

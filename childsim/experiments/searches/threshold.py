@@ -55,12 +55,7 @@ class ThresholdSearch(Findings):
         by_age = _measured_by(by_age, ages)
         probing = _Probing(grid, setting, criterion, by_age, whole)
         notes = grid.notes() + _notes(criterion, by_age, scan, ages)
-        asked = {
-            "success": str(criterion),
-            "setting": setting,
-            "scan": scan,
-            "by_age": by_age,
-        }
+        asked = {"success": str(criterion), "setting": setting, "scan": scan, "by_age": by_age}
         manifest = record.manifest(cls.KIND, grid.planner, plans, notes, **asked)
         return run_cells(
             cls,
@@ -186,7 +181,8 @@ def _scan(setting: str, ends: list[Any], points: int, whole: bool) -> list[float
     if setting in OPTIONS or not ends or not isinstance(ends[0], float):
         raise InputError(f"a threshold search needs a setting that is a number, not {setting}")
     if len(ends) != 2 or ends[0] > ends[1] or (whole and not all(x.is_integer() for x in ends)):
-        raise InputError(f"between needs two {'whole ' * whole}numbers, the lower first")
+        numbers = "whole numbers" if whole else "numbers"
+        raise InputError(f"between needs two {numbers}, the lower first")
     if points not in range(2, MAX_POINTS + 1):
         raise InputError(f"points must be from 2 to {MAX_POINTS}, not {points}")
     low, high = ends

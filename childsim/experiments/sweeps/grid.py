@@ -20,7 +20,6 @@ from childsim.results.infant_table import name_types
 from childsim.scenario.corpora import CountsRead
 from childsim.scenario.planner import FROM_CORPUS, Planner
 from childsim.scenario.scenario import Scenario, make_scenario
-from childsim.scenario.settings import Recipient
 from childsim.tables import plain_name
 
 OPTIONS = ("seed", "sampling")  # the scenario's keys that can be varied as settings are
@@ -100,7 +99,9 @@ class Grid:
         """Plans for the record, with the word 'varied' in place of each varied value."""
 
         def marked(part: Any, learner: str, member: int | None) -> Any:
-            own = (each for each in self._recipients[learner] if each.member == member)
+            own = (
+                each for each in self.planner.settings.recipients[learner] if each.member == member
+            )
             varied = {each.setting.name: VARIED for each in own if self.axes.keys() & each.names}
             return replace(part, settings=dict(part.settings) | varied)
 
@@ -113,11 +114,6 @@ class Grid:
             for plan in self.plans(self.point(0))
         ]
 
-    @property
-    def _recipients(self) -> dict[str, list[Recipient]]:
-        names = (each.name for each in self.planner.learners)
-        return dict(zip(names, self.planner.recipients, strict=True))
-
     def notes(self) -> list[str]:
         """Ways in which a varied value is not what it seems."""
         found, plans = [], self.described()
@@ -125,11 +121,10 @@ class Grid:
         amounts = counts + [name for name in ("events", "exposure", "talk") if name in self.axes]
         for plan in plans:
             for name in (name for name in self.axes if name not in OPTIONS):
-                if plan.learner in self.planner.unreached_by(name):
+                if plan.learner in self.planner.settings.unreached_by(name):
                     found.append(f"{name} has no effect on {plan.learner}.")
-            for name in (
-                x for theory in plan.theories for x in following_intake(theory) if amounts
-            ):
+            following = [name for theory in plan.theories for name in following_intake(theory)]
+            for name in following if amounts else []:
                 found.append(
                     f"{name} follows the intake, so {amounts[0]} can also change the size of each "
                     f"update. Set {name} to hold it."
@@ -147,12 +142,12 @@ class Grid:
         """The values as the table will hold them, all of one type."""
         if name in OPTIONS:
             values = [getattr(make_scenario({name: each}), name) for each in given]
-        elif name in Scenario.model_fields.keys() - self.planner.known_settings().keys():
+        elif name in Scenario.model_fields.keys() - self.planner.settings.known().keys():
             raise InputError(
                 f"vary: {name} can't be varied; settings, learner, corpus, seed and sampling can"
             )
         else:
-            if not (settings := self.planner.settings_called(name)):
+            if not (settings := self.planner.settings.called(name)):
                 self.planner.plans({name: given[0]})  # which refuses it, and says why
             values = [self._value(name, settings, each) for each in given]
         if len(set(map(type, values))) > 1:
@@ -172,7 +167,7 @@ class Grid:
     def _refuse_pinned(self, name: str) -> None:
         """Its rows would be labelled with values that it never used."""
         given = {*self.planner.scenario.settings, *self.axes}
-        for learner, own in self._recipients.items():
+        for learner, own in self.planner.settings.recipients.items():
             for each in (each for each in own if name in each.names):
                 nearer = each.names[: each.names.index(name)]
                 if nearer and (each.own or given.intersection(nearer)):

@@ -104,8 +104,9 @@ class Follower:
         theory, kind, words = infant.peers.theory, infant.kind, self.explainer
         before, after = infant.measures(infant.before), infant.beliefs
         unmoved = "The rule changes no belief for this event." if before == after else ""
+        role = "" if theory.name == infant.learner else f" (as {theory.name})"
         return Chain(
-            learner=infant.learner + (f" (as {theory.name})" * (theory.name != infant.learner)),
+            learner=infant.learner + role,
             infant=infant.number,
             heard=heard,
             kind=kind,
@@ -125,7 +126,7 @@ class Follower:
         if infant.recorded:
             why = "it was coded so" if kind == infant.recorded.type else "by a slip or a mistake"
             invented = infant.peers.theory.rule.readings and not self.explainer.pictures_show_type
-            return why + " (any words weighed below are only an example)" * bool(invented)
+            return f"{why} (any words weighed below are only an example)" if invented else why
         return self.explainer.reason(infant.event, kind)
 
     def _filter_reason(self, theory: Theory, kind: str | None) -> str:

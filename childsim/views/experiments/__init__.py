@@ -1,1 +1,1 @@
-"""Tables and figures for sweeps and searches."""
+"""Each kind of experiment has a file of words and one of figures, which the others choose among."""

@@ -7,10 +7,10 @@ from typing import Any
 from childsim.experiments.cells.folder import read_manifest
 from childsim.experiments.findings import Findings
 from childsim.files import new_folder
-from childsim.views.experiments.of_fit import fit_charts
-from childsim.views.experiments.of_searches import filter_charts, threshold_charts
-from childsim.views.experiments.of_sensitivity import sensitivity_charts
-from childsim.views.experiments.of_sweep import MAX_DRAWN_CELLS, sweep_charts
+from childsim.views.experiments.fit_figures import fit_charts
+from childsim.views.experiments.search_figures import filter_charts, threshold_charts
+from childsim.views.experiments.sensitivity_figures import sensitivity_charts
+from childsim.views.experiments.sweep_figures import MAX_DRAWN_CELLS, sweep_charts
 from childsim.views.figures.chart import Chart, save_charts
 
 CHARTS: dict[str, Any] = {

@@ -9,6 +9,8 @@ import pandas as pd
 
 from childsim.experiments.fitting.conclusions import POOR_FIT
 from childsim.experiments.fitting.fit import Fit
+from childsim.results.results import records
+from childsim.views.experiments.account import Account
 from childsim.views.reporting import Finding, ReportTable
 from childsim.views.words import counted, listed, percent
 
@@ -17,15 +19,10 @@ ERRORS = "± is the Monte Carlo error, which more simulation would remove."
 
 
 def fit_json(fit: Fit) -> dict[str, Any]:
-    def rows(frame: pd.DataFrame) -> list[dict[str, Any]]:
-        return frame.astype(object).where(frame.notna(), None).to_dict("records")  # type: ignore[return-value]
-
-    learners: dict[str, Any] = {
-        row.pop("learner"): row | {"settings": {}} for row in rows(fit.learners)
-    }
-    for row in rows(fit.settings):
+    learners = {row.pop("learner"): row | {"settings": {}} for row in records(fit.learners)}
+    for row in records(fit.settings):
         learners[row.pop("learner")]["settings"][row.pop("setting")] = row
-    tables = {name: rows(fit.tables[name]) for name in fit.TABLES[2:] if name != "draws"}
+    tables = {name: records(fit.tables[name]) for name in fit.TABLES[2:] if name != "draws"}
     about = {key: fit.manifest[key] for key in ("seed", "priors", "notes")}
     return {"conclusions": fit.conclusions, "learners": learners} | tables | about
 
@@ -37,7 +34,7 @@ def fit_tables(fit: Fit) -> Iterator[ReportTable]:
         [
             [
                 row["learner"],
-                *(figure(row, x, 3) for x in ("probability", "log_evidence", "p_value")),
+                *(with_error(row, x, 3) for x in ("probability", "log_evidence", "p_value")),
                 f"{row['effective_draws']:,.0f}",
             ]
             for row in fit.learners.to_dict("records")
@@ -63,7 +60,9 @@ def fit_tables(fit: Fit) -> Iterator[ReportTable]:
         "Fitted predictions",
         ["Learner", "Data", "Observed (SE)", "Predicted mean", "95% from", "to"],
         rows[:SHOWN_ROWS],
-        f"These are the first {SHOWN_ROWS} of {len(rows):,} rows." * (len(rows) > SHOWN_ROWS),
+        f"These are the first {SHOWN_ROWS} of {len(rows):,} rows."
+        if len(rows) > SHOWN_ROWS
+        else "",
     )
     yield from _of_recovery(fit)
 
@@ -72,17 +71,20 @@ def observation_names(predictions: pd.DataFrame) -> list[str]:
     """The measure, with whatever else tells the rows apart."""
     columns = list(predictions)
     labels = columns[columns.index("age") + 1 : columns.index("observed")]
-    dated = predictions.age.nunique() > 1
-    return [
-        ", ".join(
-            [row["measure"], *[f"{row['age']:g} months"] * dated]
-            + [row[name] for name in labels if row[name]]
-        )
-        for row in predictions.to_dict("records")
-    ]
+    dated, names = predictions.age.nunique() > 1, []
+    for row in predictions.to_dict("records"):
+        age = f"{row['age']:g} months" if dated else ""
+        parts = [row["measure"], age, *(row[name] for name in labels)]
+        names.append(", ".join(part for part in parts if part))
+    return names
 
 
-def fit_findings(fit: Fit) -> list[Finding]:
+def fit_account(fit: Fit) -> Account:
+    title = "Which learner fits the data" if len(fit.learners) > 1 else "A learner fitted to data"
+    return Account(title, " ".join(fit.conclusions), _methods(fit), _findings(fit))
+
+
+def _findings(fit: Fit) -> list[Finding]:
     found = []
     for row in fit.learners.to_dict("records"):
         poor = row["p_value"] < POOR_FIT
@@ -100,7 +102,7 @@ def fit_findings(fit: Fit) -> list[Finding]:
     return found
 
 
-def fit_methods(fit: Fit) -> list[str]:
+def _methods(fit: Fit) -> list[str]:
     manifest, study = fit.manifest, fit.study
     priors = [f"{name} ~ {text}" for name, text in manifest["priors"].items()]
     heavy = any(each.df for each in study.groups)
@@ -124,7 +126,7 @@ def fit_methods(fit: Fit) -> list[str]:
     return found
 
 
-def figure(row: Any, name: str, decimals: int) -> str:
+def with_error(row: Any, name: str, decimals: int) -> str:
     """With its Monte Carlo error, which is rounded up so that it never shows as none."""
     error = np.ceil(row[f"{name}_error"] * 10**decimals - 1e-6) / 10**decimals
     return f"{row[name]:z,.{decimals}f} ±{error:z,.{decimals}f}"
@@ -136,14 +138,14 @@ def _decimals(spread: float, size: float) -> int:
 
 def _estimate(row: Any) -> list[str]:
     decimals = _decimals(row["high"] - row["low"], row["mean"])
-    return [figure(row, name, decimals) for name in ("mean", "low", "high")]
+    return [with_error(row, name, decimals) for name in ("mean", "low", "high")]
 
 
 def _of_recovery(fit: Fit) -> Iterator[ReportTable]:
     studies, names = fit.manifest["recover"], fit.learners.learner.tolist()
     if studies and len(names) > 1:
         rows = [
-            [str(learner), *(figure(row, "share", 2) for row in own.to_dict("records"))]
+            [str(learner), *(with_error(row, "share", 2) for row in own.to_dict("records"))]
             for learner, own in fit.recovery.groupby("learner", sort=False)
         ]
         title = f"Recovery: the share of {studies:,} simulated studies that each learner wins"
@@ -153,8 +155,8 @@ def _of_recovery(fit: Fit) -> Iterator[ReportTable]:
             [
                 row["learner"],
                 row["setting"],
-                figure(row, "covered", 2),
-                figure(row, "miss", decimals := _decimals(row["prior_sd"], 0)),
+                with_error(row, "covered", 2),
+                with_error(row, "miss", decimals := _decimals(row["prior_sd"], 0)),
                 f"{row['prior_sd']:,.{decimals}f}",
             ]
             for row in fit.recovered_settings.to_dict("records")

@@ -1,12 +1,13 @@
 """What a sensitivity analysis shows, in sentences and tables."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 from childsim.experiments.sensitivity import INDICES, NOISE, Sensitivity
 from childsim.results.manifest import population_names
+from childsim.views.experiments.account import MAX_NAMED, Account
 from childsim.views.reporting import Finding, ReportTable
 from childsim.views.words import listed, percent
 
@@ -18,13 +19,19 @@ MEANING = (
 )
 
 
-def each_measure(result: Sensitivity) -> Iterator[tuple[str, Any, pd.DataFrame]]:
-    """A name, the measure's spread, and its indices with the greatest first."""
+class AnalysedMeasure(NamedTuple):
+    name: str  # with its population's
+    spread: Any
+    indices: pd.DataFrame  # the greatest first
+
+
+def each_measure(result: Sensitivity) -> Iterator[AnalysedMeasure]:
     names, indices = population_names(result.manifest), result.indices.groupby(KEY, sort=False)
     for spread in result.spread.to_dict("records"):
         key = tuple(spread[name] for name in KEY)
         own = indices.get_group(key).sort_values("total", ascending=False, kind="stable")
-        yield f"{names[key[0], key[1]]}, {key[2]}", spread, own
+        population = names[spread["learner"], spread["corpus"]]
+        yield AnalysedMeasure(f"{population}, {spread['measure']}", spread, own)
 
 
 def sensitivity_findings(result: Sensitivity) -> list[Finding]:
@@ -65,7 +72,13 @@ def sensitivity_tables(result: Sensitivity) -> Iterator[ReportTable]:
     yield ReportTable(title, ["Learner", "Setting", "Range", "Alone", "In all"], rows, MEANING)
 
 
-def sensitivity_methods(result: Sensitivity) -> list[str]:
+def sensitivity_account(result: Sensitivity) -> Account:
+    found = sensitivity_findings(result)
+    title = f"What matters to {listed(result.spread.measure.unique()[:MAX_NAMED])}"
+    return Account(title, f"For {found[0].subject}: {found[0].text}", _methods(result), found)
+
+
+def _methods(result: Sensitivity) -> list[str]:
     ranges = [f"{name} ~ {text}" for name, text in result.manifest["ranges"].items()]
     return [
         f"We drew {listed(ranges)} independently, in Saltelli's design with "

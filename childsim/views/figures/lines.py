@@ -15,7 +15,7 @@ Lines = Sequence[PopulationResults]
 
 
 def learning_note(run: RunView) -> str:
-    exact = ". The counts are taken as exact" * run.counts_as_exact
+    exact = ". The counts are taken as exact" if run.counts_as_exact else ""
     return run.spread(run.tracked) + run.last_generation + exact + run.mix_caveat
 
 

@@ -104,8 +104,9 @@ def all_measures(run: RunView, plot: Sequence[PopulationResults]) -> Figure:
     """For more measures than get a plot each: a row for each, on one scale."""
     figure = _dots({each: each.summary.head(MAX_ROWS).rename(run.words) for each in plot})
     units = {run.reporting.unit(name) for name in run.measures}
-    marks.name_axes(figure.axes[0], x=len(units) == 1 and units.pop() or "Value")
-    cut = f". The first {MAX_ROWS} measures are shown" * (len(run.measures) > MAX_ROWS)
+    unit = units.pop() if len(units) == 1 else ""
+    marks.name_axes(figure.axes[0], x=unit or "Value")
+    cut = f". The first {MAX_ROWS} measures are shown" if len(run.measures) > MAX_ROWS else ""
     return marks.legend(figure, outcomes_note(run) + cut, [each.label for each in plot])
 
 

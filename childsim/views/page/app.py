@@ -18,6 +18,7 @@ from childsim.views.page.live_run import STRIDES
 from childsim.views.page.population import plan_labels
 from childsim.views.page.setups import Setup, whole_number
 from childsim.views.page.tab import Snapshot, Tab
+from childsim.views.words import counted
 
 CSS = CHAIN_CSS + Path(__file__).with_name("page.css").read_text(encoding="utf-8")
 VIEWS = ("both", "infant", "population")
@@ -148,7 +149,7 @@ def PopulationChoice(tab: Tab, setup: Setup, measure: str, measures: dict[str, s
     corpora = ", ".join(dict.fromkeys(each.corpus for each in setup.plans))
     settings = "".join(f", {name}={text}" for name, text in setup.text.settings.items())
     with solara.Div(classes=["line", "heading"]):
-        solara.HTML("h2", f"{plan.infants:,} infant{'s' * (plan.infants > 1)}")
+        solara.HTML("h2", counted(plan.infants, "infant"))
         select("Belief", measure, measures, lambda measure: tab.watch(measure=measure))
         solara.Text(
             f"hearing {corpora}, seed {plan.environment.seed}{settings}", classes=["corpus"]

@@ -72,7 +72,8 @@ class SvgPlot:
         self.stretched.append(f'<path class="dots" style="stroke:{colour(plan)}" d="{dots}"/>')
 
     def mark(self, x: float, y: float, plan: int, *, ringed: bool = False) -> None:
-        self._at(x, y, '<circle r="7"/>' * ringed + mark(plan))
+        ring = '<circle r="7"/>' if ringed else ""
+        self._at(x, y, ring + mark(plan))
 
     def level(self, y: float, label: str, *, below: bool = False) -> None:
         self._path("level", [self.x.low, self.x.high], [y, y])

@@ -13,8 +13,9 @@ from childsim.learning.settings import Setting, shown
 from childsim.model.model import Model
 from childsim.results.notes import notes
 from childsim.scenario.corpora import Progress
+from childsim.scenario.learners import Learner
 from childsim.scenario.planner import Planner
-from childsim.scenario.scenario import Learner, Scenario, make_scenario
+from childsim.scenario.scenario import Scenario, make_scenario
 from childsim.tables import plain_name
 from childsim.views.chain.explainer import explainer
 
@@ -102,10 +103,10 @@ class SetupMenu:
             generations=self._generations(text),
         )
         planner = Planner(scenario, dict(self.counts))
-        usual = (each for each in planner.known_settings().values() if not each.only_if_given)
+        usual = (each for each in planner.settings.known().values() if not each.only_if_given)
         known = {plain_name(each.name): each for each in usual}
         # The page may have been started with some for one learner or rule, as in LEARNER.KEY.
-        return known | {k: each for k in scenario.settings for each in planner.settings_called(k)}
+        return known | {k: each for k in scenario.settings for each in planner.settings.called(k)}
 
     def with_corpus(self, text: SetupText, corpus: str) -> SetupText:
         """Built-in counts have no transcripts to code, so those options are dropped for them."""
@@ -197,5 +198,6 @@ class SetupMenu:
 def whole_number(typed: str, field: str) -> int:
     """Thousands may be set apart, as the page itself writes them."""
     if not re.fullmatch(r"\d{1,20}|\d{1,3}([,\s]\d{3}){1,6}", typed.strip()):
-        raise InputError(f"{field}: type a whole number" + f", not '{typed}'" * bool(typed.strip()))
+        instead = f", not '{typed}'" if typed.strip() else ""
+        raise InputError(f"{field}: type a whole number{instead}")
     return int(re.sub(r"\D", "", typed))

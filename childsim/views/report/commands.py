@@ -33,7 +33,7 @@ def commands(results: Results, folder: str) -> dict[str, tuple[str, list[str]]]:
         own = list(dict.fromkeys([name, *own]))
     code = OWN_CODE if own else []
     sentence = (
-        'First save the results, with results.save("results"). ' * (not folder)
+        ("" if folder else 'First save the results, with results.save("results"). ')
         + "The results folder holds the scenario and the counts. "
         + (f"For YOUR_RULES.py, name the file that defines {listed(own)}. " if own else "")
         + "This runs them again, and checks that the numbers match:"

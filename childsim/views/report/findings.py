@@ -32,14 +32,17 @@ def headline(run: RunView) -> str:
             alike.setdefault(f"The verdict differs from {noun} to {noun}", []).append(learner)
         else:
             alike.setdefault(claims[0], []).append(learner)
-            recoded += [learner] * any(_claim(run, each) != claims[0] for each in own)
+            if any(_claim(run, each) != claims[0] for each in own):
+                recoded.append(learner)
     order = [*(worded(run, claim) for claim in CLAIMS.values()), *alike]
     said = [f"{claim} under {listed(alike[claim])}." for claim in sorted(alike, key=order.index)]
     if recoded:
         said.append(f"For {listed(recoded)}, another coding choice gives another verdict.")
     elif any(each.variant for each in run.populations):
         said.append("None of the other coding choices that were tried changes that.")
-    return f"In generation {run.generations}: " * (run.generations > 1) + " ".join(said)
+    if run.generations > 1:
+        said.insert(0, f"In generation {run.generations}:")
+    return " ".join(said)
 
 
 def findings(run: RunView) -> dict[str, list[Finding]]:
@@ -80,8 +83,9 @@ def estimate(row: Any) -> str:
 
 def _belief(run: RunView, each: PopulationResults) -> Iterator[str]:
     judged, means = verdict(run, each), each.summary["mean"]
+    mean = "mean " if run.size > 1 else ""
     for name in _told(run, each):
-        yield f"{run.words(name)}: {'mean ' * (run.size > 1)}{estimate(each.summary.loc[name])}."
+        yield f"{run.words(name)}: {mean}{estimate(each.summary.loc[name])}."
     if not judged and len(means) > len(_told(run, each)):
         yield (
             f"The {len(means)} measures' means run from {number(means.min())} "
@@ -90,7 +94,8 @@ def _belief(run: RunView, each: PopulationResults) -> Iterator[str]:
     if judged and run.size > 1:
         share = verdicts.share_succeeding(run, each)
         who = run.who(run.examined) if run.examined < run.size else "the infants"
-        who += " who have that measure" * bool(each.summary.infants[each.outcome] < run.size)
+        if each.summary.infants[each.outcome] < run.size:
+            who += " who have that measure"
         many = "all" if share == 1 else percent(share) if share else "none"
         start = "Taking the counts as exact" if run.counts_as_exact else "In this run"
         yield f"{start}, {many} of {who} {run.reporting.verb} the {goal(run)}."

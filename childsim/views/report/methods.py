@@ -38,7 +38,7 @@ def learners(run: RunView) -> ReportTable:
                 for x in run.takes(theory)
                 if x.follows_intake and values.get(x.name) is None
             }
-            role = f", as {theory['name']}" * (len(each.theories) > 1)
+            role = f", as {theory['name']}" if len(each.theories) > 1 else ""
             row = names.setdefault((theory["filter"], theory["rule"], settings(values)), [])
             row.append(each.label + role)
     rows = [["; ".join(labels), *cells] for cells, labels in names.items()]
@@ -57,7 +57,7 @@ def _design(run: RunView) -> Iterator[str]:
     for name, users in run.rules.items():
         rule = run.rule(name)
         meaning = f": {rule.meaning}" if rule and rule.meaning else ""
-        own = "our own, " * (name in manifest["own_rules"] and not rule)
+        own = "our own, " if name in manifest["own_rules"] and not rule else ""
         yield f"For {listed(users)}, the rule was {own}{name}{meaning}."
 
 
@@ -149,8 +149,10 @@ def _generations(run: RunView) -> Iterator[str]:
 def _reading(run: RunView) -> Iterator[str]:
     allowed = ["the number of infants"]
     if not run.intervals_too_narrow:
-        scaled = run.sampled and run.scenario.sampling != "as-heard"
-        allowed += ["the size of the sample of speech"] * scaled + ["drift"] * run.drifts
+        if run.sampled and run.scenario.sampling != "as-heard":
+            allowed.append("the size of the sample of speech")
+        if run.drifts:
+            allowed.append("drift")
     yield f"A 95% interval is that of the mean over infants, and allows for {listed(allowed)}."
     if run.criterion and any(verdict(run, each) for each in run.populations):
         verb = run.reporting.verb

@@ -54,8 +54,10 @@ def _verdicts(run: RunView) -> list[ReportTable]:
 def _numbers(run: RunView) -> list[ReportTable]:
     def cell(row: Any) -> str:
         lines = [number(row["mean"]), interval(row, "–")]
-        lines += [f"sd {number(row['sd'])}"] * (row["infants"] > 1)
-        lines += [counted(row["infants"], "infant")] * (row["infants"] < run.size)
+        if row["infants"] > 1:
+            lines.append(f"sd {number(row['sd'])}")
+        if row["infants"] < run.size:
+            lines.append(counted(row["infants"], "infant"))
         return "\n".join(lines)
 
     grid = [["Learner", *(f"{run.words(name)}\n{name}" for name in run.measures)]]

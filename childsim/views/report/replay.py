@@ -62,7 +62,7 @@ def _replay(run: RunView, planner: Planner) -> ReplaySection:
         reels[title] = [chain_html(*step, colours=colours) for step in zip(*steps, strict=True)]
     if not reels:
         return ReplaySection("There is no replay: the first infant heard nothing.")
-    who = "The first infant" + " of generation 1" * later
+    who = "The first infant of generation 1" if later else "The first infant"
     words = f"{who}, event by event. Learners side by side hear the same events."
     return ReplaySection(words, reels, glossary_html(pairs[0][0][0]), CHAIN_CSS)
 

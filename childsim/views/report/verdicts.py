@@ -18,11 +18,9 @@ TAGS = {SUCCEEDS: "✓ {goal}", DIVIDED: "divided", FAILS: "✕ not reached", UN
 
 
 def goal(run: RunView) -> str:
-    return (
-        run.reporting.goal
-        if run.reporting.goal and not run.scenario.success
-        else f"criterion {run.criterion}"
-    )
+    if run.reporting.goal and not run.scenario.success:
+        return run.reporting.goal
+    return f"criterion {run.criterion}"
 
 
 def worded(run: RunView, text: str) -> str:
@@ -71,4 +69,5 @@ def fate(verdicts: list[str], goal: str) -> str:
     state = {SUCCEEDS: "held", FAILS: "not held", UNCLEAR: "in doubt"}
     ends = [f"{state[first]} at first", f"{state[last]} from generation {settled}"]
     turns = len(list(groupby(each for each in verdicts if each != UNCLEAR))) - 1
-    return f"The {goal} {'comes and goes: it ' * (turns > 1)}is {listed(ends)}."
+    verb = "comes and goes: it is" if turns > 1 else "is"
+    return f"The {goal} {verb} {listed(ends)}."

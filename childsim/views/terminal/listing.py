@@ -26,7 +26,7 @@ def show(phenomenon: Any = None, code: Any = None) -> None:
     for title, (headers, rows) in _sections(catalogue).items():
         if title == "learners":
             usual = catalogue.phenomenon.default_learners
-            rows = [[name + "*" * (name in usual), *rest] for name, *rest in rows]
+            rows = [[f"{name}*" if name in usual else name, *rest] for name, *rest in rows]
         if rows:
             hint = f" ({HINTS[title]})" if title in HINTS else ""
             out.print(title.capitalize() + hint, style="bold")

@@ -8,9 +8,10 @@ import pandas as pd
 from rich.table import Table
 
 from childsim.experiments.criterion import Criterion
+from childsim.results.manifest import is_grouped
 from childsim.results.results import Results, records
 from childsim.results.reversals import sentences
-from childsim.views.reporting import reporting
+from childsim.views.reporting import criterion_of
 from childsim.views.terminal import console, table
 from childsim.views.words import counted, events, interval, number
 
@@ -49,7 +50,7 @@ def show(results: Results) -> None:
     notes, results = list(results.manifest["notes"]), _without_variants(results)
     if scenario.coding_choices:
         notes.append("The numbers under each other coding are in --json and --out.")
-    if any(each.get("labels") for each in results.manifest["populations"]):
+    if is_grouped(results.manifest):
         _show_groups(results)
     else:
         _show_populations(results)
@@ -58,23 +59,16 @@ def show(results: Results) -> None:
     if len(results.acquired) and (scenario.success or scenario.period or scenario.follow_age):
         _show_acquisition(results)
     if scenario.generations:
-        _show_generations(results, _criterion(results))
+        _show_generations(results, criterion_of(results))
     out.print()
     for note in notes:
         out.print(note)
 
 
-def _criterion(results: Results) -> Criterion | None:
-    if success := results.scenario.success:
-        return Criterion.read(success)
-    return reporting(results.phenomenon).criterion(results.phenomenon)
-
-
 def _verdicts(results: Results) -> pd.DataFrame:
     """Wherever they can't be read off one number: for groups, or for several conditions."""
-    criterion, manifest = _criterion(results), results.manifest
-    grouped = any(each.get("labels") for each in manifest["populations"])
-    if not criterion or not (grouped or criterion.measures[1:]):
+    criterion = criterion_of(results)
+    if not criterion or not (is_grouped(results.manifest) or len(criterion.measures) > 1):
         return pd.DataFrame()
     cell = ["learner", "corpus"]
     return criterion.judged(results.summary, cell)[[*cell, "verdict"]]
@@ -82,7 +76,7 @@ def _verdicts(results: Results) -> pd.DataFrame:
 
 def _show_verdicts(results: Results, verdicts: pd.DataFrame) -> None:
     out = console()
-    out.print(f"\nWhether {_criterion(results)}", style="bold")
+    out.print(f"\nWhether {criterion_of(results)}", style="bold")
     out.print(_grid(verdicts, lambda row: row["verdict"]))
     out.print("A verdict goes by the means' 95% intervals, and is unclear where they don't decide.")
 
@@ -97,7 +91,7 @@ def _without_variants(results: Results) -> Results:
 
 def _show_groups(results: Results) -> None:
     """A row for each group, and a column for each learner's main measure."""
-    out, summary, criterion = console(), results.summary, _criterion(results)
+    out, summary, criterion = console(), results.summary, criterion_of(results)
     heard = results.intake.groupby(["corpus", "learner"]).heard.sum().groupby("corpus").first()
     judged = summary[summary.measure.isin(criterion.measures if criterion else [])]
     others = summary[~summary.learner.isin(judged.learner)]
@@ -192,7 +186,9 @@ def _inputs(results: Results) -> list[str]:
         hearers.setdefault((str(corpus), ", ".join(counts)), []).append(str(learner))
     corpora = [corpus for corpus, _ in hearers]
     return [
-        corpus + f", for {', '.join(names)}" * (corpora.count(corpus) > 1) + f": {counts}"
+        f"{corpus}, for {', '.join(names)}: {counts}"
+        if corpora.count(corpus) > 1
+        else f"{corpus}: {counts}"
         for (corpus, counts), names in hearers.items()
     ]
 
@@ -208,7 +204,8 @@ def _side_by_side(results: Results, measures: list[str]) -> Table:
         rows.append([results.label(*names), *(cells.get(name, "") for name in measures)])
     adult = results.summary.dropna(subset="adult").groupby("measure").adult.unique()
     targets = [" or ".join(map(number, adult.get(name, []))) for name in measures]
-    rows += [["An adult", *targets]] * any(targets)
+    if any(targets):
+        rows.append(["An adult", *targets])
     return table(["Learner", *measures], rows, range(1, 1 + len(measures)))
 
 

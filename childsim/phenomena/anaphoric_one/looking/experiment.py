@@ -19,8 +19,8 @@ from childsim.errors import InputError
 from childsim.experiments.cells import record
 from childsim.experiments.cells.pieces import joined
 from childsim.experiments.findings import Findings
-from childsim.experiments.populations import intervals as replicates
 from childsim.experiments.populations.batch import Part
+from childsim.experiments.populations.intervals import replicate_infants
 from childsim.experiments.populations.simulation import Progress, simulate
 from childsim.experiments.populations.statistics import Z_95
 from childsim.files import refuse_existing
@@ -112,7 +112,7 @@ def looking(
     groups = []
     for plan, outcome in zip(plans, outcomes, strict=True):
         names, row = (plan.learner, plan.corpus), outcome.measures[PREFERENCE]
-        groups.append(group(names, np.concatenate(found[names]), row, replicates.cost(plan) > 0))
+        groups.append(group(names, np.concatenate(found[names]), row, replicate_infants(plan) > 0))
     control = dict.fromkeys(("mean", "ci_low", "ci_high"), b)
     groups.append(group((CONTROL, ""), np.full(made.population, b), control, False))
     given = {name: np.asarray(value).item() for name, value in asdict(design).items()}
@@ -129,7 +129,7 @@ def looking(
 def _planned(scenario: Scenario) -> tuple[Planner, float, float]:
     """Here a and b apply to every learner, and not only to those whose rule has them."""
     planner, looks = Planner(scenario), []
-    known, settings = planner.known_settings(), dict(scenario.settings)
+    known, settings = planner.settings.known(), dict(scenario.settings)
     for name, setting in LOOKS.items():
         if known.get(name, setting) != setting:
             raise InputError(f"the looking experiment uses the name {name}; rename your rule's")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from childsim.experiments.findings import Findings
 from childsim.results.manifest import population_names
-from childsim.views.experiments.tables import number_or
+from childsim.views.experiments.account import number_or
 from childsim.views.reporting import ReportTable
 
 

@@ -65,7 +65,8 @@ def _predictions(fit: Fit, learners: list[str], ending: str) -> Chart:
                 dot(axes, row, y + offsets[place + 1], place, learner)
         name_axes(axes, x=fit.phenomenon.describe(str(measure)).label)
     note = "The data have ±1.96 standard errors. Predictions have the middle 95% of the posterior."
-    note += f" These are the first {DRAWN_OBSERVATIONS} of {every}." * (every > DRAWN_OBSERVATIONS)
+    if every > DRAWN_OBSERVATIONS:
+        note += f" These are the first {DRAWN_OBSERVATIONS} of {every}."
     title = "The data, and the fitted predictions"
     return Chart(f"predictions{ending}", title, note, legend(figure, note))
 

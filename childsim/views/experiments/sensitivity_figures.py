@@ -12,10 +12,10 @@ DRAWN, DRAWN_SETTINGS = 12, 9
 
 
 def sensitivity_charts(result: Sensitivity) -> Iterator[Chart]:
-    varying = [each for each in each_measure(result) if each[2].total.notna().any()][:DRAWN]
+    varying = [each for each in each_measure(result) if each.indices.total.notna().any()][:DRAWN]
     if not varying:
         return
-    figure = marks.rows_figure([own.setting.tolist() for *_, own in varying], 1, 0.34)
+    figure = marks.rows_figure([each.indices.setting.tolist() for each in varying], 1, 0.34)
     for axes, (name, spread, own) in zip(figure.axes, varying, strict=True):
         for y, row in enumerate(own.to_dict("records")):
             for place, (index, label) in enumerate(zip(INDICES, ("Alone", "In all"), strict=True)):

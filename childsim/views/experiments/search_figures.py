@@ -7,6 +7,7 @@ from childsim.experiments.searches.filters import LETS_IN, SEARCH, FilterSearch
 from childsim.experiments.searches.threshold import ThresholdSearch
 from childsim.results.manifest import population_names
 from childsim.views.experiments.curves import INTERVALS, curve, in_groups, level, title, x_axis
+from childsim.views.experiments.search_words import search_name
 from childsim.views.figures.chart import Chart
 from childsim.views.figures.marks import (
     TEXT,
@@ -25,12 +26,11 @@ PENS = {SUCCEEDS: 0, FAILS: 1, UNCLEAR: 2}
 
 def filter_charts(search: FilterSearch) -> Iterator[Chart]:
     """For each search: the best sets, over a grid of the types that each lets in."""
-    criterion = search.criterion
+    criterion, measure = search.criterion, search.criterion.first.measure
     for ending, ((key, sets),) in in_groups(list(search.sets.groupby(SEARCH, sort=False)), 1):
         types = [name for name in sets if name.startswith(LETS_IN) and sets[name].any()]
-        best = sets.sort_values("mean", ascending=criterion.first.sign == "<", kind="stable")[
-            :DRAWN_SETS
-        ]
+        best = sets.sort_values("mean", ascending=criterion.first.sign == "<", kind="stable")
+        best = best.head(DRAWN_SETS)
         heights = [2.2, 0.2 * len(types) + 0.2]
         figure = new_figure(2, size=(WIDTH, sum(heights) + 0.5), height_ratios=heights, sharex=True)
         above, below = figure.axes
@@ -40,10 +40,10 @@ def filter_charts(search: FilterSearch) -> Iterator[Chart]:
             above.vlines(place, row["ci_low"], row["ci_high"], color=COLOURS[ink])
             shades = [INK if row[kind] else FAINT for kind in types]
             below.scatter([place] * len(types), range(len(types)), c=shades)
-        level(above, criterion, criterion.first.measure)
-        heading = f"{key[0]} on {key[1]}, {key[2]}".removesuffix(", ")
-        scale(above, "y", criterion.first.measure, heading)
-        name_axes(above, y=criterion.first.measure)
+        level(above, criterion, measure)
+        heading = search_name(key)
+        scale(above, "y", measure, heading)
+        name_axes(above, y=measure)
         above.tick_params(axis="x", length=0)
         below.set(xticks=[], ylim=(len(types) - 0.5, -0.5))
         names = [as_label(kind.removeprefix(LETS_IN)) for kind in types]
@@ -59,6 +59,7 @@ def filter_charts(search: FilterSearch) -> Iterator[Chart]:
 def threshold_charts(search: ThresholdSearch) -> Iterator[Chart]:
     manifest, names = search.manifest, population_names(search.manifest)
     criterion, setting = search.criterion, manifest["setting"]
+    measure = criterion.first.measure
     for ending, keys in in_groups(list(names)):
         figure = panels(2)
         belief, age = figure.axes
@@ -72,13 +73,8 @@ def threshold_charts(search: ThresholdSearch) -> Iterator[Chart]:
                 belief.axvline(row["threshold"], color=COLOURS[place], linestyle=":", linewidth=1)
             ages = rows.assign(mean=rows.age, ci_low=rows.age_low, ci_high=rows.age_high)
             curve(age, rows.value, ages, place, names[key])
-        level(belief, criterion, criterion.first.measure)
-        scale(
-            belief,
-            "y",
-            criterion.first.measure,
-            f"{criterion.first.measure} at {manifest['by_age']:g} months",
-        )
+        level(belief, criterion, measure)
+        scale(belief, "y", measure, f"{measure} at {manifest['by_age']:g} months")
         title(age, "Age from which it succeeds")
         name_axes(age, y="Months")
         age.set_ylim(search.period[0] - 0.2, search.period[1] + 0.2)

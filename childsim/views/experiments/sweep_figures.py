@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import islice
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -113,9 +114,10 @@ def _heat_maps(
     across, up = (_in_order(varied[name]) for name in (x, y))
     # The colours part at the level of success, and mean the same in every panel.
     # The same distance from it is as strong a colour on either side.
-    reach = max((means - criterion.first.level).abs().max(), 1e-3)
+    middle = criterion.first.level
+    reach = max((means - middle).abs().max(), 1e-3)
     colours = "RdBu" if criterion.first.sign == ">" else "RdBu_r"
-    norm = CenteredNorm(criterion.first.level, reach)
+    norm = CenteredNorm(middle, reach)
     for axes, (words, rows) in zip(figure.axes, found, strict=True):
         table = rows.pivot(index=y, columns=x)
         grid, verdicts = (
@@ -136,14 +138,9 @@ def _heat_maps(
         name_axes(axes, x=x, y=y)
         title(axes, words)
     bar = figure.colorbar(image, ax=figure.axes, aspect=30)
-    ends = [
-        means.min(),
-        means.max(),
-        criterion.first.level - reach / 20,
-        criterion.first.level + reach / 20,
-    ]
+    ends = [means.min(), means.max(), middle - reach / 20, middle + reach / 20]
     bar.ax.set_ylim(min(ends), max(ends))
-    bar.ax.axhline(criterion.first.level, color=INK)
+    bar.ax.axhline(middle, color=INK)
     bar.ax.tick_params(labelsize=TEXT)
     bar.set_label(as_label(f"Mean {criterion.first.measure}"), fontsize=TEXT)
     note = f"Each cell is a mean over infants. The values on each axis are spaced evenly.{cut}"
@@ -165,7 +162,7 @@ def _outline(axes: Axes, inside: np.ndarray) -> None:
 
 def _ticks(axis: Any, values: list[Any]) -> None:
     numbers = isinstance(values[0], float)
-    places = range(0, len(values), -(-len(values) // (MOST_TICKS if numbers else 12)))
+    places = range(0, len(values), ceil(len(values) / (MOST_TICKS if numbers else 12)))
     names = [f"{values[n]:.4g}" if numbers else as_label(shown(values[n])) for n in places]
     crowded = axis.axis_name == "x" and len("".join(names)) > 18
     axis.set_ticks(places, names, rotation=90 if crowded else 0)
