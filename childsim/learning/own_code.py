@@ -67,6 +67,12 @@ class OwnCode:
         return None
 
 
+def mark(function: Any, made: Findable) -> None:
+    """A function that has served a learner is found by name from then on, as in a rerun."""
+    if type(function) is FunctionType:
+        vars(function).setdefault("childsim", made)
+
+
 def key(name: str) -> str:
     """'Own_Rule' and 'own-rule' are the same name."""
     return name.strip().lower().replace("_", "-")

@@ -95,7 +95,8 @@ class Catalogue:
         own = self.code.named(kind, name)
         listed = (*self.phenomenon.rules, *self.phenomenon.filters)
         if own and built_in and getattr(own, "function", own) not in listed:
-            raise InputError(f"'{name}' is a built-in name; give your own another")
+            hint = ", and del the old variable" * (own not in self.code.scopes[0])
+            raise InputError(f"'{name}' is a built-in name; give your own another" + hint)
 
 
 def _unknown(what: str, name: str, known: Iterable[str]) -> InputError:

@@ -158,21 +158,15 @@ class Infant(mesa.Agent):
         return {name: float(value) for name, value in found.items()}
 
 
-class _MeasureAttribute:
-    """None where an infant lacks the measure. Unlike a property, it leaves the name free to set."""
-
-    def __init__(self, name: str) -> None:
-        self.name = name
-
-    def __get__(self, infant: Infant | None, _: type) -> Any:
-        return self if infant is None else infant.beliefs.get(self.name)
-
-
 def give_attributes(measures: Iterable[str], infant: Infant) -> None:
     """So that a DataCollector can ask for a measure. `__getattr__` would slow every stage."""
+
+    def attribute(name: str) -> property:
+        return property(lambda each: each.beliefs.get(name), doc=f"{name}; None if it has none.")
+
     for name in measures:
         if name not in dir(infant):
-            setattr(Infant, name, _MeasureAttribute(name))
+            setattr(Infant, name, attribute(name))
         if not hasattr(Caregiver, name):  # `agent_reporters` asks her too
             setattr(Caregiver, name, None)
 

@@ -17,7 +17,7 @@ def unused(collector: mesa.DataCollector) -> mesa.DataCollector:
         clean, own = deepcopy(collector), collector
     else:
         own = deepcopy(clean)
-    vars(collector)["_clean"] = clean
+    vars(collector)["_clean"] = vars(own)["_clean"] = clean
     return own
 
 
@@ -46,7 +46,7 @@ class MeansCollector(mesa.DataCollector):
             prefix = f"{label}." if len(self.labels) > 1 else ""
             size = peers.present.sum()
             found = peers.theory.rule.measures(peers.beliefs.state, peers.beliefs.settings)
-            for name, values in found.items():
+            for name, values in model.phenomenon.with_contrasts(found).items():
                 total, count = sums.get(prefix + name, (0.0, 0))
                 values = values[peers.present].sum() if np.ndim(values) else values * size
                 sums[prefix + name] = total + values, count + size

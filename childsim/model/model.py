@@ -83,7 +83,8 @@ class Model(mesa.Model):
         self.turns = [self._populate(cohort) for cohort in self.cohorts]
         self._clock = Clock([cohort.input for cohort in self.cohorts])
         self._lost_a_caregiver = False
-        self.datacollector: Any = unused(datacollector) if datacollector else None
+        self._given_collector = unused(datacollector) if datacollector else None
+        self.datacollector: Any = self._given_collector
         if datacollector is None and not plans:
             self.datacollector = MeansCollector(self)
         self._name_measures()
@@ -188,13 +189,18 @@ class Model(mesa.Model):
         for number, plan in enumerate(self.plans):
             grammars = cohorts.grammars(cohorts.beliefs_of(self.cohorts, number))
             learnt.append(plan.lineage.inherited(grammars, self.generation + 1))
-        return Model(
+        following = Model(
+            datacollector=self._given_collector,
             plans=self.plans,
             infant_class=self.infant_class,
             caregiver_class=self.caregiver_class,
             generation=self.generation + 1,
             grammars=learnt,
         )
+        if isinstance(self.datacollector, MeansCollector):
+            following.datacollector = MeansCollector(following)
+            following._collect()
+        return following
 
     def deregister_agent(self, agent: mesa.Agent) -> None:
         super().deregister_agent(agent)

@@ -6,7 +6,9 @@ from typing import Any, NamedTuple
 from pydantic import Field, field_validator
 
 from childsim.errors import InputError, refuse_twins
+from childsim.learning.filters import OwnFilter
 from childsim.learning.inspection import name_of
+from childsim.learning.own_code import mark
 from childsim.learning.own_rule import make_rule
 from childsim.learning.phenomenon import Phenomenon
 from childsim.learning.rule import Rule
@@ -52,9 +54,11 @@ class Learner(WithSettings):
         if callable(own := given.get("filter")):
             given["filter"] = name_of(own)
             given["own_filters"] = {given["filter"]: own}
+            mark(own, OwnFilter(given["filter"], own))
         if callable(own := given.get("rule")):
-            given["own_rule"] = own = own if isinstance(own, Rule) else make_rule(own)
-            given["rule"] = own.name
+            given["own_rule"] = made = own if isinstance(own, Rule) else make_rule(own)
+            given["rule"] = made.name
+            mark(own, made)
         if "name" not in map(plain_name, given) and isinstance(given.get("rule"), str):
             passes = given.get("filter") or []
             passes = passes if isinstance(passes, str) else ",".join(map(str, passes))

@@ -205,9 +205,21 @@ def test_a_scheduled_event_comes_at_its_time(way):
     assert (model.infants[0].taken_in, model.time) == (7, 20)
 
 
-def test_a_measures_name_stays_free_for_an_agents_own_use():
-    class Stubborn(childsim.Infant):
-        def update(self):
-            self.p_incl = "mine"
+def test_a_measure_cannot_be_set_since_the_rule_would_never_see_it():
+    with pytest.raises(AttributeError):
+        childsim.Model(SMALL).infants[0].p_nbar = 0.9
 
-    assert finished("fast_forward", infant_class=Stubborn).infants[0].p_incl == "mine"
+
+@pytest.mark.parametrize("own", [False, True])
+def test_the_next_generation_has_a_collector_of_its_own(own):
+    collector = mesa.DataCollector({"age": "age"}) if own else None
+    model = childsim.Model(SMALL, generations=3, datacollector=collector)
+    for _ in range(3):
+        model.fast_forward()
+        assert model.datacollector.model_vars["age"] == [14, 18]
+        model = model.next_generation()
+
+
+def test_the_usual_collector_has_every_measure():
+    model = childsim.Model(phenomenon="wh-dependencies", learner="trigrams", infants=1)
+    assert list(model.datacollector.model_vars) == ["age", *model.infants[0].beliefs]

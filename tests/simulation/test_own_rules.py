@@ -234,3 +234,15 @@ def test_results_record_what_a_rule_reads_and_a_rerun_notices_an_edit():
     target = 0.75
     with pytest.warns(UserWarning, match="your rule has changed"):
         childsim.rerun(first)
+
+
+def test_plain_functions_that_served_a_learner_are_at_hand_for_a_rerun(tmp_path):
+    def small(event):
+        return event.modifier is not None
+
+    def nudged(kind, p_nbar=0.5):
+        return p_nbar + 0.1 * (1 - p_nbar)
+
+    mine = childsim.Learner(name="mine", filter=small, rule=nudged)
+    first = childsim.run(learner=mine, infants=2, engine="agents", out=tmp_path / "out")
+    assert childsim.rerun(tmp_path / "out").infants.equals(first.infants)
