@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from childsim.cli import options
-from childsim.cli.corpus import AsJson, print_table, say
+from childsim.cli.corpus import AsJson
 
 
 def review(
@@ -36,6 +36,7 @@ def review(
     """Check a sheet's rows in a browser, those that most narrow the counts first."""
     from childsim.views.review import server
     from childsim.views.review.summary import review_summary
+    from childsim.views.terminal.count_tables import print_table, say
 
     whose: dict[str, Any] = {"coder": coder, "phenomenon": phenomenon, "code": code}
     if summary or as_json:
@@ -82,6 +83,7 @@ def agree(
 ) -> None:
     """Cohen's kappa and a confusion table, for a person and the coder or for two people."""
     from childsim.corpus.sheets import agreement
+    from childsim.views.terminal.count_tables import print_table, say
 
     result = agreement.agree(
         sheet,

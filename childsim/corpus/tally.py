@@ -15,30 +15,15 @@ class Group(NamedTuple):
     """One speaker in one recording: the finest unit that counts are broken down by."""
 
     file: str
-    child: str
+    child: Child
     speaker: str
     role: str
     age_months: float | None
     part: str = ""
-    corpus: str = UNKNOWN
-    sex: str = UNKNOWN
-    group: str = UNKNOWN
-    social_class: str = UNKNOWN
-    columns: tuple[tuple[str, str], ...] = ()  # the user's own, each with its value
-    child_id: str = ""
 
     @property
     def recording(self) -> Recording:
         return self.file, self.part
-
-    @property
-    def whose(self) -> Child:
-        facts = self.sex, self.group, self.social_class, self.columns, self.child_id
-        return Child(self.corpus, self.child, *facts)
-
-    def of(self, child: Child) -> "Group":
-        facts = child._asdict()
-        return self._replace(child=facts.pop("name"), **facts)
 
 
 class Coded(NamedTuple):
@@ -122,7 +107,8 @@ class Tally:
 
     def rename(self, child_of: Callable[[Group], Child]) -> None:
         """Gives each group the child that it is now known to be of."""
-        new = {group: group.of(child_of(group)) for group in self.groups() | self.heard.keys()}
+        groups = self.groups() | self.heard.keys()
+        new = {group: group._replace(child=child_of(group)) for group in groups}
         if all(old == group for old, group in new.items()):
             return
         self.utterances = Counter({new[group]: n for group, n in self.utterances.items()})
@@ -132,7 +118,7 @@ class Tally:
         for row in self.rows:
             if row.group:
                 row.group = new[row.group]
-                row.cells["child"] = row.group.child
+                row.cells["child"] = row.group.child.name
 
     def pooled(self) -> Counter[Coded]:
         words: Counter[Coded] = Counter()

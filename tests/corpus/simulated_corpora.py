@@ -8,7 +8,7 @@ import numpy as np
 
 from childsim.corpus.coder import UNCODED, WHOLE_UTTERANCE, Coder
 from childsim.corpus.counts.estimates import estimate
-from childsim.corpus.readers.transcript import UNKNOWN
+from childsim.corpus.readers.transcript import Child
 from childsim.corpus.tally import Coded, Group, Tally
 
 
@@ -64,10 +64,10 @@ def simulate(design, rng):
     factors = _factors(rng, design.child_cv, by_child) * _factors(rng, design.recording_cv, shape)
     tally = Tally()
     for place in np.ndindex(shape):
-        group = Group(str(place), str(place[0]), "MOT", "Mother", 20)
+        group = Group(str(place), Child(name=str(place[0])), "MOT", "Mother", 20)
         if design.files:
             file = design.files.format(child=ascii_lowercase[place[0]], day=place[1])
-            group = group._replace(file=file, child=UNKNOWN)
+            group = group._replace(file=file, child=Child())
         tally.utterances[group] = int(sizes[place])
         tally.words[group, Coded(WHOLE_UTTERANCE, UNCODED)] = int(lost[place])
         for kind, mean in ("wanted", expected[place] * factors[place]), ("other", expected[place]):

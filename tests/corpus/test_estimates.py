@@ -10,6 +10,7 @@ from childsim.corpus.coder import UNCODED, UNINFORMATIVE, WHOLE_UTTERANCE, Coder
 from childsim.corpus.counts.estimates import estimate, generalises_to
 from childsim.corpus.counts.intervals import gamma_interval
 from childsim.corpus.distribution import Distribution
+from childsim.corpus.readers.transcript import Child
 from childsim.corpus.tally import Coded, Group, Tally
 
 from .simulated_corpora import DESIGNS, coverage, simulate, wanted
@@ -24,7 +25,7 @@ class TwoStrata(Coder):
 
 
 def group(file="f", child="Kim", corpus="Brown"):
-    return Group(file, child, "MOT", "Mother", 16, corpus=corpus)
+    return Group(file, Child(corpus, child), "MOT", "Mother", 16)
 
 
 def estimates(words, utterances=100):

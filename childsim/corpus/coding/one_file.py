@@ -106,7 +106,7 @@ def _survey(transcript: Transcript, job: Job) -> tuple[Tally, list[Group | None]
     selected = {}
     for voice, count in Counter(filter(None, voices)).items():
         speaker, role, age = voice
-        group = Group(file, "", speaker, role, age, transcript.part).of(transcript.child)
+        group = Group(file, transcript.child, speaker, role, age, transcript.part)
         tally.heard[group] = count
         if job.selection.has_speaker(
             speaker, role, transcript.maybe_children

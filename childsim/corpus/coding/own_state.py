@@ -10,7 +10,7 @@ from childsim.learning.inspection import digest, functions, instructions, is_own
 # Their functions give the same answer every time, and read no file, clock or variable.
 _PURE = frozenset(
     "builtins re math string operator itertools functools collections unicodedata difflib "  # noqa: SIM905
-    "typing dataclasses reprlib enum abc types _operator _abc childsim".split()
+    "typing dataclasses reprlib enum abc types _operator _abc _thread childsim".split()
 )
 _IMPURE_BUILTINS = ("open", "input", "print", "eval", "exec", "__import__", "globals", "vars")
 

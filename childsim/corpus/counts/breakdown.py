@@ -13,11 +13,11 @@ from childsim.tables import plain_name
 Labels = dict[str, Any]  # a group's value in each column
 
 COLUMNS: dict[str, Callable[[Group], Any]] = {
-    "corpus": attrgetter("corpus"),
-    "child": attrgetter("child"),
-    "sex": attrgetter("sex"),
-    "class": attrgetter("social_class"),
-    "group": attrgetter("group"),
+    "corpus": attrgetter("child.corpus"),
+    "child": attrgetter("child.name"),
+    "sex": attrgetter("child.sex"),
+    "class": attrgetter("child.social_class"),
+    "group": attrgetter("child.group"),
     "speaker": attrgetter("role"),
     "code": attrgetter("speaker"),
     "age": lambda group: None if group.age_months is None else int(group.age_months),
@@ -53,7 +53,9 @@ def label_columns(keys: Iterable[str], own: Iterable[str]) -> list[str]:
 def split(tally: Tally, keys: Iterable[str] | str) -> list[tuple[Labels, Tally]]:
     """Each group's labels and tally, in order. A child is always given with its corpus."""
     groups = tally.groups()
-    asked = breakdown_keys(keys, sorted({name for group in groups for name, _ in group.columns}))
+    asked = breakdown_keys(
+        keys, sorted({name for group in groups for name, _ in group.child.columns})
+    )
     keys = ["corpus", *asked] if "child" in asked and "corpus" not in asked else asked
     values = {group: tuple(_value(key, group) for key in keys) for group in groups}
     parts: dict[tuple, Tally] = defaultdict(lambda: Tally(has_events=tally.has_events))
@@ -77,7 +79,7 @@ def _value(key: str, group: Group) -> Any:
     if band := _BAND.fullmatch(key):
         months = int(band[1])
         return None if group.age_months is None else int(group.age_months) // months * months
-    return COLUMNS[key](group) if key in COLUMNS else dict(group.columns).get(key)
+    return COLUMNS[key](group) if key in COLUMNS else dict(group.child.columns).get(key)
 
 
 def _labels(keys: list[str], values: tuple) -> Labels:

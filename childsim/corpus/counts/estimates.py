@@ -22,18 +22,20 @@ Words = Mapping[Coded, int]
 MOST_UNCODED = 0.8  # past this share, the coded words are no guide to the rest
 _NEARLY_ALL = 0.95  # where one child has this share of the talk, it is a sample of one child
 
+_child = attrgetter("child.corpus", "child.name")
+
 
 def _likely_child(group: Group) -> Hashable:
     """An unnamed child often has a folder, or the start of its files' names, as in ben01.cha."""
-    if group.child != UNKNOWN:
-        return group.corpus, group.child
+    if group.child.name != UNKNOWN:
+        return _child(group)
     path = PurePath(group.file)
     start = re.match(r"\D*(?=\d)|", path.stem)
-    return group.corpus, group.child, str(path.parent), start and start[0]
+    return *_child(group), str(path.parent), start and start[0]
 
 
 _CLUSTERS: dict[str, Callable[[Group], Hashable]] = {
-    "children": attrgetter("corpus", "child"),
+    "children": _child,
     "recordings": attrgetter("recording"),
     "likely children": lru_cache(4096)(_likely_child),
 }
@@ -131,7 +133,7 @@ def sample_of(tally: Tally) -> dict[str, Any]:
     groups = tally.groups()
     return {
         "recordings": len({group.recording for group in groups}),
-        "children": len({(each.corpus, each.child) for each in groups if each.child != UNKNOWN}),
+        "children": len({_child(each) for each in groups if each.child.name != UNKNOWN}),
         "generalises_to": generalises_to(tally),
     }
 
@@ -190,7 +192,7 @@ def _clusterings(tally: Tally) -> Iterator[tuple[str, dict[Hashable, int]]]:
         if word.stratum == WHOLE_UTTERANCE and word.final == UNCODED and tally.utterances:
             coded[group] -= count
     for level, cluster_of in _CLUSTERS.items():
-        if level == "likely children" and all(group.child != UNKNOWN for group in coded):
+        if level == "likely children" and all(group.child.name != UNKNOWN for group in coded):
             continue
         sizes: Counter[Hashable] = Counter()
         for group, count in (+coded).items():

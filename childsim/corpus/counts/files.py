@@ -53,5 +53,5 @@ class CountedFiles:
         selection.refuse_absent_children(tally.children)
         refuse_empty(tally, selection, ", ".join(map(str, self.paths[:3])))
         named = one_name_each(tally.children)
-        tally.rename(lambda group: named[group.whose])
+        tally.rename(lambda group: named[group.child])
         tally.add(Tally(notes=list(selection_notes(tally, selection))))

@@ -23,7 +23,7 @@ def heard_in_order(tally: Tally) -> tuple[HeardRecording, ...]:
     recordings = [
         HeardRecording(
             own[0].file,
-            own[0].child,
+            own[0].child.name,
             min((each.age_months for each in own if each.age_months is not None), default=None),
             sum(tally.utterances[each] for each in own),
             tuple(event.type for event in events[recording]),

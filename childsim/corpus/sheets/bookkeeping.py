@@ -13,6 +13,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from childsim.corpus.coder import Coder
+from childsim.corpus.readers.transcript import UNKNOWN, Child
 from childsim.corpus.sheets.columns import PLAN, Cells, letters, whole_number
 from childsim.corpus.tally import Group, Read, Row, Tally, digest
 from childsim.errors import InputError
@@ -58,7 +59,7 @@ def write_bookkeeping(rows: Sequence[Row], tally: Tally, coder: Coder) -> None:
         "totals": +tally.totals,
         "notes": tally.notes,
         "coder_totals": list(tally.coder_totals.items()),
-        "speech": [[*group, count] for group, count in tally.utterances.items()],
+        "speech": [[*_stored(group), count] for group, count in tally.utterances.items()],
         "transcripts": tally.transcripts,
     }
     text = json.dumps(record, separators=(",", ":"))
@@ -95,7 +96,7 @@ def read_bookkeeping(rows: Sequence[Cells]) -> Bookkeeping:
 
 def totals_of(speech: list, transcripts: list, totals: dict[str, int], notes: list[str]) -> Tally:
     return Tally(
-        utterances=Counter({Group(*_tuples(group)): count for *group, count in speech}),
+        utterances=Counter({_group(*_tuples(group)): count for *group, count in speech}),
         transcripts=[Read(*_tuples(read)) for read in transcripts],
         totals=Counter(totals),
         notes=notes,
@@ -110,6 +111,17 @@ def checksum(rows: Sequence[Cells]) -> str:
         for cells in rows
     )
     return digest("\n".join(sorted(lines)))
+
+
+def _stored(group: Group) -> list[Any]:
+    file, (corpus, name, *facts), *speech = group
+    return [file, name, *speech, corpus, *facts]
+
+
+def _group(file: str, name: str, speaker: str, role: str, age: float | None, *more: Any) -> Group:
+    """Format 1 stops after the age."""
+    part, corpus, *facts = more or ("", UNKNOWN)
+    return Group(file, Child(corpus, name, *facts), speaker, role, age, part)
 
 
 def _tuples(value: Any) -> Any:

@@ -89,14 +89,15 @@ def _set_audit_apart(rows: list[dict[str, str]], coder: Coder, pools_before: int
 def _visible_group(path: Path, row: SheetRow) -> Group:
     child, speaker, role = (row.cells[name] or UNKNOWN for name in ("child", "speaker", "role"))
     try:
-        return Group(row.cells["file"], child, speaker, role, age_in(row.cells["age_months"]))
+        age = age_in(row.cells["age_months"])
     except ValueError as error:
         raise InputError(f"{path}, line {row.line}: age_months {error}") from None
+    return Group(row.cells["file"], Child(name=child), speaker, role, age)
 
 
 def _narrowed(path: Path, tally: Tally, selection: Selection) -> Tally:
     def described(group: Group) -> Child:
-        selection.describe(transcript := Transcript(group.file, group.whose))
+        selection.describe(transcript := Transcript(group.file, group.child))
         problems.update(transcript.problems)
         return transcript.child
 
@@ -104,13 +105,13 @@ def _narrowed(path: Path, tally: Tally, selection: Selection) -> Tally:
     tally.rename(described)
     tally.problems = sorted(problems)
     tally.heard = tally.utterances.copy() or Counter(row.group for row in tally.rows if row.group)
-    tally.children = {group.whose for group in tally.heard}
+    tally.children = {group.child for group in tally.heard}
     kept = {
         group
         for group in tally.heard
         if (not selection.speakers or selection.has_speaker(group.speaker, group.role))
         and selection.has_age(group.age_months)
-        and selection.has_child(group.whose)
+        and selection.has_child(group.child)
     }
     if not kept:
         selection.refuse_absent_children(tally.children)

@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from childsim.corpus.coder import Coder
 from childsim.corpus.counts.estimates import estimate, types_found
+from childsim.corpus.readers.transcript import Child
 from childsim.corpus.sheets.audit.estimator import Pool, PoolKey, margins, pools_of
 from childsim.corpus.tally import Coded, Group, Tally
 from childsim.errors import InputError
 
 USUAL_PRECISION = 20  # per cent
-_ANYONE = Group("", "", "", "", None)
+_ANYONE = Group("", Child(), "", "", None)
 
 
 class CorrectedCount(NamedTuple):
