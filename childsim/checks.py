@@ -8,6 +8,7 @@ from typing import Any, Unpack
 import childsim
 from childsim import phenomena
 from childsim.errors import InputError
+from childsim.learning.inspection import name_of
 from childsim.learning.phenomenon import Phenomenon
 from childsim.scenario.options import Options, takes_options
 from childsim.scenario.planner import Planner
@@ -26,10 +27,8 @@ def check(
     """Runs each check on a few infants, and raises InputError at the first that fails.
 
     Give a phenomenon, or what `run` takes. Without learners it checks every one that the
-    phenomenon has, and every rule. Returns the learners' names.
+    phenomenon has, and every rule and filter. Returns the learners' names.
     """
-    if isinstance(scenario, Phenomenon):
-        scenario, options["phenomenon"] = None, scenario
     small = _small(make_scenario(scenario, **options))
     for each in CHECKS:
         try:
@@ -43,6 +42,14 @@ def _small(scenario: Scenario) -> Scenario:
     phenomenon = phenomena.find(scenario.phenomenon, scenario.code)
     named = {each.rule for each in phenomenon.learners.values()}
     every = [*phenomenon.learners, *(r.name for r in phenomenon.rules if r.name not in named)]
+    paired = {each.filter for each in phenomenon.learners.values()}
+    filters = (name for name in map(name_of, phenomenon.filters) if name not in paired)
+    every += [f"{name}+{rule.name}" for name in filters for rule in phenomenon.rules[:1]]
+    if not (phenomenon.types or phenomenon.corpora or scenario.corpus or scenario.families):
+        raise InputError(
+            f"{phenomenon.name} takes its events from a corpus, so name one to check it on, "
+            "with corpus= or --corpus"
+        )
     every_type = {"counts": dict.fromkeys(phenomenon.types, 1), "name": "every type"}
     has_corpus = scenario.corpus or scenario.families or not phenomenon.types
     return make_scenario(

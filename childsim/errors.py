@@ -8,6 +8,10 @@ from difflib import get_close_matches
 class InputError(ValueError):
     """Something that the user can put right. Its message is one line: place, cause and fix."""
 
+    def _render_traceback_(self) -> list[str]:
+        """What a notebook shows in place of childsim's own frames, which %debug still has."""
+        return [f"InputError: {self}"]
+
 
 class Uncompilable(InputError):
     """A rule that only the agents can run. It is raised before any infant has learnt from it."""

@@ -21,10 +21,10 @@ from childsim.experiments.cells.pieces import (
     write_copy,
     write_parquet,
 )
-from childsim.experiments.criterion import Criterion
 from childsim.files import new_folder
 from childsim.learning.own_code import OwnCode
 from childsim.learning.phenomenon import Phenomenon
+from childsim.results.criterion import Criterion
 from childsim.results.manifest import PopulationRecord, period_of, phenomenon_of
 from childsim.results.results import damaged
 from childsim.scenario.scenario import Scenario

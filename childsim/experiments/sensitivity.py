@@ -19,7 +19,6 @@ from childsim.experiments.cells import record
 from childsim.experiments.cells.execution import MAX_HOURS, Execution
 from childsim.experiments.cells.runner import Runner, run_cells
 from childsim.experiments.cells.work import Simulate
-from childsim.experiments.criterion import Criterion
 from childsim.experiments.findings import Findings
 from childsim.experiments.plausible_counts import PlausibleCounts
 from childsim.experiments.populations.simulation import Progress
@@ -36,6 +35,7 @@ from childsim.experiments.side_by_side import (
     with_infants,
 )
 from childsim.learning.settings import shown
+from childsim.results.criterion import Criterion
 from childsim.scenario.options import Options, takes_options
 from childsim.scenario.planner import Planner
 from childsim.scenario.scenario import Scenario, make_scenario

@@ -1,6 +1,7 @@
 """Events that are the rows of a table, with a column for each field."""
 
 import sys
+from collections.abc import Iterable, Iterator
 from typing import Any, get_args, get_origin, get_type_hints
 
 from childsim.errors import InputError
@@ -50,6 +51,14 @@ class EventColumns:
             for name, (kind, several) in self.fields.items()
         ]
         return f" {BETWEEN} ".join(cells).strip()
+
+    def texts(self, events: Iterable[Any]) -> Iterator[tuple[str, str]]:
+        """Each text that the events hold, after its field's name."""
+        for event in events:
+            for name, (kind, several) in self.fields.items():
+                held = getattr(event, name, None) if kind is str else None
+                if held is not None:
+                    yield from ((name, text) for text in (held if several else [held]))
 
 
 def _truth(text: str) -> bool:

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
+from inspect import Parameter, signature
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -64,6 +65,22 @@ def _utterance(event: Any) -> str:
     return str(event.utterance)
 
 
+def _itself(value: Any) -> Any:
+    return value
+
+
+def _needed(function: Callable[..., Any]) -> list[str]:
+    """The parameters that have no default."""
+    named = (
+        x for x in signature(function).parameters.values() if x.kind is x.POSITIONAL_OR_KEYWORD
+    )
+    return [each.name for each in named if each.default is Parameter.empty]
+
+
+_LISTS = ("rules", "filters", "events", "default_learners", "settings", "generation_settings")
+_DICTS = {"learners": NamedLearner, "measures": Measure, "corpora": BuiltInCorpus}
+
+
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Phenomenon(Findable):
     """Only `name`, `types` and `rules` are needed."""
@@ -112,21 +129,61 @@ class Phenomenon(Findable):
     brought: int = 0  # how many of the types came from a corpus: see `with_types`
 
     def __post_init__(self) -> None:
+        self._refuse_wrong_shapes()
+        events = self.event_named
+        if isinstance(events, type) and len(_needed(events)) > 1:
+            object.__setattr__(self, "event_named", EventColumns(events))
         if not isinstance(self.types, Mapping):
             object.__setattr__(self, "types", {kind: kind for kind in self.types})
         object.__setattr__(self, "title", self.title or self.name)
         if isinstance(coder := self.coder, Findable):
-            object.__setattr__(self, "coder", lambda: coder)
+            object.__setattr__(self, "coder", partial(_itself, coder))
         if isinstance(self.event_named, EventColumns) and self.classify is _utterance:
             object.__setattr__(self, "classify", self.event_named.name)
         if not (self.types or self.event_named) or not 0 <= self.ages[0] < self.ages[1]:
             raise InputError(f"phenomenon '{self.name}' needs a type of event, and ages that rise")
+        for name, item in self.test_items.items():
+            columns = self.event_named
+            if isinstance(columns, EventColumns) and type(item) is tuple:
+                example = f"{columns.event_class.__name__}{item!r}"
+                raise InputError(f"test item {name} must be an event, as in {example}")
         for item in (item for pair in self.contrasts.values() for item in pair):
             if item not in self.test_items:
                 raise unknown("test item in contrasts", item, self.test_items)
         for rule in self.rules:
             if not isinstance(rule, Rule):
                 raise InputError(f"phenomenon '{self.name}': put @childsim.rule above each rule")
+
+    def _refuse_wrong_shapes(self) -> None:
+        def require(holds: object, fix: str) -> None:
+            if not holds:
+                raise InputError(f"phenomenon '{self.name}': {fix}")
+
+        for name in _LISTS:
+            given = getattr(self, name)
+            require(
+                isinstance(given, Iterable) and not isinstance(given, str),
+                f"give {name} as a list, in [ ]",
+            )
+        for name in ("test_items", "contrasts", *_DICTS):
+            require(isinstance(getattr(self, name), Mapping), f"give {name} as a dict, by name")
+        for name, kind in _DICTS.items():
+            for key, value in getattr(self, name).items():
+                require(
+                    isinstance(value, kind),
+                    f"{name}[{key!r}] must be a childsim.{kind.__name__}(...)",
+                )
+        require(not isinstance(self.types, str), "give types as a list, in [ ]")
+        require(np.shape(self.ages) == (2,), "give ages as two numbers of months, as in (14, 18)")
+        if callable(self.coder) and not isinstance(self.coder, Findable):
+            require(not _needed(self.coder), "put @childsim.coder above the coder's function")
+
+    @property
+    def parts(self) -> list[Any]:
+        """What it was given besides its rules: functions, and any coder that is already made."""
+        coder = self.coder.args if isinstance(self.coder, partial) else ()
+        own = (self.classify, self.event_named, self.misperceive, self.speak, self.grammar)
+        return [*self.filters, *own, *coder]
 
     def __repr__(self) -> str:
         return f"Phenomenon({self.name!r})"

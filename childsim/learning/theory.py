@@ -9,10 +9,11 @@ from typing import Any
 
 from childsim.errors import InputError, some, unknown
 from childsim.learning.filters import Filter, OwnFilter, everything, types_passing
-from childsim.learning.inspection import name_of
+from childsim.learning.inspection import functions, name_of
 from childsim.learning.own_code import Findable, OwnCode, key
 from childsim.learning.own_rule import try_out
 from childsim.learning.phenomenon import Phenomenon
+from childsim.learning.redefined import warn_of_redefined
 from childsim.learning.rule import Rule
 
 
@@ -47,6 +48,7 @@ class Catalogue:
         self.built_in_filters = {name_of(each): each for each in (everything, *phenomenon.filters)}
         own_filters = {name: each.function for name, each in code.all(OwnFilter).items()}
         self.filters = self.built_in_filters | own_filters
+        warn_of_redefined(phenomenon.parts, f"the phenomenon {phenomenon.name}")
 
     def theory(
         self, name: str, passes: Filter | str | list[str] | None, rule: str | None
@@ -70,6 +72,8 @@ class Catalogue:
             )
         if found.own and found.update.__defaults__ and not self.phenomenon.event_named:
             try_out(found, self.phenomenon)
+        if found.own:
+            warn_of_redefined(functions(found.measures), f"the rule {found.name}")
         if passes is None:
             passes = named.filter if named else everything
         return Theory(name, *self._filter(passes), found, named.settings if named else {})
@@ -95,6 +99,12 @@ class Catalogue:
         own = self.code.named(kind, name)
         listed = (*self.phenomenon.rules, *self.phenomenon.filters)
         if own and built_in and getattr(own, "function", own) not in listed:
+            function = getattr(built_in, "update", built_in)
+            if getattr(function, "__module__", "") == "__main__":
+                raise InputError(
+                    f"'{name}' was defined again, but the phenomenon {self.phenomenon.name} has "
+                    "the earlier one; run the code that makes the phenomenon again"
+                )
             hint = ", and del the old variable" * (own not in self.code.scopes[0])
             raise InputError(f"'{name}' is a built-in name; give your own another" + hint)
 

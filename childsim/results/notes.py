@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from childsim.corpus.coder import UNCODED
 from childsim.corpus.distribution import Distribution, statistic_of
 from childsim.engine.plan import Plan
+from childsim.errors import some
+from childsim.learning.event_columns import EventColumns
 from childsim.learning.settings import VARIED, shown
 from childsim.scenario.planner import Planner
 
@@ -45,6 +47,7 @@ def cautions(planner: Planner, plans: Sequence[Plan]) -> Iterator[str]:
                 f"To give it to one learner, write LEARNER.{name}."
             )
     yield from (f"Under {name}, {rule.note}" for name, rule in rules.items() if rule.note)
+    yield from _unheard(planner)
     if planner.scenario.population == 1:
         yield "There is only one infant, so each interval holds 95% of infants like it."
     if any(plan.environment.samples for plan in plans):
@@ -54,6 +57,22 @@ def cautions(planner: Planner, plans: Sequence[Plan]) -> Iterator[str]:
             "Whole communities drift, so the mean is that of one community, and its interval "
             "holds the means of 95% of communities like it."
         )
+
+
+def _unheard(planner: Planner) -> Iterator[str]:
+    """A test item may hold a new word on purpose, but a misspelt one gives a number too."""
+    columns, items = planner.given_phenomenon.event_named, planner.phenomenon.test_items
+    if not (isinstance(columns, EventColumns) and items):
+        return
+    heard = set(columns.texts(planner.phenomenon.repertoire))
+    unheard = [
+        f"{name} has the {field} {text!r}"
+        for name, item in items.items()
+        for field, text in columns.texts([item])
+        if (field, text) not in heard
+    ]
+    if unheard:
+        yield f"Test items hold texts that no event of the input has: {some(unheard, MANY)}."
 
 
 def _use_of(corpus: Distribution, plan: Plan, many: bool) -> str:

@@ -16,6 +16,7 @@ from childsim.errors import InputError
 from childsim.files import decode, expanded, new_folder, read_bytes
 from childsim.learning.own_code import OwnCode
 from childsim.learning.phenomenon import Phenomenon
+from childsim.results.criterion import Criterion
 from childsim.results.manifest import (
     FORMAT,
     Manifest,
@@ -101,6 +102,21 @@ class Results:
             pd.MultiIndex.from_frame(names)
         )
 
+    @property
+    def criterion(self) -> Criterion | None:
+        """What counts as success: the run's, or else the phenomenon's."""
+        stored = self.manifest.get("phenomenon")  # since its code may have changed
+        usual = stored["success"] if stored else self.phenomenon.success
+        success = self._scenario.success or usual
+        return Criterion.read(success) if success else None
+
+    @property
+    def verdicts(self) -> pd.DataFrame:
+        """A row for each learner and corpus: the first measure of success, and the verdict."""
+        if self.criterion is None:
+            return pd.DataFrame()
+        return self.criterion.judged(self.summary, ["learner", "corpus"])
+
     def label(self, learner: str, corpus: str) -> str:
         """The learner's name, with the corpus where it was run on several."""
         return self._labels[learner, corpus]
@@ -129,16 +145,25 @@ class Results:
                     shutil.copyfileobj(self.infants_file, copy)
 
     def __repr__(self) -> str:
-        return "\n".join(
-            [self.means.to_string(na_rep="", float_format="{:.3f}".format), *self.notes]
-        )
+        return "\n".join([self._shown().to_string(), self._caption(), *self.notes])
 
     def _repr_html_(self) -> str:
         notes = "".join(f"<br><small>{html.escape(note)}</small>" for note in self.notes)
-        table = self.means.to_html(na_rep="", float_format="{:.3f}".format)
+        return self._shown().to_html() + self._caption() + notes
+
+    def _shown(self) -> pd.DataFrame:
+        """A mean alone would hide how little a small sample of speech settles."""
+        cell = "{mean:.3f} ({ci_low:.3f} to {ci_high:.3f})"
+        cells = [cell.format(**row) for row in self.summary.to_dict("records")]
+        rows = self.summary.assign(cell=cells)
+        return rows.pivot_table(
+            "cell", ["learner", "corpus"], "measure", aggfunc="first", fill_value="", sort=False
+        )
+
+    def _caption(self) -> str:
         return (
-            f"{table}Means of {self._scenario.population:,} infants at {self.period[1]:g} months."
-            + notes
+            f"Means of {self._scenario.population:,} infants at {self.period[1]:g} months, "
+            "with their 95% intervals."
         )
 
 

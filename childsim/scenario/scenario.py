@@ -131,9 +131,11 @@ def _usual_settings() -> set[str]:
 
 
 def make_scenario(
-    scenario: "Scenario | str | Path | dict | None" = None, **options: Any
+    scenario: "Scenario | Phenomenon | str | Path | dict | None" = None, **options: Any
 ) -> Scenario:
     """A scenario from a TOML file, a dict or another scenario, with `options` laid over it."""
+    if isinstance(scenario, Phenomenon):
+        scenario = {"phenomenon": scenario}
     path = Path(scenario) if isinstance(scenario, str | Path) else None
     if not isinstance(scenario, Scenario):
         scenario = _validate(_read_toml(path), f"{path}: ") if path else _validate(scenario or {})

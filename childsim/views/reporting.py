@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from childsim.experiments.criterion import Criterion
 from childsim.learning.phenomenon import Phenomenon
+from childsim.results.criterion import Criterion
 
 if TYPE_CHECKING:
     from childsim.results.results import Results

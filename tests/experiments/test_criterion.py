@@ -3,7 +3,7 @@ import pytest
 
 import childsim
 from childsim import InputError
-from childsim.experiments.criterion import Criterion
+from childsim.results.criterion import Criterion
 
 # With n of these events, P&M's learner has p_nbar = p_incl = (1 + n) / (2 + n).
 UNAMBIGUOUS = {"learners": "dir-unamb", "corpus": {"dir_unamb": 8}, "infants": 30}

@@ -8,8 +8,8 @@ from scipy import stats
 
 import childsim
 from childsim import InputError
-from childsim.experiments.criterion import Criterion
 from childsim.experiments.searches import crossings
+from childsim.results.criterion import Criterion
 
 COUNTS = {"dir_unamb": 6, "dir_ref_syn_amb": 40, "dir_syn_amb": 90, "indir_unamb": 30}
 SUBSETS = [list(own) for size in range(5) for own in combinations(COUNTS, size)]

@@ -2,6 +2,8 @@
 
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import is_dataclass
+from functools import lru_cache
 from itertools import compress
 from pathlib import Path
 from typing import Any
@@ -9,12 +11,14 @@ from typing import Any
 from childsim.corpus.coder import UNCODED, UNINFORMATIVE, CodedTranscript, CodedWord, Coder
 from childsim.corpus.utterance import NotInTranscript, Utterance, Word
 from childsim.errors import InputError, unknown
+from childsim.learning.event_columns import EventColumns
 from childsim.tables import plain_name
 
 CodingFunction = Callable[..., Iterable[Any] | None]  # of an utterance, and any choices
 
 _SHOWN_BY = {"tags": "tag", "lemmas": "lemma", "features": "features", "tree": "relation"}
 _RESERVED = (UNCODED, UNINFORMATIVE, "utterances", "ok", "retired")  # in counts files and sheets
+_columns = lru_cache(16)(EventColumns)
 
 
 class FunctionCoder(Coder):
@@ -57,6 +61,8 @@ class FunctionCoder(Coder):
             if not (isinstance(event, tuple | list) and len(event) in (2, 3)):
                 raise InputError(f"it gave {event!r:.60}; write `yield word, type`")
             word, kind, *reason = event
+            if hasattr(kind, "_fields") or is_dataclass(kind):  # an event, in place of its type
+                kind = _columns(type(kind)).name(kind)
             words = utterance.words
             if not (isinstance(word, Word) and word in words[word.position : word.position + 1]):
                 raise InputError(f"{word!r:.60} is not one of this utterance's words")

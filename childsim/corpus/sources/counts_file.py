@@ -39,6 +39,8 @@ from childsim.tables import (
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
 NO_HEADER = "found no header row with the columns type, count"
 
+COUNT_COLUMNS = ("count", "counts", "n", "freq", "frequency", "tokens")  # in a table of events
+
 
 def read_counts(
     path: Path, name_type: Callable[[str], str], fields: Sequence[str] = ()
@@ -66,7 +68,12 @@ def _read_events(
     columns, counts = [plain_name(field) for field in fields], defaultdict[str, float](float)
     if (found := find_table(path, columns, data)) is None:
         raise InputError(f"{path}: found no header row with the columns {', '.join(fields)}")
-    rows = [(line, row | {"type": "", "count": row.get("count", "1")}) for line, row in found]
+    rows = list(found)
+    counted = [name for name in COUNT_COLUMNS if rows and name in rows[0][1].keys() - set(columns)]
+    rows = [
+        (line, row | {"type": "", "count": row[counted[0]] if counted else "1"})
+        for line, row in rows
+    ]
     marks = _decimal_marks(path, data, [row for _, row in rows])
     for line, row in rows:
         try:

@@ -8,9 +8,9 @@ from childsim.engine.plan import Plan
 from childsim.errors import InputError, unknown
 from childsim.experiments.cells.folder import FORMAT
 from childsim.experiments.cells.identity import INSTALLED, rule_digests
-from childsim.experiments.criterion import Criterion
 from childsim.experiments.populations.statistics import FEW_INFANTS
 from childsim.results import provenance
+from childsim.results.criterion import Criterion
 from childsim.scenario.planner import Planner
 from childsim.scenario.scenario import Scenario
 

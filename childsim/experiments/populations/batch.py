@@ -11,7 +11,7 @@ from childsim.engine import cohort as cohorts
 from childsim.engine.beliefs import Beliefs
 from childsim.engine.plan import Plan
 from childsim.errors import InputError
-from childsim.experiments.criterion import Criterion
+from childsim.results.criterion import Criterion
 
 ACQUISITION_OF = 20_000  # infants. Measuring at every age slows the rest by a quarter.
 LONG_INPUT = 100_000  # events; past this, a batch pauses to report progress

@@ -12,9 +12,9 @@ import numpy as np
 
 from childsim.engine.cohort import batch_size
 from childsim.engine.plan import Plan
-from childsim.experiments.criterion import Criterion
 from childsim.experiments.populations.batch import Batch, Part, run_batch
 from childsim.experiments.populations.pools import in_threads
+from childsim.results.criterion import Criterion
 from childsim.scenario.corpora import Progress
 
 PLANS_AT_ONCE = 10  # that share one dealing of events

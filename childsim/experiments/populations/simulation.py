@@ -14,7 +14,6 @@ from childsim.engine.environment import MAX_EVENTS
 from childsim.engine.input import Input
 from childsim.engine.plan import Plan
 from childsim.errors import InputError
-from childsim.experiments.criterion import Criterion
 from childsim.experiments.populations.batch import Columns, Part
 from childsim.experiments.populations.driver import Driver, sharing_events
 from childsim.experiments.populations.intervals import (
@@ -26,6 +25,7 @@ from childsim.experiments.populations.intervals import (
 )
 from childsim.experiments.populations.pools import threads_for
 from childsim.experiments.populations.statistics import Summary
+from childsim.results.criterion import Criterion
 from childsim.scenario.corpora import Progress
 
 MAX_WORK = {"compiled": 2e13, "agents": 2e10}  # events in all: several hours on one core

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from childsim.experiments.criterion import Criterion
 from childsim.experiments.populations.simulation import Outcome
+from childsim.results.criterion import Criterion
 
 
 def compared(outcomes: Sequence[Outcome], criterion: Criterion) -> Iterator[dict[str, Any]]:

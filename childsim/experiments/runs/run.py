@@ -8,8 +8,8 @@ from typing import Any, Unpack
 import pandas as pd
 
 from childsim.engine.plan import Plan
+from childsim.errors import some
 from childsim.experiments.cells.record import measures_of, require_measures
-from childsim.experiments.criterion import Criterion
 from childsim.experiments.populations.batch import Columns, Part
 from childsim.experiments.populations.simulation import Outcome, Progress, simulate
 from childsim.experiments.populations.statistics import Z_95
@@ -18,6 +18,7 @@ from childsim.experiments.runs.reversals import compared
 from childsim.files import refuse_existing
 from childsim.learning.own_code import OwnCode
 from childsim.results import provenance
+from childsim.results.criterion import Criterion
 from childsim.results.infant_table import InfantTable
 from childsim.results.results import Results
 from childsim.scenario.options import Options, takes_options
@@ -94,6 +95,12 @@ def run_planned(
         log=log(outcomes, scenario.log, quote=scenario.quote) if scenario.log else pd.DataFrame(),
         code=OwnCode(([planner.given_phenomenon, *planner.own_rules],)),
     )
+    known = list(results.summary.measure.unique())
+    if criterion and (lacking := [name for name in criterion.measures if name not in known]):
+        results.manifest["notes"].append(
+            f"There is no verdict on {criterion}, since no learner reports {lacking[0]}. "
+            f"The measures are {some(known, 8)}."
+        )
     if out is not None:
         results.save(out)
     return results

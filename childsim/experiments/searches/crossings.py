@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from childsim.experiments.criterion import FAILS, SUCCEEDS, UNCLEAR
+from childsim.results.criterion import FAILS, SUCCEEDS, UNCLEAR
 
 PRECISION = 1e-4  # as a share of the value
 FINEST = 1e-7  # as a share of the bracket, for a crossing at zero

@@ -14,13 +14,13 @@ from childsim.experiments.cells import record
 from childsim.experiments.cells.execution import MAX_HOURS, Execution
 from childsim.experiments.cells.runner import Runner, run_cells
 from childsim.experiments.cells.work import Simulate, simulate_at
-from childsim.experiments.criterion import FAILS, SUCCEEDS, Criterion
 from childsim.experiments.findings import Findings
 from childsim.experiments.populations.batch import tracked_ages
 from childsim.experiments.populations.simulation import Outcome, Progress
 from childsim.experiments.searches import crossings
 from childsim.experiments.sweeps.grid import OPTIONS, Grid
 from childsim.learning.settings import shown
+from childsim.results.criterion import FAILS, SUCCEEDS, Criterion
 from childsim.scenario.options import Options, takes_options
 from childsim.scenario.scenario import Scenario, make_scenario
 from childsim.tables import plain_name

@@ -14,6 +14,7 @@ from childsim.engine.plan import Plan
 from childsim.errors import InputError
 from childsim.experiments.cells.work import Simulate, simulate_at, summary_rows
 from childsim.experiments.sweeps.axes import COMPARED, read_axes
+from childsim.learning.phenomenon import MAX_SETTABLE_TYPES
 from childsim.learning.settings import VARIED, Drawn, Setting
 from childsim.learning.theory import Theory
 from childsim.results.infant_table import name_types
@@ -35,7 +36,8 @@ Point = dict[str, Any]  # one value of everything that is varied
 class Grid:
     def __init__(self, scenario: Scenario, vary: Any, counts: CountsRead | None = None) -> None:
         """`vary` is laid over the scenario's own [vary] table."""
-        axes = read_axes(scenario.vary or {}) | read_axes(vary)
+        own = scenario.vary
+        axes = read_axes(own or {}) | read_axes(vary)
         compared = {key: axes.pop(name) for name, key in COMPARED.items() if name in axes}
         for key in compared:
             if getattr(scenario, key):
@@ -50,6 +52,8 @@ class Grid:
         }
         for name in axes:
             self._refuse_pinned(name)
+        typed = {plain_name(str(key)): str(key) for key in (*(own or {}), *vary)}
+        self.spelt = {name: self._spelling(name, typed.get(name, name)) for name in axes}
         # What changes the input changes slowest, so that neighbours share one dealing of events.
         inputs = [plain_name(setting.name) for setting in self.planner.inputs]
         self.order = sorted(axes, key=lambda name: (name not in OPTIONS, name not in inputs))
@@ -86,13 +90,16 @@ class Grid:
         for _, group in groupby(self.planned(cells), lambda cell: cell[1].lineage.seed):
             points, plans = zip(*group, strict=True)
             for point, outcome in zip(points, simulate_at(points, plans, simulate), strict=True):
-                labels = {column(name): value for name, value in point.items()}
+                labels = {column(self.spelt[name]): value for name, value in point.items()}
                 rows += [labels | row for row in summary_rows(outcome)]
         return pa.Table.from_pylist(rows, self.schema)
 
     @property
     def schema(self) -> pa.Schema:
-        varied = {column(name): pa.scalar(values[0]).type for name, values in self.axes.items()}
+        varied = {
+            column(self.spelt[name]): pa.scalar(values[0]).type
+            for name, values in self.axes.items()
+        }
         return pa.schema(varied | self._names | COLUMNS)
 
     def described(self) -> list[Plan]:
@@ -138,6 +145,11 @@ class Grid:
                 found.append(f"{counts[0]} is the count before events and talk scale the input.")
         return list(dict.fromkeys(found))
 
+    def _spelling(self, name: str, typed: str) -> str:
+        """As typed, if that is the setting's own, such as IP-VP. Stored sweeps so keep theirs."""
+        own = {each.name for each in self.planner.settings.called(name)}
+        return typed if own & {typed, typed.rpartition(".")[2]} else name
+
     def _checked(self, name: str, given: Sequence[Any]) -> list[Any]:
         """The values as the table will hold them, all of one type."""
         if name in OPTIONS:
@@ -148,6 +160,11 @@ class Grid:
             )
         else:
             if not (settings := self.planner.settings.called(name)):
+                if name in map(plain_name, self.planner.phenomenon.types):
+                    raise InputError(
+                        "vary: a type's count can be varied only if the phenomenon lists that "
+                        f"type, among at most {MAX_SETTABLE_TYPES:,}, in its types"
+                    )
                 self.planner.plans({name: given[0]})  # which refuses it, and says why
             values = [self._value(name, settings, each) for each in given]
         if len(set(map(type, values))) > 1:

@@ -12,11 +12,11 @@ from childsim.errors import InputError
 from childsim.experiments.cells import record
 from childsim.experiments.cells.execution import MAX_HOURS, Execution
 from childsim.experiments.cells.runner import run_cells
-from childsim.experiments.criterion import Criterion
 from childsim.experiments.findings import Findings
 from childsim.experiments.populations.simulation import Progress
 from childsim.experiments.sweeps.axes import read_axes
 from childsim.experiments.sweeps.grid import Grid, column
+from childsim.results.criterion import Criterion
 from childsim.scenario.options import Options, takes_options
 from childsim.scenario.scenario import Scenario, make_scenario
 
@@ -37,7 +37,7 @@ class Sweep(Findings):
         grid = Grid(scenario, asked["vary"], counts)
         asked = {
             "cells": grid.cells,
-            "vary": grid.axes,
+            "vary": {grid.spelt[name]: values for name, values in grid.axes.items()},
             "success": _success(grid, scenario.success or asked.get("success")),
         }
         return run_cells(
@@ -94,7 +94,7 @@ def sweep(
     if not axes and not made.vary:
         raise InputError("a sweep needs something to vary, as in --vary talk=0.5,1,2")
     execution = Execution(out, cluster, max_hours, progress)
-    return Sweep.find(made, {"vary": axes}, execution)
+    return Sweep.find(made, {"vary": dict(zip(vary or {}, axes.values(), strict=True))}, execution)
 
 
 def _sample(grid: Grid) -> list[Plan]:

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Mapping
 
-from childsim.experiments.criterion import FAILS, SUCCEEDS, UNCLEAR, Criterion
 from childsim.learning.phenomenon import Phenomenon
 from childsim.learning.settings import shown
 from childsim.phenomena.anaphoric_one.measures import BASELINE_LOOK, TODDLERS_LOOK
 from childsim.phenomena.references import REFERENCES
+from childsim.results.criterion import FAILS, SUCCEEDS, UNCLEAR, Criterion
 from childsim.views.report.findings import estimate
 from childsim.views.report.methods import differences
 from childsim.views.report.verdicts import verdict

@@ -4,8 +4,7 @@ from functools import partial
 from pkgutil import resolve_name
 from random import Random
 
-from childsim import BuiltInCorpus, Measure, NamedLearner, Phenomenon
-from childsim.phenomena import lazily
+from childsim import BuiltInCorpus, Measure, NamedLearner, Phenomenon, lazily
 from childsim.phenomena.wh_dependencies import authors, filters, paths, speech, trigrams
 from childsim.phenomena.wh_dependencies.islands import ISLANDS
 from childsim.phenomena.wh_dependencies.questions import question

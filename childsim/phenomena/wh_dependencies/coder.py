@@ -8,9 +8,8 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
-from childsim.corpus.coding.own_coder import coder
+from childsim import Utterance, Word, coder
 from childsim.corpus.english.lexicon import words as word_set
-from childsim.corpus.utterance import Utterance, Word
 from childsim.phenomena.wh_dependencies import authors
 
 ADJUNCTS = word_set("where when why how")

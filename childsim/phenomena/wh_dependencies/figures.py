@@ -5,11 +5,8 @@ from collections.abc import Iterator, Sequence
 import pandas as pd
 from matplotlib.figure import Figure
 
+from childsim import Chart, PopulationResults, RunView, marks
 from childsim.phenomena.wh_dependencies.islands import ISLANDS, LOG_PROBABILITY, SHORT
-from childsim.views.figures import marks
-from childsim.views.figures.chart import Chart
-from childsim.views.run_view import PopulationResults, RunView
-from childsim.views.style import pen
 
 TITLE = "The four islands"
 READING = "An island shows as a gap between the lines' long ends"
@@ -40,7 +37,7 @@ def island_plots(summaries: Sequence[pd.DataFrame]) -> Figure:
         lines = {"No island": island.no_island, "Island": island.island}
         for place, (label, long) in enumerate(lines.items()):
             ends = means.loc[[SHORT, long]]
-            style: marks.Style = pen(place) | {"linestyle": ("-", "--")[place]}
+            style: marks.Style = marks.pen(place) | {"linestyle": ("-", "--")[place]}
             if summaries[1:]:
                 faint = max(len(summaries) ** -0.5, 0.08)
                 axes.plot([0, 1], ends, color=style["color"], linewidth=0.7, alpha=faint)

@@ -2,12 +2,11 @@
 
 from random import Random
 
-from childsim import Explainer, Infant
+from childsim import Explainer, Infant, Picture
 from childsim.phenomena.wh_dependencies.islands import ISLANDS
 from childsim.phenomena.wh_dependencies.paths import WhDependency, dependency
 from childsim.phenomena.wh_dependencies.questions import GAP, question
 from childsim.phenomena.wh_dependencies.trigrams import NO_COMPLEMENTIZERS, TRIGRAMS
-from childsim.views.chain.explainer import Picture
 from childsim.views.words import quoted
 
 LETTER, MARGIN, RIM = 8.5, 10, 3  # in the drawing's units

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from childsim.errors import InputError
+from childsim import InputError
 
 CPS = ("CP_null", "CP_that", "CP_for", "CP_whether", "CP_after")
 PHRASES = ("IP", "VP", "NP", "PP", "ADJP", *CPS)

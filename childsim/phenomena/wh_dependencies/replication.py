@@ -59,9 +59,8 @@ class WhReplication:
         out.print(self.verdict, style="bold")
 
     def charts(self) -> list[Any]:
+        from childsim import Chart, marks
         from childsim.phenomena.wh_dependencies import figures  # matplotlib is slow
-        from childsim.views.figures import marks
-        from childsim.views.figures.chart import Chart
 
         rings: dict[str, Any] = {"marker": "o", "markersize": 9, "fillstyle": "none"}
         rings |= {"color": "black", "linestyle": "none", "label": "The authors' run"}
@@ -83,7 +82,7 @@ class WhReplication:
         return [islands, Chart("paths", "Every path tested", f"{note}.", marks.legend(dots, note))]
 
     def save(self, folder: Path) -> None:
-        from childsim.views.figures.chart import save_charts
+        from childsim import save_charts
 
         with new_folder(folder) as draft:
             save_charts(self.charts(), draft)

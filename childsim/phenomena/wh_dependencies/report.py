@@ -3,13 +3,11 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from childsim import Reporting
+from childsim import Reporting, ReportTable, RunView
 from childsim.phenomena.references import REFERENCES
 from childsim.phenomena.wh_dependencies import authors
 from childsim.phenomena.wh_dependencies.islands import ISLANDS, LOG_PROBABILITY
 from childsim.views.report.methods import differences
-from childsim.views.reporting import ReportTable
-from childsim.views.run_view import RunView
 
 
 class WhReporting(Reporting):

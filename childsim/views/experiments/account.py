@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from childsim.experiments.criterion import FAILS, SUCCEEDS, UNCLEAR
+from childsim.results.criterion import FAILS, SUCCEEDS, UNCLEAR
 from childsim.views.reporting import Finding
 from childsim.views.words import counted, listed
 

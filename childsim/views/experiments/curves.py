@@ -8,8 +8,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import LogLocator, NullLocator
 
-from childsim.experiments.criterion import Criterion
 from childsim.learning.settings import shown
+from childsim.results.criterion import Criterion
 from childsim.views.figures.marks import GUIDE, TEXT, band, name_axes, wrapped
 from childsim.views.style import COLOURS, as_label
 

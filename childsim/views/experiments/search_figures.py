@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from childsim.experiments.criterion import FAILS, SUCCEEDS, UNCLEAR
 from childsim.experiments.searches.filters import LETS_IN, SEARCH, FilterSearch
 from childsim.experiments.searches.threshold import ThresholdSearch
+from childsim.results.criterion import FAILS, SUCCEEDS, UNCLEAR
 from childsim.results.manifest import population_names
 from childsim.views.experiments.curves import INTERVALS, curve, in_groups, level, title, x_axis
 from childsim.views.experiments.search_words import search_name

@@ -5,10 +5,10 @@ from typing import Any
 
 import pandas as pd
 
-from childsim.experiments.criterion import FAILS, SUCCEEDS
 from childsim.experiments.searches.filters import NO_SUCCESS, SEARCH, FilterSearch
 from childsim.experiments.searches.threshold import ThresholdSearch
 from childsim.learning.settings import shown
+from childsim.results.criterion import FAILS, SUCCEEDS
 from childsim.results.manifest import population_names
 from childsim.views.experiments.account import Account, absent, number_or, tally
 from childsim.views.reporting import Finding, ReportTable

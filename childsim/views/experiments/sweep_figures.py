@@ -12,9 +12,9 @@ from matplotlib.collections import LineCollection
 from matplotlib.colors import CenteredNorm
 
 from childsim.errors import InputError
-from childsim.experiments.criterion import SUCCEEDS, UNCLEAR, Criterion
 from childsim.experiments.sweeps.sweep import Sweep
 from childsim.learning.settings import shown
+from childsim.results.criterion import SUCCEEDS, UNCLEAR, Criterion
 from childsim.results.manifest import population_names
 from childsim.views.experiments.curves import (
     INTERVALS,

@@ -7,6 +7,7 @@ from matplotlib.figure import Figure
 
 from childsim.experiments.stored import load
 from childsim.results.results import Results
+from childsim.views.figures import marks as marks  # public, for a phenomenon's own figures
 from childsim.views.figures.of_results import results_charts
 from childsim.views.run_view import RunView
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from childsim.experiments.runs.groups import Grouping
 from childsim.learning.settings import T
+from childsim.results.reversals import sentences
 from childsim.views.report import verdicts
 from childsim.views.report.verdicts import CLAIMS, TAGS, goal, verdict, worded
 from childsim.views.reporting import MAX_PANELS, Finding
@@ -40,6 +41,8 @@ def headline(run: RunView) -> str:
         said.append(f"For {listed(recoded)}, another coding choice gives another verdict.")
     elif any(each.variant for each in run.populations):
         said.append("None of the other coding choices that were tried changes that.")
+    if reversed_ := _reversed(run):
+        said.append(reversed_)
     if run.generations > 1:
         said.insert(0, f"In generation {run.generations}:")
     return " ".join(said)
@@ -49,6 +52,7 @@ def findings(run: RunView) -> dict[str, list[Finding]]:
     # With many groups, the figures and tables give each one, and the words only sum them up.
     told = [] if run.grouped and len(run.populations) > MAX_TOLD else run.populations
     sections = {
+        "What the conclusion rests on": list(_reversals(run)),
         "Across generations": [
             Finding(each.label, _survival(run, each)) for each in told if run.generations > 1
         ],
@@ -62,6 +66,25 @@ def findings(run: RunView) -> dict[str, list[Finding]]:
         "Before comparing learners": [*_unlike_input(run), *_unequal_steps(run)],
     }
     return {title: found for title, found in sections.items() if found}
+
+
+def _reversed(run: RunView) -> str:
+    """Under the corpus's own statistics. Other codings are populations, and are told as such."""
+    rows = run.results.reversals
+    if run.scenario.coding_choices or rows.empty or (rows := rows[rows.reverses]).empty:
+        return ""
+    return (
+        f"But with {' or '.join(rows.change_words.unique())}, whether {rows.success.iloc[0]} "
+        f"reverses for {listed(rows.learner.unique())}"
+        + " on some or all of the inputs" * (run.results.reversals.corpus.nunique() > 1)
+        + "."
+    )
+
+
+def _reversals(run: RunView) -> Iterator[Finding]:
+    rows = run.results.reversals
+    for learner in rows.learner[rows.reverses].unique() if len(rows) else ():
+        yield Finding(learner, " ".join(sentences(rows[rows.learner == learner])))
 
 
 def _claim(run: RunView, each: PopulationResults) -> str:

@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from childsim.experiments.criterion import FAILS, SUCCEEDS, UNCLEAR
+from childsim.results.criterion import FAILS, SUCCEEDS, UNCLEAR
 from childsim.views.run_view import PopulationResults, RunView
 from childsim.views.words import counted, listed
 

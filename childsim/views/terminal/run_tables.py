@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 from rich.table import Table
 
-from childsim.experiments.criterion import Criterion
+from childsim.results.criterion import Criterion
 from childsim.results.manifest import is_grouped
 from childsim.results.results import Results, records
 from childsim.results.reversals import sentences
@@ -70,8 +70,7 @@ def _verdicts(results: Results) -> pd.DataFrame:
     criterion = criterion_of(results)
     if not criterion or not (is_grouped(results.manifest) or len(criterion.measures) > 1):
         return pd.DataFrame()
-    cell = ["learner", "corpus"]
-    return criterion.judged(results.summary, cell)[[*cell, "verdict"]]
+    return results.verdicts[["learner", "corpus", "verdict"]]
 
 
 def _show_verdicts(results: Results, verdicts: pd.DataFrame) -> None:

@@ -1,0 +1,162 @@
+"""What people get wrong while they write a phenomenon, a cell at a time."""
+
+import warnings
+
+import pandas as pd
+import pytest
+
+import childsim
+from childsim import InputError
+from childsim.files import CORPORA
+from childsim.views.report.findings import findings, headline
+from childsim.views.terminal.run_tables import as_json
+
+FIRST_CELL = """
+from typing import NamedTuple
+import childsim
+
+class Use(NamedTuple):
+    verb: str
+    frame: str
+
+@childsim.coder
+def frames(utterance):
+    for word in utterance.words:
+        if word.tag == "VERB":
+            yield word, Use("eat", "Trans")
+
+def share(item, counts):
+    return counts[item.verb, item.frame] / counts[item.verb].sum()
+
+@childsim.rule(score=share)
+def tally(event, counts=childsim.Array("verb", "frame", start=1), *, Step=1.0):
+    counts[event.verb, event.frame] += Step
+
+def no_go(event):
+    return event.verb != "go"
+
+def make(**changes):
+    usual = dict(name="frames", event_named=Use, coder=frames, rules=[tally], filters=[no_go])
+    return childsim.Phenomenon(**usual | {"test_items": {"p_eat": Use("eat", "Trans")}} | changes)
+
+VERBS = make()
+"""
+HEARD = {"eat | Trans": 5, "eat | Intrans": 1, "go | Intrans": 4}
+SMALL = {"corpus": HEARD, "infants": 2, "engine": "agents"}
+
+
+@pytest.fixture
+def notebook():
+    names = {"__name__": "__main__"}
+    exec(FIRST_CELL, names)
+    return names
+
+
+def test_a_phenomenon_can_come_first_and_name_its_class_of_events(notebook):
+    with warnings.catch_warnings(action="error"):
+        results = childsim.run(notebook["VERBS"], **SMALL)
+    assert results.means.p_eat.tolist() == [6 / 8]
+    assert not any("Test items" in note or "no verdict" in note for note in results.notes)
+
+
+def test_a_coder_can_yield_the_event_itself(notebook):
+    count = childsim.count_corpus(CORPORA / "example.cha", coder=notebook["frames"])
+    assert count.counts.index.tolist() == ["eat | Trans"]
+
+
+@pytest.mark.parametrize(
+    ("name", "cell"),
+    [
+        ("no_go", "def no_go(event): return True"),
+        ("share", "def share(item, counts): return 0.5"),
+        ("frames", "@childsim.coder\ndef frames(utterance): return []"),
+    ],
+)
+def test_a_function_defined_again_is_not_stale_in_silence(notebook, name, cell):
+    exec(cell, notebook)
+    with pytest.warns(UserWarning, match=f"{name} was defined again"):
+        childsim.run(notebook["VERBS"], **SMALL)
+
+
+def test_a_rule_defined_again_says_what_to_run(notebook):
+    exec("@childsim.rule\ndef tally(event, p_eat=0.5): return p_eat", notebook)
+    with pytest.raises(InputError, match="run the code that makes the phenomenon again"):
+        childsim.run(notebook["VERBS"], code=notebook["tally"], **SMALL)
+
+
+@pytest.mark.parametrize(
+    ("slip", "fix"),
+    [
+        ({"rules": len}, "rules as a list"),
+        ({"filters": len}, "filters as a list"),
+        ({"test_items": []}, "test_items as a dict"),
+        ({"test_items": {"p": ("eat", "Trans")}}, r"as in Use\('eat', 'Trans'\)"),
+        ({"measures": {"p_eat": "eating"}}, "childsim.Measure"),
+        ({"corpora": {"small": HEARD}}, "childsim.BuiltInCorpus"),
+        ({"ages": "18-30"}, "two numbers"),
+        ({"coder": lambda utterance: []}, "put @childsim.coder"),
+    ],
+)
+def test_a_part_of_the_wrong_shape_is_refused_at_once(notebook, slip, fix):
+    with pytest.raises(InputError, match=fix) as refused:
+        notebook["make"](**slip)
+    assert refused.value._render_traceback_() == [f"InputError: {refused.value}"]
+
+
+def test_a_misspelt_test_item_or_criterion_is_noted(notebook):
+    verbs = notebook["make"](test_items={"p": notebook["Use"]("eat", "trans")}, success="q>0.5")
+    notes = " ".join(childsim.run(verbs, **SMALL).notes)
+    assert "p has the frame 'trans'" in notes
+    assert "no learner reports q" in notes
+
+
+@pytest.mark.parametrize("column", ["count", "Freq", "N", "frequency"])
+def test_a_table_of_events_may_call_its_counts_otherwise(notebook, tmp_path, column):
+    rows = pd.DataFrame({"Frame": ["Trans", "Intrans"], "verb": "eat", column: [5, 1]})
+    rows.to_csv(path := tmp_path / "uses.csv", index=False)
+    for corpus in (path,):
+        results = childsim.run(notebook["VERBS"], **SMALL | {"corpus": corpus})
+        assert results.means.p_eat.tolist() == [6 / 8]
+
+
+def test_check_asks_for_a_corpus_and_tries_the_filters(notebook):
+    with pytest.raises(InputError, match="name one to check it on"):
+        childsim.check(notebook["VERBS"])
+    with pytest.raises(InputError, match=r"filter .* has no attribute 'lemma'"):
+        childsim.check(notebook["make"](filters=[lambda event: event.lemma]), corpus=HEARD)
+
+
+@pytest.mark.parametrize(
+    ("typed", "column"), [("Step", "Step"), ("step", "step"), ("STEP", "step")]
+)
+def test_a_sweep_keeps_a_settings_own_spelling(notebook, tmp_path, typed, column):
+    verbs, out = notebook["VERBS"], tmp_path / "swept"
+    swept = childsim.sweep(verbs, vary={typed: [1, 2]}, out=out, **SMALL)
+    assert swept.summary.set_index(column)["mean"].to_dict() == {1: 6 / 8, 2: 11 / 14}
+    assert childsim.rerun(out, code=verbs).summary.equals(swept.summary)
+
+
+def test_a_sweep_says_why_a_brought_type_cannot_be_varied(notebook):
+    with pytest.raises(InputError, match="lists that type"):
+        childsim.sweep(notebook["VERBS"], vary={"eat | Trans": [1, 2]}, **SMALL)
+
+
+def test_verdicts_intervals_and_reversals_are_shown_and_agree():
+    results = childsim.run(
+        corpus=CORPORA / "example.cha",
+        by="child",
+        learner="dir-filtered",
+        infants=20,
+        settings={"exposure": 5000},
+    )
+    (row,) = results.verdicts.to_dict("records")
+    assert str(results.criterion) == results.reversals.success[0]
+    assert (
+        as_json(results)["verdicts"][0]["verdict"] == row["verdict"] == results.reversals.verdict[0]
+    )
+    assert "{mean:.3f} ({ci_low:.3f} to {ci_high:.3f})".format(**row) in repr(results)
+    for reverses in (True, False):
+        results.reversals["reverses"] = reverses
+        view = childsim.RunView(results)
+        assert ("reverses for dir-filtered" in headline(view)) is reverses
+        assert ("What the conclusion rests on" in findings(view)) is reverses
