@@ -146,7 +146,7 @@ class Grid:
         return list(dict.fromkeys(found))
 
     def _spelling(self, name: str, typed: str) -> str:
-        """As typed, if that is the setting's own, such as IP-VP. Stored sweeps so keep theirs."""
+        """As typed, if that is the setting's own spelling. So a rerun keeps what was stored."""
         own = {each.name for each in self.planner.settings.called(name)}
         return typed if own & {typed, typed.rpartition(".")[2]} else name
 

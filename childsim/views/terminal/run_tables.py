@@ -11,7 +11,6 @@ from childsim.results.criterion import Criterion
 from childsim.results.manifest import is_grouped
 from childsim.results.results import Results, records
 from childsim.results.reversals import sentences
-from childsim.views.reporting import criterion_of
 from childsim.views.terminal import console, table
 from childsim.views.words import counted, events, interval, number
 
@@ -59,7 +58,7 @@ def show(results: Results) -> None:
     if len(results.acquired) and (scenario.success or scenario.period or scenario.follow_age):
         _show_acquisition(results)
     if scenario.generations:
-        _show_generations(results, criterion_of(results))
+        _show_generations(results, results.criterion)
     out.print()
     for note in notes:
         out.print(note)
@@ -67,7 +66,7 @@ def show(results: Results) -> None:
 
 def _verdicts(results: Results) -> pd.DataFrame:
     """Wherever they can't be read off one number: for groups, or for several conditions."""
-    criterion = criterion_of(results)
+    criterion = results.criterion
     if not criterion or not (is_grouped(results.manifest) or len(criterion.measures) > 1):
         return pd.DataFrame()
     return results.verdicts[["learner", "corpus", "verdict"]]
@@ -75,7 +74,7 @@ def _verdicts(results: Results) -> pd.DataFrame:
 
 def _show_verdicts(results: Results, verdicts: pd.DataFrame) -> None:
     out = console()
-    out.print(f"\nWhether {criterion_of(results)}", style="bold")
+    out.print(f"\nWhether {results.criterion}", style="bold")
     out.print(_grid(verdicts, lambda row: row["verdict"]))
     out.print("A verdict goes by the means' 95% intervals, and is unclear where they don't decide.")
 
@@ -90,7 +89,7 @@ def _without_variants(results: Results) -> Results:
 
 def _show_groups(results: Results) -> None:
     """A row for each group, and a column for each learner's main measure."""
-    out, summary, criterion = console(), results.summary, criterion_of(results)
+    out, summary, criterion = console(), results.summary, results.criterion
     heard = results.intake.groupby(["corpus", "learner"]).heard.sum().groupby("corpus").first()
     judged = summary[summary.measure.isin(criterion.measures if criterion else [])]
     others = summary[~summary.learner.isin(judged.learner)]
