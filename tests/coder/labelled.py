@@ -16,7 +16,7 @@ from . import speech
 
 HERE = Path(__file__).parent
 DATA = HERE.resolve().parents[2] / "shared" / "data"
-HELD_OUT = ("Laura", "Roman")  # files of ud-childes whose antecedents nothing is fitted to
+HELD_OUT = ("Laura", "Roman", "Abe")  # files of ud-childes whose antecedents nothing is fitted to
 NEARLY_NEXT = 45  # sent_ids at most this far apart are taken for one stretch of talk
 
 
@@ -103,14 +103,14 @@ def invented_lines(name):
     return [line for line in lines if line and not line.startswith("#")]
 
 
-def play():
+def play(name="play.txt"):
     """Invented talk at play, tagged by spaCy."""
-    for scene in invented_lines("play.txt"):
+    for scene in invented_lines(name):
         utterances, answers = [], {}
         for index, turn in enumerate(scene.split(" | ")):
             speaker = "CHI" if turn.startswith("C: ") else "MOT"
             said = turn.removeprefix("C: ")
-            words = re.sub(r"(n't|'s|'ll|'re)\b", r" \1", said).split()
+            words = re.sub(r"(n't|'s|'ll|'re|'d)\b", r" \1", said).split()
             for position, word in enumerate(words):
                 if noun := word.partition("=")[2]:
                     answers[index, position] = Answer(frozenset({noun} - {"-"}))
