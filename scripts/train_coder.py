@@ -12,7 +12,13 @@ from scipy.optimize import minimize
 
 from childsim.phenomena.anaphoric_one.coder import Choices
 from childsim.phenomena.anaphoric_one.coder.antecedents import Discourse
-from childsim.phenomena.anaphoric_one.coder.ranker import COLUMNS, WEIGHTS, Ranker, signs_of_doubt
+from childsim.phenomena.anaphoric_one.coder.ranker import (
+    COLUMNS,
+    WEIGHTS,
+    Ranker,
+    columns_for,
+    signs_of_doubt,
+)
 from childsim.phenomena.anaphoric_one.coder.records import REVIEW_FROM
 from childsim.phenomena.anaphoric_one.coder.transcript import observations
 from tests.coder import labelled
@@ -20,11 +26,12 @@ from tests.coder import labelled
 ROUNDS = 2  # chains depend on the weights, so the options are listed afresh after each fit
 FOLDS = 5
 # On the square of a cue's weight, of its change in adults' talk, and of that for one pronoun.
-PENALTIES, OWN_PENALTY = {"": 0.2, "adults": 2.0}, 2.0
-PLAY_WEIGHT, RULE_CASE_WEIGHT = 0.5, 3
+PENALTIES, OWN_PENALTY = {"": 0.4, "adults": 1.5}, 6.0
+PLAY_WEIGHT, RULE_CASE_WEIGHT = 1, 5
 # Utterances are missing from the child-directed speech, so too many of its pronouns lack a noun.
 UNSPOKEN_WEIGHT = 0.25
-# Taking the likeliest antecedent neglects the rarer type, unless people's cases of it weigh more.
+# Taking the likeliest antecedent undercounts the rarer type. With GUM's cases of it weighted so,
+# the coder's total comes near people's; --property-weight 1 shows the total without.
 PROPERTY_WEIGHT = 1.5
 
 
@@ -49,14 +56,14 @@ class Outcome(NamedTuple):
         return not nouns.isdisjoint(word.text for word in words)
 
     def right_options(self):
-        right = [self.names_the_thing(each) for _, _, each in self.options]
-        heads = [each.noun in (self.answer.nouns or ()) for _, _, each in self.options]
+        right = [self.names_the_thing(each) for *_, each in self.options]
+        heads = [each.noun in (self.answer.nouns or ()) for *_, each in self.options]
         right = heads if any(heads) else right
         if self.answer.has_property is None or self.seen.why_noun_alone:
             return right
         typed = [
             fits and bool(each.modifier) == self.answer.has_property
-            for fits, (_, _, each) in zip(right, self.options, strict=True)
+            for fits, (*_, each) in zip(right, self.options, strict=True)
         ]
         return typed if any(typed) else right
 
@@ -70,7 +77,7 @@ class Outcome(NamedTuple):
         labelled_type = self.answer.has_property
         if labelled_type is None:  # as in the latest mention of the labelled noun
             pairs = zip(self.right_options(), self.options, strict=True)
-            labelled_type = next((bool(each[2].modifier) for right, each in pairs if right), False)
+            labelled_type = next((bool(each[-1].modifier) for right, each in pairs if right), False)
         return labelled_type, bool(self.seen.antecedent.modifier)
 
 
@@ -81,7 +88,7 @@ class Recorder:
         self.ranker, self.last = ranker, ((), [])
 
     def chances(self, family, among_adults, options):
-        self.last = ("he" if family == "she" else family, *["adults"] * among_adults), options
+        self.last = columns_for(family, among_adults), options
         return self.ranker.chances(family, among_adults, options)
 
 
@@ -96,7 +103,7 @@ def outcomes(documents, ranker):
     return found
 
 
-def fit_ranking(examples):
+def fit_ranking(examples, property_weight):
     """Maximises the chance of the right options, over pairs of an outcome and its weight."""
     columns, cells, chains, right, starts, weights = {}, [], [], [], [], []
     for outcome, weight in examples:
@@ -104,13 +111,13 @@ def fit_ranking(examples):
         if outcome.answer == labelled.Answer(frozenset()):
             weight *= UNSPOKEN_WEIGHT
         elif outcome.answer.has_property and outcome.document.name.startswith("GUM"):
-            weight *= PROPERTY_WEIGHT
+            weight *= property_weight
         if any(wanted):
             starts.append(len(chains))
             weights.append(weight)
             right += wanted
-            for cues, chain, _ in outcome.options:
-                keys = [(family, cue) for cue in cues for family in ("", *outcome.columns)]
+            for own, placing, chain, _ in outcome.options:
+                keys = [(family, cue) for cue in own + placing for family in ("", *outcome.columns)]
                 cells += [(len(chains), columns.setdefault(key, len(columns))) for key in keys]
                 chains.append(chain)
     design = sparse.csr_array((np.ones(len(cells)), np.transpose(cells)))
@@ -133,8 +140,10 @@ def fit_ranking(examples):
 
 
 def fit_doubt(found):
-    """A logistic regression of errors of type on the signs of doubt, where people gave the type."""
-    found = [each for each in found if each.answer.has_property is not None]
+    """A logistic regression of errors of type on the signs of doubt.
+
+    Give it pronouns that the ranker was not fitted to, or the doubt comes out too low.
+    """
     signs = [signs_of_doubt(each.seen.chances) for each in found]
     design = np.array([list(each.values()) for each in signs], dtype=float)
     wrong = np.array([each.types[0] != each.types[1] for each in found])
@@ -146,14 +155,14 @@ def fit_doubt(found):
     return defaultdict(float, zip(signs[0], best, strict=True))
 
 
-def train(real, invented, rule_cases):
+def train(real, invented, rule_cases, property_weight=PROPERTY_WEIGHT):
     ranker = Ranker({column: defaultdict(float) for column in COLUMNS})
     for _ in range(ROUNDS):
         # Real speech is heard twice, with its trees and without.
         heard = [*real, *map(labelled.without_trees, real)]
         sets = ((heard, 0.5), (invented, PLAY_WEIGHT), (rule_cases, RULE_CASE_WEIGHT))
-        ranker = fit_ranking([(o, weight) for docs, weight in sets for o in outcomes(docs, ranker)])
-    ranker.weights["doubt"] = fit_doubt(outcomes(heard, ranker))
+        examples = [(each, weight) for some, weight in sets for each in outcomes(some, ranker)]
+        ranker = fit_ranking(examples, property_weight)
     return ranker
 
 
@@ -167,11 +176,12 @@ def save(ranker):
             table.writerow([cue, *("" if cell is None else f"{cell:.2f}" for cell in cells)])
 
 
-def judged(documents, ranker):
+def judged(found, doubt):
     """A row for each pronoun: antecedent right, the label's type, the coder's, doubt, has one."""
+    ranker = Ranker(dict.fromkeys(COLUMNS, doubt))
     return [
         (o.right, *o.types, ranker.doubt(signs_of_doubt(o.seen.chances)), bool(o.answer.nouns))
-        for o in outcomes(documents, ranker)
+        for o in found
     ]
 
 
@@ -183,12 +193,12 @@ def figures(rows):
     return {
         "antecedent right": right.mean(),
         "where one was spoken": right[spoken > 0].mean(),
-        "kappa": 1 - wrong.mean() / by_chance,
+        "kappa": 1 - wrong.mean() / by_chance if by_chance else np.nan,
         "property, labelled": label.mean(),
         "property, coded": coded.mean(),
         "type wrong": wrong.mean(),
         "mean doubt": doubt.mean(),
-        "wrong types in the doubtful quarter": wrong[doubtful].sum() / wrong.sum(),
+        "wrong types in the doubtful quarter": wrong[doubtful].sum() / max(wrong.sum(), 1),
         "wrong antecedents there": (1 - right[doubtful]).sum() / (1 - right).sum(),
         "marked for review": np.mean(doubt >= REVIEW_FROM),
     }
@@ -210,30 +220,56 @@ def report_calibration(rows):
         )
 
 
+def cross_validate(gum, childes, fit):
+    """For each fold, what weights fitted without its documents make of them, by kind of text."""
+    forms = {
+        "GUM with its trees": gum,
+        "GUM with its tags alone": list(map(labelled.without_trees, gum)),
+        "GUM through spaCy": list(map(labelled.retagged, gum)),
+        "Child-directed speech used in training": childes,
+    }
+    for fold in range(FOLDS):
+        ranker = fit(
+            [d for some in (gum, childes) for n, d in enumerate(some) if n % FOLDS != fold]
+        )
+        yield {name: outcomes(some[fold::FOLDS], ranker) for name, some in forms.items()}
+
+
+def doubt_from(folds):
+    return fit_doubt([each for fold in folds for found in fold.values() for each in found])
+
+
 def main():
     parser = argparse.ArgumentParser(prog="train-coder", description=__doc__.partition(".")[0])
     parser.add_argument("data", nargs="?", type=Path, default=labelled.DATA)
     parser.add_argument("--save", action="store_true", help="replace weights.csv")
+    parser.add_argument("--property-weight", type=float, default=PROPERTY_WEIGHT)
     options = parser.parse_args()
     if not (options.data / "gum-spoken").exists():
         parser.error(f"{options.data} does not hold gum-spoken/ and ud-childes/")
     gum, childes = list(labelled.gum(options.data)), list(labelled.child_directed(options.data))
-    held_out = [each for each in childes if each.name in labelled.HELD_OUT]
+    held_out = {
+        ", ".join(names): [each for each in childes if each.name in names]
+        for names in (labelled.HELD_OUT[:-1], labelled.HELD_OUT[-1:])
+    }
     childes = [each for each in childes if each.name not in labelled.HELD_OUT]
     invented = list(labelled.play()), list(labelled.rule_cases())
 
-    with_trees, tags_only = [], []
-    for fold in range(FOLDS):
-        rest = [each for number, each in enumerate(gum) if number % FOLDS != fold]
-        ranker = train(rest + childes, *invented)
-        with_trees += judged(gum[fold::FOLDS], ranker)
-        tags_only += judged(map(labelled.without_trees, gum[fold::FOLDS]), ranker)
-    report("GUM, cross-validated", with_trees)
-    report_calibration(with_trees)
-    report("The same without trees", tags_only)
-    ranker = train(gum + childes, *invented)
-    report("Child-directed speech, held out", judged(held_out, ranker))
-    report("The same, tagged by spaCy", judged(map(labelled.retagged, held_out), ranker))
+    def fit(real):
+        return train(real, *invented, options.property_weight)
+
+    folds = list(cross_validate(gum, childes, fit))
+    doubts = [doubt_from(folds[:n] + folds[n + 1 :]) for n in range(FOLDS)]
+    for name in folds[0]:
+        rows = [row for f, d in zip(folds, doubts, strict=True) for row in judged(f[name], d)]
+        report(f"{name}, cross-validated", rows)
+        report_calibration(rows)
+    ranker = fit(gum + childes)
+    ranker.weights["doubt"] = doubt = doubt_from(folds)
+    held_out |= {f"{n} through spaCy": list(map(labelled.retagged, d)) for n, d in held_out.items()}
+    held_out["Invented play"] = list(labelled.play("play_held_out.txt"))
+    for name, documents in held_out.items():
+        report(f"{name}, held out", judged(outcomes(documents, ranker), doubt))
     if options.save:
         save(ranker)
 

@@ -63,6 +63,10 @@ class Coder(Findable):
         """Codes the `counted` utterances of one transcript. The others are context."""
         raise NotImplementedError
 
+    def wants_tree(self, utterance: Utterance) -> bool:
+        """Whether spaCy, having tagged this utterance, should take the time to parse it too."""
+        return False
+
     def stratum(self, cells: Cells) -> str:
         """Uncoded words are shared out among the types like the coded words of their stratum."""
         return "" if cells[self.word_column] else WHOLE_UTTERANCE

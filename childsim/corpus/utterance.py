@@ -96,6 +96,8 @@ class Utterance:
     link: str = "continues"
     language: str = ""  # such as "eng"; "" where the file doesn't say
     read_words: Callable[[], Sequence[Word]] | None = field(default=None, repr=False)
+    # The file's own spelling of the tree, such as its %gra tier; "" where that isn't at hand.
+    source_tree: str = field(default="", repr=False)
     previous: "Utterance | None" = field(default=None, repr=False)
     number_before: int = field(default=0, repr=False)
     _words: Sequence[Word] | None = field(default=None, init=False, repr=False)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from childsim.corpus.english.tagger import add_tags
 from childsim.corpus.readers import Transcript, read_transcripts
 from childsim.corpus.utterance import Token, Utterance
+from childsim.phenomena.anaphoric_one.coder.pronoun_coder import PronounCoder
 
 from . import speech
 
@@ -98,6 +99,13 @@ def child_directed(data):
         yield Document(name, utterances, answers)
 
 
+def tag(utterances):
+    """As `childsim corpus count` does."""
+    add_tags(
+        Transcript("", language="eng", utterances=utterances), "all", PronounCoder().wants_tree
+    )
+
+
 def invented_lines(name):
     lines = (HERE / name).read_text(encoding="utf-8").splitlines()
     return [line for line in lines if line and not line.startswith("#")]
@@ -116,7 +124,7 @@ def play(name="play.txt"):
                     answers[index, position] = Answer(frozenset({noun} - {"-"}))
             tokens = tuple(Token(word.partition("=")[0].lower(), "") for word in words)
             utterances.append(Utterance(index, speaker, "", said, tokens, language="eng"))
-        add_tags(Transcript("", language="eng", utterances=utterances), "all")
+        tag(utterances)
         yield Document(scene, utterances, answers)
 
 
@@ -150,5 +158,5 @@ def retagged(document):
         )
         for each in document.utterances
     ]
-    add_tags(Transcript("", language="eng", utterances=utterances), "all")
+    tag(utterances)
     return document._replace(utterances=utterances)

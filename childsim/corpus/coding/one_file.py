@@ -39,6 +39,7 @@ def _collector_paused() -> Iterator[None]:
         yield
     finally:
         if was_enabled:
+            gc.collect(0)  # left to itself, the collector would go on to search every cache
             gc.enable()
 
 
@@ -115,7 +116,7 @@ def _survey(transcript: Transcript, job: Job) -> tuple[Tally, list[Group | None]
             tally.utterances[group] = count
     groups = list(map(selected.get, voices))
     if selected:
-        tagged = add_tags(transcript, job.tagger)
+        tagged = add_tags(transcript, job.tagger, job.coders[0].wants_tree)
         counted = list(compress(utterances, groups))
         tally.totals["tagged"] = sum(groups[index] is not None for index in tagged)
         tally.totals["untagged"] = sum(map(lacks_tags, counted))

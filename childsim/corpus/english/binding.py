@@ -5,12 +5,20 @@ from functools import lru_cache
 from childsim.corpus.english.classes import PREPOSITIONS, VERBS, Classes
 from childsim.corpus.english.phrases import noun_phrases
 
+_LONGEST_CLAUSE = 12  # words before the pronoun
 
-@lru_cache(maxsize=1 << 14)
+
 def clause_mate(classes: Classes, pronoun: int) -> int | None:
     """The position of "ball" in "put the ball in it", or of "dog" in "the dog bit him"."""
     if pronoun < 2 or classes[pronoun] == "HE" or classes[pronoun - 1] == "BE":
         return None
+    start = max(pronoun - _LONGEST_CLAUSE, 0)
+    found = _in_clause(classes[start : pronoun + 2], pronoun - start)
+    return None if found is None else start + found
+
+
+@lru_cache(maxsize=1 << 14)
+def _in_clause(classes: Classes, pronoun: int) -> int | None:
     before = pronoun - 2 if classes[pronoun - 1] in PREPOSITIONS else pronoun - 1
     starts = {phrase.head: phrase.start for phrase in noun_phrases(classes)}
     starts |= {at: at for at, name in enumerate(classes) if name in ("HE", "IT", "HER")}

@@ -95,6 +95,8 @@ _BEFORE_IS = frozenset({"THAT", "THIS", "IT", "HE", "ME", "WHAT", "WHO", "THERE"
 class Neighbours:
     """The words and classes around a position: 0 is the word itself, -1 the one before."""
 
+    __slots__ = ("classes", "position", "words")
+
     def __init__(self, words: Sequence[Token], classes: Sequence[str], position: int) -> None:
         self.words, self.classes, self.position = words, classes, position
 
@@ -112,6 +114,12 @@ class Neighbours:
         while self.kind(step) in kinds:
             step += direction
         return step
+
+
+def two_before(leading: Classes) -> tuple[str, str]:
+    """The last two classes, passing over "not"; "" where there are fewer."""
+    *_, earlier, before = "", "", *[name for name in leading if name != "NOT"]
+    return earlier, before
 
 
 def classes_of(words: Sequence[Token]) -> Classes:

@@ -76,7 +76,7 @@ def _has_empty_predicate(near: Neighbours) -> bool:
 def _has_own_subject_clause(near: Neighbours, step: int) -> bool:
     """There is one in "it's nice to see you". In "it's hard to open", "it" is what is opened."""
     if near.text(step) in ("for", "that", "if", "when"):
-        return near.text(step) != "for" or "TO" in near.classes[near.position + step :]
+        return near.text(step) != "for" or "TO" in map(near.kind, range(step, step + 8))
     if near.kind(step) != "TO":
         return False
     intransitive = near.text(step + 1) in ("be", "go", "sit", "share", "wait", "sleep", "run")

@@ -75,7 +75,10 @@ CREATURES = with_plurals("""
     parakeet parrot peacock pelican penguin pig pigeon piggie piggy piglet pony poodle porcupine
     possum pup puppy pussy pussycat rabbit raccoon rat reindeer rhino rhinoceros robin rooster
     seagull seal shark sheep skunk snail snake sparrow spider squirrel swan tadpole tiger toad
-    tortoise turkey turtle walrus wasp weasel whale wolf woodpecker worm zebra
+    tortoise turkey turtle walrus wasp weasel whale wolf woodpecker worm zebra alien alpaca
+    armadillo bison chameleon cobra dino elk falcon ferret firefly gazelle gecko hyena iguana jaguar
+    ladybird lemur meerkat mermaid orangutan panther platypus puffin ram raven rex seahorse shrimp
+    sloth slug squid stork toucan vulture
 """)
 _MALE_ENDINGS = ("man", "men", "boy", "boys", "father", "brother", "boyfriend")
 _FEMALE_ENDINGS = ("woman", "women", "girl", "girls", "lady", "mother", "sister", "girlfriend")
@@ -84,35 +87,65 @@ _CREATURE_ENDINGS = ("fish", "bird", "bear", "bug", "snake", "worm", "saurus")
 _ABSTRACT_ENDINGS = ("tion", "sion", "ment", "ness", "ity", "ance", "ence", "ism")
 
 # What a child may handle, play with, wear or eat.
-THINGS = with_plurals("""
-    thing toy ball balloon block cube lego puzzle rattle ring bead marble kite yoyo hoop bubble card
-    sticker book picture photo letter paper crayon pencil pen marker chalk present package
-    drum bell horn whistle guitar piano xylophone trumpet flute tambourine banjo harmonica shaker
+VEHICLES = with_plurals("""
     car truck bus train boat ship airplane plane jet helicopter rocket tractor bulldozer digger
     crane firetruck ambulance van jeep taxi trailer wagon cart stroller buggy carriage bike bicycle
-    tricycle motorcycle scooter sled swing slide seesaw house dollhouse barn castle tower tent
-    bridge tunnel track ladder hammer saw screwdriver wrench drill pliers nail screw tool rake
-    shovel spade bucket pail broom mop brush comb toothbrush scissors sword gun bat racket stick
-    wand flag rope string tape phone telephone camera computer radio television tv recorder
-    microphone clock watch key flashlight lamp candle mirror magnet machine umbrella box bag basket
-    purse wallet backpack suitcase can jar bottle cup mug glass bowl plate dish spoon fork knife
-    pot pan teapot kettle pitcher tray straw napkin towel tissue sponge blanket pillow diaper bib
-    pacifier potty hat cap helmet crown mask coat jacket sweater shirt
-    dress skirt pants shorts pajamas sock shoe boot slipper sandal mitten glove scarf belt necklace
-    bracelet bow ribbon bandaid coin penny flower rose plant tree leaf rock stone star moon sun
+    tricycle motorcycle scooter sled vehicle racecar lorry locomotive trolley tram canoe sailboat
+    tugboat ferry raft submarine spaceship excavator forklift pickup camper skateboard wheelbarrow
+    pram sleigh engine
+""")
+CLOTHES = with_plurals("""
+    hat cap helmet crown mask coat jacket sweater shirt dress skirt pants shorts pajamas sock shoe
+    boot slipper sandal mitten glove scarf belt necklace bracelet bow ribbon bandaid diaper bib
+    apron bonnet cape costume earring glasses goggles headband hood jeans nightgown overalls
+    raincoat robe sneaker suit sunglasses tie tights trousers vest wig
+""")
+FOODS = with_plurals("""
     apple banana orange grape pear peach plum cherry berry strawberry blueberry raisin lemon melon
     watermelon pineapple avocado tomato potato carrot pea bean pepper onion cucumber pickle pumpkin
     vegetable nut peanut egg cookie cracker biscuit cake cupcake muffin doughnut pancake waffle pie
-    pizza sandwich hamburger sausage noodle chip pretzel candy lollipop chocolate
+    pizza sandwich hamburger sausage noodle chip pretzel candy lollipop chocolate apricot bagel bun
+    burger cheerio coconut cone donut hotdog lime mango marshmallow meatball mushroom olive
+    popsicle prune radish raspberry snack taco treat
 """)
-FURNITURE = with_plurals("table desk chair stool bench couch sofa crib shelf rug sink tub stove")
+CONTAINERS = with_plurals("""
+    box bag basket purse wallet backpack suitcase can jar bottle cup mug glass bowl bucket pail pot
+    pan teapot kettle pitcher package present barrel bin carton case chest container envelope
+    lunchbox toolbox vase cage
+""")
+INSTRUMENTS = with_plurals("""
+    drum bell horn whistle guitar piano xylophone trumpet flute tambourine banjo harmonica shaker
+    rattle instrument violin keyboard cymbal maraca kazoo harp saxophone trombone tuba ukulele
+""")
+THINGS = VEHICLES | CLOTHES | FOODS | CONTAINERS | INSTRUMENTS
+THINGS |= with_plurals("""
+    thing toy ball balloon block cube lego puzzle ring bead marble kite yoyo hoop bubble card
+    sticker book picture photo letter paper crayon pencil pen marker chalk swing slide seesaw house
+    dollhouse barn castle tower tent bridge tunnel track ladder hammer saw screwdriver wrench drill
+    pliers nail screw tool rake shovel spade broom mop brush comb toothbrush scissors sword gun bat
+    racket stick wand flag rope string tape phone telephone camera computer radio television tv
+    recorder microphone clock watch key flashlight lamp candle mirror magnet machine umbrella plate
+    dish spoon fork knife tray straw napkin towel tissue sponge blanket pillow pacifier potty coin
+    penny flower rose plant tree leaf rock stone star moon sun football baseball basketball
+    cellphone remote tablet magazine newspaper map record eraser ruler stamp pin clip peg chain
+    hose fan vacuum mower iron mixer blender spatula ladle whisk axe hoe mallet lock net frisbee
+    domino figurine teether mobile globe telescope thermometer daisy tulip sunflower dandelion
+    acorn log cushion quilt cloth washcloth tube pipe board game
+""")
+FURNITURE = with_plurals("""
+    table desk chair stool bench couch sofa crib shelf rug sink tub stove carpet counter cupboard
+    cabinet closet drawer dresser bathtub toilet oven fridge refrigerator highchair mat stair
+""")
 # Parts of a body or of a thing.
 PARTS = with_plurals("""
     head face eye ear nose mouth lip tongue tooth teeth cheek chin neck shoulder arm elbow hand
     finger thumb tummy belly lap leg knee foot feet toe body skin hair beard tail wing paw claw
     hoof beak trunk shell fin fur feather whisker antenna mane tusk spot dot stripe wheel tire door
-    window roof chimney wall seat engine motor siren light button knob switch handle lid cover hole
-    strap zipper pocket sleeve page petal stem blade number shape part
+    window roof chimney wall seat motor siren light button knob switch handle lid cover hole
+    strap zipper pocket sleeve page petal stem blade number shape part ankle wrist forehead eyebrow
+    throat stomach heart bone heel palm snout antler hump scale spike tentacle flipper propeller
+    headlight bumper windshield pedal sail dial screen cord battery lever slot spout label tag lace
+    buckle collar branch seed peel crust pattern
 """)
 # What is heard or done.
 EVENTS = with_plurals("""
@@ -120,12 +153,21 @@ EVENTS = with_plurals("""
     cough sneeze yawn bark growl hug kiss cuddle pat tickle squeeze push pull shake spin twist throw
     toss catch kick hit knock tap bump bounce roll flip jump hop step walk run ride drive race trip
     swim dance crawl climb fall crash accident look peek try go bite sip taste lick sniff smell nap
-    sleep bath break surprise scare move wave clap
+    sleep bath break surprise scare move wave clap beat rhythm melody rhyme call giggle whisper
+    howl snore burp hiccup breath blow poke pinch rub scratch smack whack slap tug nudge shove swat
+    stomp stretch wiggle wag flap leap tumble somersault flight landing chase rescue shot aim grip
+    trick party adventure emergency visit wash wipe snuggle smooch
+""")
+# Nouns for a whole class, which seldom replace the name of a thing: "he's a bug".
+GENERAL = with_plurals("""
+    thing toy animal creature pet insect bug guy fellow fella friend buddy fruit vegetable plant
+    tool instrument vehicle machine
 """)
 # Imitations of sounds, which taggers take for nouns even where they stand alone.
 SOUNDS = words("""
     bang boom pop beep boop honk toot choo chug vroom zoom whoosh ding dong jingle rumble buzz
-    splash crunch click tick tock squeak woof ruff arf meow moo baa neigh oink quack cluck tweet
+    splash crunch thump thud clang clank clatter plop smash swish whirr ting chomp munch slurp
+    gobble brr vrum click tick tock squeak woof ruff arf meow moo baa neigh oink quack cluck tweet
     chirp ribbit roar grr hiss hoot yum yay whee wee wow ouch oops whoops uhoh peekaboo boo
 """)
 

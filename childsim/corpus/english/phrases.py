@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import repeat
 from string import ascii_lowercase
 from typing import NamedTuple
 
@@ -16,7 +17,8 @@ _GRAMMAR = """
 # The grammar is a regular expression once each class is written as one letter.
 _CLASS = re.compile("[A-Z']+")
 _LETTERS = dict(zip(dict.fromkeys(_CLASS.findall(_GRAMMAR)), ascii_lowercase, strict=False))
-_NOUN_PHRASE = re.compile("".join(_CLASS.sub(lambda name: _LETTERS[name[0]], _GRAMMAR).split()))
+_PATTERN = "".join(_CLASS.sub(lambda name: _LETTERS[name[0]], _GRAMMAR).split())
+_NOUN_PHRASE = re.compile(_PATTERN.replace("*", "{0,12}"))  # bounded, to take linear time
 _HEADS = ARTICLES | {"NOUN", "TIME", "ONE", "NAME"}  # an article may show a noun to be misclassed
 _MAYBE_NOUNS = frozenset({"VERB", "PARTICIPLE", "SEE", "X"})
 
@@ -44,7 +46,6 @@ class Phrase(NamedTuple):
         return self.adjectives + self.compound + self.post_modifier
 
 
-@lru_cache(maxsize=1 << 15)
 def noun_phrases(classes: Classes) -> tuple[Phrase, ...]:
     """Every noun phrase of an utterance, from left to right."""
     if _HEADS.isdisjoint(classes):
@@ -90,15 +91,14 @@ def _repaired(classes: Classes) -> Classes:
 
 
 def _simple_phrases(classes: Classes) -> list[Phrase]:
-    phrases = []
-    for match in _NOUN_PHRASE.finditer("".join([_LETTERS.get(name, "-") for name in classes])):
-        start, head = match.start(), match.end() - 1
-        adjectives: tuple[int, ...] = ()
-        compound: tuple[int, ...] = ()
-        for at in range(start, head):
-            if classes[at] == "NOUN":
-                compound += (at,)
-            elif classes[at] in ("ADJ", "VERY"):
-                adjectives += (at,)
-        phrases.append(Phrase(start, head, adjectives, compound))
-    return phrases
+    letters = "".join(map(_LETTERS.get, classes, repeat("-")))
+    return [_simple_phrase(match.start(), match[0]) for match in _NOUN_PHRASE.finditer(letters)]
+
+
+@lru_cache(maxsize=1 << 13)
+def _simple_phrase(start: int, letters: str) -> Phrase:
+    def places(*names: str) -> tuple[int, ...]:
+        wanted = [_LETTERS[name] for name in names]
+        return tuple(at for at, letter in enumerate(letters[:-1], start) if letter in wanted)
+
+    return Phrase(start, start + len(letters) - 1, places("ADJ", "VERY"), places("NOUN"))

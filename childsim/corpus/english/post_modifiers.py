@@ -6,9 +6,10 @@ or "is the ball in the box?".
 
 from typing import NamedTuple
 
-from childsim.corpus.english.classes import PREPOSITIONS, VERBS, Classes
+from childsim.corpus.english.classes import PREPOSITIONS, VERBS, Classes, two_before
 
 LINKS = frozenset({"WHO", "THAT", "I", "HE", "IN", "WITH", "FOR", "TO", "PARTICIPLE"})
+LONGEST = 40  # words in a modifier; looking further would make long utterances slow
 _CLAUSE_ENDS = (",", "AND", "BUT")
 _CLAUSE_OPENERS = ("", "ADV", *_CLAUSE_ENDS)
 _OWNED = ("MY", "HER", "'S", "NAME")
@@ -42,25 +43,25 @@ def end_of_post_modifier(
         return inner[1] if not is_time and _takes_phrase(host, link, after) else 0
     if link == "WITH" and after in ("THIS", "THAT") and host.role in ("named", "seen"):
         return head + 2  # "a hat like that"
-    if not _takes_clause(host, link, classes[head + 2 :]):
+    rest = classes[head + 2 : head + LONGEST]
+    if not _takes_clause(host, link, rest):
         return 0
-    ends = (at for at in range(head + 2, len(classes)) if classes[at] in _CLAUSE_ENDS)
-    return next(ends, len(classes)) - 1
+    return head + 1 + next((at for at, name in enumerate(rest) if name in _CLAUSE_ENDS), len(rest))
 
 
 def _role(classes: Classes, start: int, head: int) -> str:
-    leading = [name for name in ("", "", "", *classes[:start]) if name != "NOT"]
-    earlier, before = leading[-2:]
+    earlier, before = two_before(classes[max(start - 4, 0) : start])
+    rest = classes[head : head + LONGEST]
     if before == "BE":
         if earlier in _CLAUSE_OPENERS and earlier != "ADV":  # but "where is", "here is"
-            return "subject" if "BE" in classes[head:] or classes[-1] == "ADJ" else "questioned"
+            return "subject" if "BE" in rest or classes[-1] == "ADJ" else "questioned"
         return "exists" if earlier == "THERE" else "named"
     if before in ("THAT", "THIS", "IT") and earlier == "BE":  # "is that a ...?"
         return "named"
     if before == "THERE":
         return "exists"
     if before in _CLAUSE_OPENERS or before == "AUX":
-        return "subject" if not VERBS.isdisjoint(classes[head + 2 :]) else "named"
+        return "subject" if not VERBS.isdisjoint(rest[2:]) else "named"
     if before in ("SEE", "PREP", "WITH", "FOR"):  # "look at", "pick up", "play with"
         return "seen"
     return {"GET": "fetched", "ME": "fetched", "HAVE": "had"}.get(before, "acted on")

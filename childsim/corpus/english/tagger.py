@@ -1,7 +1,7 @@
 """Tags and trees for English speech that has none, from spaCy where it is installed."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from importlib.util import find_spec
 from typing import Any
@@ -16,6 +16,7 @@ from childsim.errors import InputError, unknown
 MODEL = "en_core_web_sm"
 _TENSED = ("VBP", "VBZ", "VBD", "MD")
 _IN_PROSE = {"gon": "going", "wan": "want", "na": "to"}
+_PARSING = ("parser", "attribute_ruler", "lemmatizer")
 _BATCH = 256  # utterances
 MODES = ("auto", "all", "off")
 HOW_TO_INSTALL = f"pip install 'childsim[tagger]', then python -m spacy download {MODEL}"
@@ -68,14 +69,21 @@ def lacks_tags(utterance: Utterance) -> bool:
     return {token.tag for token in tokens} - {"PUNCT"} == {""}
 
 
-def add_tags(transcript: Transcript, mode: str) -> list[int]:
-    """Tags utterances in place, and says which. "auto" leaves a mostly tagged transcript alone."""
+def add_tags(
+    transcript: Transcript, mode: str, wants_tree: Callable[[Utterance], bool] = lambda _: False
+) -> list[int]:
+    """Tags utterances in place, and says which. "auto" leaves a mostly tagged transcript alone.
+
+    Those of them for which `wants_tree` holds are parsed too.
+    """
     utterances = transcript.utterances
     untagged = [index for index, utterance in enumerate(utterances) if lacks_tags(utterance)]
     untagged = _to_do(transcript, untagged, mode)
-    for utterance, doc in _analysed([utterances[index] for index in untagged], parse=False):
+    for utterance, doc in _analysed([utterances[index] for index in untagged], with_trees=False):
         utterance.tokens = tuple(map(_tagged, utterance.tokens, doc))
         utterance.read_words = utterance.words = None
+        utterance.source_tree = ""
+    _parse([utterances[index] for index in untagged if wants_tree(utterances[index])])
     return untagged
 
 
@@ -86,12 +94,17 @@ def add_trees(transcript: Transcript, mode: str) -> list[int]:
     utterances = transcript.utterances
     bare = [i for i, u in enumerate(utterances) if u.words and not u.words[0].get("relation")]
     bare = _to_do(transcript, bare, mode)
-    for utterance, doc in _analysed([utterances[index] for index in bare], parse=True):
+    _parse([utterances[index] for index in bare])
+    return bare
+
+
+def _parse(utterances: list[Utterance]) -> None:
+    """Gives each utterance a tree, in place."""
+    for utterance, doc in _analysed(utterances, with_trees=True):
         if utterance.read_words is None:  # its tags are spaCy's too, and the tree improves them
             utterance.tokens = tuple(map(_tagged, utterance.tokens, doc))
             utterance.words = None
-        utterance.words = _parsed(utterance.words, doc)
-    return bare
+        utterance.words, utterance.source_tree = _parsed(utterance.words, doc), ""
 
 
 def _to_do(transcript: Transcript, lacking: list[int], mode: str) -> list[int]:
@@ -104,11 +117,11 @@ def _to_do(transcript: Transcript, lacking: list[int], mode: str) -> list[int]:
     return [index for index in lacking if utterances[index].language in english]
 
 
-def _analysed(utterances: list[Utterance], parse: bool) -> Iterator[tuple[Utterance, Any]]:
+def _analysed(utterances: list[Utterance], with_trees: bool) -> Iterator[tuple[Utterance, Any]]:
     for start in range(0, len(utterances), _BATCH):
         batch = utterances[start : start + _BATCH]
         docs = _tag([_as_written(utterance) for utterance in batch])
-        for step in ("parser", "attribute_ruler", "lemmatizer") if parse else ("attribute_ruler",):
+        for step in _PARSING if with_trees else ("attribute_ruler",):
             docs = list(_model().get_pipe(step).pipe(docs))
         yield from zip(batch, docs, strict=True)
 

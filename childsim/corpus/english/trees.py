@@ -1,17 +1,28 @@
 """Noun phrases, with their modifiers and roles taken from a dependency tree where there is one."""
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import islice
 
 from childsim.corpus.english import lexicon
 from childsim.corpus.english.classes import Classes
 from childsim.corpus.english.phrases import Phrase, noun_phrases
-from childsim.corpus.english.post_modifiers import LINKS
+from childsim.corpus.english.post_modifiers import LINKS, LONGEST
 from childsim.corpus.utterance import Utterance, Word
 
-# A short utterance's tree adds something only where a phrase is followed by what may open a
-# modifier, or has a noun before its head that may be an adjective under a wrong tag.
+# Reading a tree takes time. A short utterance's adds something only where a phrase is followed by
+# what may open a modifier, or has a noun before its head that may be an adjective under a wrong
+# tag; and then only if the file names a relation of that kind, in UD's terms or in GRASP's.
 _OPENERS = LINKS | {"PREP", "A", "ADJ", "WHAT"}
+_AFTER_A_NOUN = r"NMOD(?![-:]POSS)|ACL|NJCT|[CX]MOD|POSTMOD|INCROOT"
+_BEFORE_A_NOUN = "AMOD"
+_ANY = re.compile("")
+_RELATIONS = {
+    (True, False): re.compile(rf"\|(?i:{_AFTER_A_NOUN})"),
+    (False, True): re.compile(rf"\|(?i:{_BEFORE_A_NOUN})"),
+    (True, True): re.compile(rf"\|(?i:{_AFTER_A_NOUN}|{_BEFORE_A_NOUN})"),
+}
 _SHORT = 14  # words
 _CHILDREN = ("Target_Child", "Child")  # whose speech parsers do badly on
 _MODIFIERS = frozenset({"nmod", "acl", "acl:relcl", "amod"})
@@ -20,24 +31,33 @@ _PLACING = lexicon.words("put place stick set lay leave keep throw drop pour han
 
 
 def phrases_of(utterance: Utterance, classes: Classes) -> Sequence[Phrase]:
-    """Reading a tree takes time, so it is read only where word order leaves room for doubt."""
-    phrases, open_to_doubt = _by_word_order(classes)
-    if not open_to_doubt or utterance.role in _CHILDREN or not utterance.words[0].get("relation"):
+    phrases, relations = _by_word_order(classes)
+    if not (relations and wants_tree(utterance, classes) and utterance.words[0].get("relation")):
         return phrases
     amended = [_amended(phrase, utterance.words[phrase.head], classes) for phrase in phrases]
     inside = {at for phrase in amended for at in phrase.post_modifier}
     return [each._replace(embedded=True) if each.head in inside else each for each in amended]
 
 
-@lru_cache(maxsize=1 << 15)
-def _by_word_order(classes: Classes) -> tuple[Sequence[Phrase], bool]:
-    """The phrases, and whether a tree might change them."""
+def wants_tree(utterance: Utterance, classes: Classes) -> bool:
+    """Whether a tree could change the phrases that word order gives."""
+    relations = _by_word_order(classes)[1]
+    if relations is None or utterance.role in _CHILDREN:
+        return False
+    return not utterance.source_tree or bool(relations.search(utterance.source_tree))
+
+
+@lru_cache(maxsize=1 << 16)
+def _by_word_order(classes: Classes) -> tuple[Sequence[Phrase], re.Pattern | None]:
+    """The phrases, and the relations in a tree that might change them."""
     phrases, padded = noun_phrases(classes), (*classes, "")
-    if len(classes) > _SHORT:
-        return phrases, bool(phrases)
-    return phrases, any(
-        phrase.compound or padded[phrase.head + 1] in _OPENERS for phrase in phrases
-    )
+    opened = compound = False
+    for phrase in phrases:
+        if phrase.post_modifier or len(classes) > _SHORT:
+            return phrases, _ANY
+        opened = opened or padded[phrase.head + 1] in _OPENERS
+        compound = compound or bool(phrase.compound)
+    return phrases, _RELATIONS.get((opened, compound))
 
 
 def _amended(phrase: Phrase, head: Word, classes: Classes) -> Phrase:
@@ -47,23 +67,24 @@ def _amended(phrase: Phrase, head: Word, classes: Classes) -> Phrase:
         if word.position < phrase.head:
             if word.relation == "amod" and classes[word.position] not in ("OTHER", "NUMBER"):
                 adjectives.add(word.position)
-        elif _is_post_modifier(word, head):
+        elif word.relation in _MODIFIERS and _is_post_modifier(word, head):
             inside = _subtree(word)
             first, last = min(first, *inside), max(last, *inside)
+    is_long = len(classes) > _SHORT  # in a short one, word order shows the roles well enough
     return Phrase(
         min([phrase.start, *adjectives]),
         phrase.head,
         tuple(sorted(adjectives)),
-        tuple(at for at in phrase.compound if at not in adjectives),
-        tuple(range(max(first, phrase.head + 1), last + 1)),
-        embedded=head.relation.startswith("nmod"),
-        relation=head.relation,
+        tuple([at for at in phrase.compound if at not in adjectives]),
+        tuple(range(max(first, phrase.head + 1), last + 1)[:LONGEST]),
+        head.relation.startswith("nmod"),
+        head.relation if is_long else "",
     )
 
 
 def _is_post_modifier(word: Word, noun: Word) -> bool:
     if word.relation != "nmod":
-        return word.relation in _MODIFIERS
+        return True
     prepositions = [each.text for each in word.dependents if each.relation == "case"]
     is_placed = noun.relation == "obj" and noun.head and noun.head.get("lemma") in _PLACING
     return bool(prepositions) and "of" not in prepositions and not is_placed
@@ -71,6 +92,6 @@ def _is_post_modifier(word: Word, noun: Word) -> bool:
 
 def _subtree(word: Word) -> list[int]:
     found = [word]
-    for each in found:
+    for each in islice(found, LONGEST):
         found += [below for below in each.dependents if below.relation != "punct"]
     return [each.position for each in found]

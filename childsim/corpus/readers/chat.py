@@ -149,9 +149,10 @@ def _add_utterance(
     )
     if tokens and not aligned:
         transcript.report(line, MISALIGNED)
-    age, read_words = transcript.age_months, partial(_words, said, block * aligned, language)
+    tiers = block if aligned else ""
+    age, read_words = transcript.age_months, partial(_words, said, tiers, language)
     utterance = Utterance(
-        line, intern(speaker), roles[speaker], main, tokens, age, "", language, read_words
+        line, intern(speaker), roles[speaker], main, tokens, age, "", language, read_words, tiers
     )
     return transcript.add(utterance, said, only_context)
 

@@ -100,6 +100,7 @@ def _add_utterance(
     utterance = Utterance(said.line, speaker, role, said.text, tokens, transcript.age_months)
     utterance.language = language
     utterance.read_words = partial(words_of, said.pieces, items, said.gra, language)
+    utterance.source_tree = said.gra
     return transcript.add(utterance, said.pieces, EXCLUDED if said.excluded else "")
 
 

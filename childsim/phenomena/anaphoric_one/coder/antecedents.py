@@ -1,6 +1,7 @@
-"""Lists each pronoun's possible antecedents (rule 4), working forwards through a transcript."""
+"""Keeps what has been said, working forwards through a transcript, and finds antecedents in it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from childsim.corpus.english import lexicon
 from childsim.corpus.english.binding import clause_mate
@@ -15,9 +16,13 @@ from childsim.phenomena.anaphoric_one.coder.candidates import (
     candidates,
     described,
 )
-from childsim.phenomena.anaphoric_one.coder.chains import Link, chains
-from childsim.phenomena.anaphoric_one.coder.cues import pronoun_cues
-from childsim.phenomena.anaphoric_one.coder.ranker import Chances, Option, Ranker
+from childsim.phenomena.anaphoric_one.coder.chains import Link
+from childsim.phenomena.anaphoric_one.coder.options import Search, options
+from childsim.phenomena.anaphoric_one.coder.pronoun_cues import (
+    cues_to_none,
+    suited_nouns,
+)
+from childsim.phenomena.anaphoric_one.coder.ranker import Chances, Ranker
 from childsim.phenomena.anaphoric_one.coder.records import Choices
 
 NOT_SPOKEN = Antecedent()
@@ -29,10 +34,9 @@ _FAMILY_ROLES = lexicon.words("Target_Child Child Mother Father Parent Caretaker
 _RECENT = 30  # utterances
 _ADULT_LENGTH = 5.5  # words, on average
 
-_MOST_OPTIONS = 30
+_TOPIC_LASTS = 15  # utterances: a noun said again within so many is what the talk is about
+_MOST_SEARCHED = 200  # phrases and pronouns, so that a long utterance takes linear time
 _WHATS_THAT = (("WHAT", "BE", "THAT"), ("WHAT", "BE", "THIS"))
-_BACK = [(f"utterances back: {count}",) for count in ("0", "1", "2", "3", "4", "5 or more")]
-_PRONOUNS_SINCE = [("pronoun: the latest",), ("pronoun: the one before",)]
 
 
 class Discourse:
@@ -41,21 +45,17 @@ class Discourse:
     def __init__(self, utterances: Sequence[Utterance], choices: Choices, ranker: Ranker) -> None:
         self.utterances, self.choices, self.ranker = utterances, choices, ranker
         self.classes = [classes_of(utterance.tokens) for utterance in utterances]
-        self._phrases: list[Sequence[Phrase] | None] = [None] * len(utterances)
+        self.phrases = list(map(phrases_of, utterances, self.classes))
+        self._speakers = [utterance.speaker for utterance in utterances]
         self._heard: list[Candidate | Link] = []  # in the order spoken
-        self._to_come: list[Candidate] = []  # in the present utterance
+        self._to_come: list[Candidate] = []  # in the present utterance, the next one last
+        self._last_said: dict[str, int] = {}  # the utterance, for each noun
         self._present = -1
         self._earliest = 0  # a search stops at a new episode, a gap or untagged speech
         self._asked = -1  # the latest "what's that?", after which talk is of something new
 
-    def phrases(self, index: int) -> Sequence[Phrase]:
-        phrases = self._phrases[index]
-        if phrases is None:
-            phrases = self._phrases[index] = phrases_of(self.utterances[index], self.classes[index])
-        return phrases
-
     def remember(self, link: Link) -> None:
-        self._listen_up_to(link.utterance, link.position)
+        """Call it after `chances`, for a pronoun that later ones may chain through."""
         self._heard.append(link)
 
     def chances(self, index: int, near: Neighbours, start: int) -> Chances:
@@ -63,16 +63,30 @@ class Discourse:
         self._listen_up_to(index, start)
         pronoun = near.words[near.position].text
         family = FAMILY.get(pronoun, pronoun)
-        options = self._options(index, near, family)
+        is_one = family == "one"
+        search = Search(
+            index,
+            family,
+            self._speakers[index],
+            is_one and near.text(-1) == "another",
+            suited_nouns(near, start),
+            None if is_one else self._clause_mate(index, near.position),
+            None if is_one else self._predicate(near),
+            self._reach(index),
+            self._asked if self._asked < index else -1,
+        )
+        found = options(search, self._backwards(index, near.position), self._speakers)
         unknown = self._cut_short(index)
-        cues = pronoun_cues(self.utterances[index], near, start)
-        options.insert(0 if unknown else len(options), (cues, 1.0, unknown or NOT_SPOKEN))
-        return self.ranker.chances(family, self._is_among_adults(index), options)
+        cues = cues_to_none(self.utterances[index], near, start)
+        if index and self._asked == index - 1:
+            cues += ("none: just after 'what's that?'",)
+        found.insert(0 if unknown else len(found), (cues, (), 1.0, unknown or NOT_SPOKEN))
+        return self.ranker.chances(family, self._is_among_adults(index), found)
 
     def has_rival(self, antecedent: Antecedent, index: int) -> bool:
         """Was its noun just said with another modifier, as in "a red ball and a blue ball"?"""
         mine, earliest = set(antecedent.modifier.split()), self._reach(index)
-        for found in reversed(self._heard):
+        for found in islice(reversed(self._heard), _MOST_SEARCHED):
             if found.utterance < earliest:
                 break
             if isinstance(found, Candidate) and found.antecedent.noun == antecedent.noun:
@@ -81,68 +95,49 @@ class Discourse:
                     return True
         return False
 
-    def _options(self, index: int, near: Neighbours, family: str) -> list[Option]:
-        """Each noun phrase that fits, and each reached through a pronoun; the latest first."""
-        earliest, speaker = self._reach(index), self.utterances[index].speaker
-        barred = predicate = None
-        if family != "one":
-            barred = self._clause_mate(index, near.position)
-            predicate = self._predicate(near)
-        wants_another = family == "one" and near.text(-1) == "another"
-        options: list[Option] = []
-        pronouns_since = 0
-        focal = ""  # the latest focal noun that fits
-        for found in reversed(self._heard):
-            said = found.utterance
-            if said < earliest or len(options) == _MOST_OPTIONS:
-                break
-            cues: tuple[str, ...] = _BACK[index - said if index - said < 5 else 5]
-            if said < self._asked < index:
-                cues += ("before 'what's that?'",)
-            if self.utterances[said].speaker != speaker:
-                cues += ("another speaker",)
-            if isinstance(found, Link):
-                if pronouns_since < 2:
-                    cues += _PRONOUNS_SINCE[pronouns_since]
-                    is_next = wants_another and index - said <= 1
-                    if reached := chains(found, family, is_next, focal, barred, cues):
-                        options += reached[: _MOST_OPTIONS - len(options)]
-                        pronouns_since += 1
-                continue
-            antecedent = found.antecedent
-            if family not in antecedent.fits or antecedent.noun == barred:
-                continue
-            if said == index and found.phrase.end >= near.position:
-                antecedent = self._without_post_modifier(found)  # which holds the pronoun
-            cues += found.cues
-            if focal and focal != antecedent.noun:
-                cues += ("another thing named since",)
-            if antecedent.noun == predicate:
-                cues += ("the pronoun's predicate",)
-            options.append((cues, 1.0, antecedent))
-            if not focal and found.cues[-1] == "focal":
-                focal = antecedent.noun
-        return options
+    def _backwards(self, index: int, pronoun: int) -> Iterator[Candidate | Link]:
+        """What was heard. A phrase loses a post-modifier that holds the pronoun."""
+        heard = islice(reversed(self._heard), _MOST_SEARCHED)
+        if not (self._heard and self._heard[-1].utterance == index):
+            return heard
+        return (
+            self._without_post_modifier(each)
+            if each.utterance == index
+            and isinstance(each, Candidate)
+            and each.phrase.end >= pronoun
+            else each
+            for each in heard
+        )
 
     def _listen_up_to(self, index: int, position: int) -> None:
-        """Takes in the noun phrases before a word. Those beyond the window are passed over."""
+        """Takes in the noun phrases before a word. Of those beyond the window, only the nouns."""
         if index > self._present:
-            for earlier in range(max(self._present + 1, index - self.choices.window), index + 1):
-                self._heard += self._to_come
-                self._to_come = []
+            first = index - self.choices.window
+            for earlier in range(max(self._present + 1, first - _TOPIC_LASTS), index + 1):
                 utterance, classes = self.utterances[earlier], self.classes[earlier]
                 if utterance.link != "continues" or "UNTAGGED" in classes:
                     self._earliest = earlier
-                if phrases := self.phrases(earlier):
-                    modifiers = self.choices.modifiers
-                    self._to_come = candidates(
-                        earlier, utterance.tokens, classes, phrases, modifiers
-                    )
+                    if utterance.link == "starts":
+                        self._last_said.clear()
+                if self._to_come:
+                    self._heard += reversed(self._to_come)
+                    self._to_come = []
+                if phrases := self.phrases[earlier]:
+                    if earlier >= first:
+                        self._to_come = self._candidates(earlier, phrases)
+                    for phrase in phrases:
+                        self._last_said[utterance.tokens[phrase.head].text] = earlier
                 elif classes[-3:] in _WHATS_THAT:
                     self._asked = earlier
             self._present = index
-        while self._to_come and self._to_come[0].phrase.head < position:
-            self._heard.append(self._to_come.pop(0))
+        while self._to_come and self._to_come[-1].phrase.head < position:
+            self._heard.append(self._to_come.pop())
+
+    def _candidates(self, index: int, phrases: Sequence[Phrase]) -> list[Candidate]:
+        words, classes = self.utterances[index].tokens, self.classes[index]
+        said, since = self._last_said, index - _TOPIC_LASTS
+        topics = [noun for p in phrases if said.get(noun := words[p.head].text, since) > since]
+        return candidates(index, words, classes, phrases, self.choices.modifiers, {*topics})[::-1]
 
     def _reach(self, index: int) -> int:
         return max(index - self.choices.window, self._earliest)
@@ -164,8 +159,10 @@ class Discourse:
         return is_long and _FAMILY_ROLES.isdisjoint([each.role for each in recent])
 
     def _clause_mate(self, index: int, pronoun: int) -> str | None:
+        if not self._heard or self._heard[-1].utterance != index:
+            return None
         position = clause_mate(self.classes[index], pronoun)
-        for each in reversed(self._heard) if position is not None else ():
+        for each in islice(reversed(self._heard), _MOST_SEARCHED) if position is not None else ():
             if each.utterance != index:
                 break
             if isinstance(each, Link) and each.position == position:
@@ -177,12 +174,13 @@ class Discourse:
     def _predicate(self, near: Neighbours) -> str | None:
         """The noun in "it's a truck"."""
         if self._to_come and "BE" in (near.kind(1), near.kind(-1)):
-            following = self._to_come[0]
+            following = self._to_come[-1]
             if following.phrase.start - near.position <= 2:
                 return following.antecedent.noun
         return None
 
-    def _without_post_modifier(self, found: Candidate) -> Antecedent:
+    def _without_post_modifier(self, found: Candidate) -> Candidate:
         words, fits = self.utterances[found.utterance].tokens, found.antecedent.fits
         phrase = found.phrase._replace(post_modifier=())
-        return described(found.utterance, words, phrase, (), self.choices.modifiers, fits)
+        bare = described(found.utterance, words, phrase, (), self.choices.modifiers, fits)
+        return found._replace(antecedent=bare)

@@ -1,6 +1,6 @@
 """The noun phrases of an utterance that could be antecedents, and the cues to each (rule 4)."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -9,7 +9,13 @@ from childsim.corpus.english import lexicon
 from childsim.corpus.english.classes import PREPOSITIONS, VERBS, Classes
 from childsim.corpus.english.phrases import Phrase
 from childsim.corpus.utterance import Token
-from childsim.phenomena.anaphoric_one.coder.cues import Cues, noun_cues
+from childsim.phenomena.anaphoric_one.coder.noun_cues import (
+    BACKGROUND,
+    Cues,
+    first_class,
+    noun_cues,
+    role_of,
+)
 
 # Pronouns that can share an antecedent go by one name.
 FAMILY = {"him": "he", "her": "she", "them": "they", "ones": "one"}
@@ -41,31 +47,53 @@ def spelled(words: Sequence[Token], positions: Sequence[int]) -> str:
 
 
 def candidates(
-    index: int, words: Sequence[Token], classes: Classes, phrases: Sequence[Phrase], modifiers: str
+    index: int,
+    words: Sequence[Token],
+    classes: Classes,
+    phrases: Sequence[Phrase],
+    modifiers: str,
+    topics: Container[str],
 ) -> list[Candidate]:
-    """In the order spoken. `index` is the utterance's. Pronouns are left out."""
+    """In the order spoken, without pronouns. `topics` are the nouns that were said lately."""
     found: list[Candidate] = []
-    for phrase in phrases:
-        head = words[phrase.head]
-        if classes[phrase.head] in ("ONE", "TIME") or _is_not_referring(words, classes, phrase):
+    has_verb, role = not VERBS.isdisjoint(classes), ""
+    for number, phrase in enumerate(phrases):
+        start, head, adjectives, _, post_modifier, embedded, _ = phrase
+        if classes[head] in ("ONE", "TIME") or _is_not_referring(words, classes, phrase):
             continue
-        first = words[phrase.start].text
-        meaning, fits = _meaning_and_fit(head, first, classes[phrase.start] == "NAME")
-        before = classes[phrase.start - 1] if phrase.start else ""
-        if before == "OF" and phrase.start > 1 and words[phrase.start - 2].text == "one":
+        meaning, fits = _meaning_and_fit(words[head], words[start].text, classes[start] == "NAME")
+        before = classes[start - 1] if start else ""
+        if before == "OF" and start > 1 and words[start - 2].text == "one":
             fits |= {"it"}  # "one of the red balls"
-        cues = noun_cues(words, classes, phrase, meaning)
-        if before == "AND" and found and found[-1].phrase.head == phrase.start - 2:
+        is_conjunct = before == "AND" and found and found[-1].phrase.head == start - 2
+        # "It has wheels and a ladder" and "like Mommy's van" give two phrases one role.
+        is_second = is_conjunct or (
+            classes[start] == "'S" and found and found[-1].phrase.head == start - 1
+        )
+        if not (is_second and role in BACKGROUND):
+            role = role_of(words, classes, phrase, meaning, has_verb)
+        cues = noun_cues(
+            meaning,
+            role,
+            first_class(words[start], classes[start]),
+            embedded,
+            bool(adjectives or post_modifier),
+            words[head].text in lexicon.GENERAL,
+            words[head].text in topics,
+        )
+        beside = phrases[number - 1 if number else 0 : number + 2] if len(phrases) > 1 else ()
+        if is_conjunct:
             earlier = found[-1]
             both = phrase._replace(
                 start=earlier.phrase.start,
-                adjectives=earlier.phrase.adjectives + phrase.adjectives,
+                adjectives=earlier.phrase.adjectives + adjectives,
                 compound=earlier.phrase.compound + phrase.compound,
             )
-            pair = described(index, words, both, phrases, modifiers, frozenset({"they"}))
+            beside = phrases[max(number - 2, 0) : number + 2]
+            pair = described(index, words, both, beside, modifiers, frozenset({"they"}))
             found.append(Candidate(index, both, pair, ("conjunction", *earlier.cues)))
             fits -= {"they"}
-        alone = described(index, words, phrase, phrases, modifiers, fits)
+        alone = described(index, words, phrase, beside, modifiers, fits)
         found.append(Candidate(index, phrase, alone, cues))
     return found
 
@@ -74,17 +102,18 @@ def described(
     index: int,
     words: Sequence[Token],
     phrase: Phrase,
-    phrases: Sequence[Phrase],
+    beside: Sequence[Phrase],
     modifiers: str,
-    fits: frozenset[str] = ANY_FAMILY,
+    fits: frozenset[str],
 ) -> Antecedent:
-    """The phrase with its possessor and complement: "the boy's cup of hot milk"."""
-    start, head, end = phrase.start, phrase.head, phrase.end
+    """The phrase with any possessor and complement `beside` it: "the boy's cup of hot milk"."""
+    start, head, _, _, post_modifier, _, _ = phrase
+    end = post_modifier[-1] if post_modifier else head
     modifier = phrase.modifier(modifiers)
-    for other in phrases:
+    for other in beside:
         if other.start == head + 2 and words[head + 1].text == "of":
             end = max(end, other.head)
-            modifier += other.modifier(modifiers) if not phrase.post_modifier else ()
+            modifier += other.modifier(modifiers) if not post_modifier else ()
         elif other.head == phrase.start - 1 and words[phrase.start].text in ("'s", "'"):
             start = other.start
     return Antecedent(
@@ -92,7 +121,7 @@ def described(
         words[head].text,
         Span(index, head, head + 1),
         spelled(words, modifier) if modifier else "",
-        bool(phrase.post_modifier),
+        bool(post_modifier),
         fits,
     )
 
@@ -112,9 +141,10 @@ def _meaning_and_fit(head: Token, first: str, is_name: bool) -> tuple[str, froze
     if is_name and meaning in ("name", "person"):
         return meaning, frozenset(fits)
     looks_plural = noun.endswith("s") and not noun.endswith(("ss", "us", "is"))
+    is_regular = meaning in ("thing", "creature")  # so its spelling is surer than its tag
     if noun in lexicon.EITHER_NUMBER:
         fits.add("they")
-    elif noun in lexicon.PLURALS or head.plural or looks_plural:
+    elif noun in lexicon.PLURALS or looks_plural or (head.plural and not is_regular):
         fits = {"they"}
     if noun not in lexicon.MASS_NOUNS or first in ("a", "another"):
         fits.add("one")  # which needs a count noun
@@ -128,14 +158,18 @@ def _is_not_referring(words: Sequence[Token], classes: Classes, phrase: Phrase) 
         return True
     if noun in ("boy", "girl") and phrase.head and words[phrase.head - 1].text == "good":
         return True
-    earlier, before = ("", "", *classes[: phrase.start])[-2:]
-    if (earlier, before) in (("I", "BE"), ("BE", "I")):  # "you're a big girl"
+    start = phrase.start
+    if start > 1 and classes[start - 2 : start] in (
+        ("I", "BE"),
+        ("BE", "I"),
+    ):  # "you're a big girl"
         return True
     if classes[phrase.start] != "NAME" or lexicon.meaning(noun) in ("creature", "thing"):
         return False
     if phrase.relation:
         return phrase.relation == "vocative"
     after = classes[phrase.head + 1] if phrase.head + 1 < len(classes) else ""
+    before = classes[start - 1] if start else ""
     is_subject = after in VERBS or after in ("AUX", "'S", "AND")
     is_object = before in VERBS or before in PREPOSITIONS or before in ("AND", "THAT", "THIS")
     return not is_subject and not is_object and len(words) > 1  # a vocative

@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 from childsim.corpus.english import lexicon
 from childsim.phenomena.anaphoric_one.coder.candidates import Antecedent
-from childsim.phenomena.anaphoric_one.coder.cues import Cues
-from childsim.phenomena.anaphoric_one.coder.ranker import Chances, Option
+from childsim.phenomena.anaphoric_one.coder.ranker import Chances
 
 _NEGLIGIBLE = 0.05  # a chain weaker than this is not followed
 
@@ -22,26 +21,17 @@ class Link(NamedTuple):
     singles_out: bool = False  # "the blue one", "that one"
 
 
-def chains(
-    link: Link, family: str, wants_another: bool, focal: str, barred: str | None, cues: Cues
-) -> list[Option]:
+def chains(link: Link, family: str, wants_another: bool) -> list[tuple[Antecedent, float]]:
     """An earlier pronoun leads to its likeliest antecedent, and less surely to the runners-up."""
-    if link.family != family:
-        cues += ("pronoun: 'one'",) if link.family == "one" else ("pronoun: of another kind",)
-    options = []
+    found, best = [], link.chances[0][1]
+    is_same = link.family == family != "one"
     for its, chance in link.chances:
-        strength = (chance / link.chances[0][1]) ** 2
+        strength = (chance / best) ** 2
         if strength < _NEGLIGIBLE:
             break
-        reached = (
-            its if link.family == family != "one" else _through(link, its, family, wants_another)
-        )
-        if reached and reached.noun != barred:
-            own: Cues = () if reached.span else ("pronoun: without antecedent",)
-            if focal and focal != reached.noun:
-                own += ("pronoun: another thing named since",)
-            options.append((cues + own, strength, reached))
-    return options
+        if reached := its if is_same else _through(link, its, family, wants_another):
+            found.append((reached, strength))
+    return found
 
 
 def _through(link: Link, its: Antecedent, family: str, wants_another: bool) -> Antecedent | None:
@@ -56,7 +46,8 @@ def _through(link: Link, its: Antecedent, family: str, wants_another: bool) -> A
         return its if "one" in its.fits else None
     if link.family != "one":  # a toy animal may be "it" and then "he"
         is_either = "it" in (family, link.family) and "they" not in (family, link.family)
-        return its if is_either and its.span and family in its.fits else None
+        is_toy = is_either and lexicon.meaning(its.noun) == "creature"
+        return its if is_toy and family in its.fits else None
     if link.plural != (family == "they"):
         return None
     if family in ("he", "she") and not lexicon.is_animate(its.noun):

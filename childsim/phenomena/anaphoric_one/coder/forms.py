@@ -16,6 +16,7 @@ _BEFORE_NUMERALS = lexicon.words("than just only exactly plus minus page")
 _AFTER_NUMERALS = lexicon.words("less another half plus minus hundred")
 _NUMERAL_PHRASES = (("at", "a", "time"), ("by", "one"), ("too", "many"), ("and", "a", "half"))
 _POSSESSIVE_TAGS = ("poss", "Poss", "Gen", "PRP$")
+_LONGEST_CLAUSE = 30  # words
 _MODIFIERS = ("ADJ", "OTHER", "VERY")
 
 
@@ -39,7 +40,7 @@ def form_of(near: Neighbours) -> Form:
 
 def is_negated(near: Neighbours) -> bool:
     """Does "not" or "never" come before the pronoun in its clause?"""
-    if "NOT" not in near.classes:
+    if "NOT" not in near.classes[max(near.position - _LONGEST_CLAUSE, 0) : near.position]:
         return False
     step = -1
     while near.kind(step) not in ("NOT", "", ",", "AND", "BUT"):

@@ -1,6 +1,8 @@
 """What can be observed of one pronoun, before any scheme gives it a type."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from childsim.corpus.coder import Span
@@ -62,7 +64,8 @@ def _observe_one(
     before = [at for at in range(start, position) if near.classes[at] not in _NOT_MODIFIERS]
     after: Sequence[int] = ()
     if near.kind(-1) == "THE":  # "the one" needs a modifier, but "put that one on top" has none
-        after = next(p.post_modifier for p in discourse.phrases(index) if p.head == position)
+        phrases = discourse.phrases[index]
+        after = phrases[bisect_left(phrases, position, key=attrgetter("head"))].post_modifier
     points = words[start].text in _POINTING
     why = _contrast(near, before, after, antecedent)
     if antecedent.modifier and not why:
@@ -76,11 +79,11 @@ def _observe_one(
     if counting:
         span = Span(index, start, max(position, *counting) + 1)
         itself = Antecedent(span, antecedent.noun, antecedent.head, spelled(words, counting))
+    elif points and not (antecedent.span or antecedent.missing):  # "this one ... it"
+        itself = Antecedent(Span(index, start, position + 1))
     reached = [(each.noun_alone(), p) for each, p in seen.chances] if why else seen.chances
-    link = Link(
-        index, position, "one", reached, seen.pronoun == "ones", itself, points or bool(counting)
-    )
-    discourse.remember(link)
+    plural, singles_out = seen.pronoun == "ones", points or bool(counting)
+    discourse.remember(Link(index, position, "one", reached, plural, itself, singles_out))
     return seen._replace(own_modifier=spelled(words, [*before, *after]), why_noun_alone=why)
 
 

@@ -6,6 +6,8 @@ from operator import index
 from typing import Any, get_args
 
 from childsim.corpus.coder import Cells, CodedTranscript, CodedWord, Coder
+from childsim.corpus.english.classes import classes_of
+from childsim.corpus.english.trees import wants_tree
 from childsim.corpus.utterance import Utterance
 from childsim.errors import unknown
 from childsim.phenomena.anaphoric_one.coder.antecedents import IN_A_GAP
@@ -47,6 +49,9 @@ class PronounCoder(Coder):
         coding = code_transcript(utterances, counted, Choices(**self.choices))
         totals = {"modified": coding.modified_nouns, "bare": coding.bare_nouns}
         return CodedTranscript(list(map(self._row, coding.mentions)), totals)
+
+    def wants_tree(self, utterance: Utterance) -> bool:
+        return wants_tree(utterance, classes_of(utterance.tokens))
 
     def _row(self, mention: Mention) -> CodedWord:
         return CodedWord(

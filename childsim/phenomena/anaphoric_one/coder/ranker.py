@@ -3,43 +3,64 @@
 import csv
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from functools import cache, lru_cache
+from functools import cache
+from itertools import product
 from math import exp, log
 from operator import itemgetter
 from pathlib import Path
 
-from childsim.phenomena.anaphoric_one.coder.candidates import Antecedent
-from childsim.phenomena.anaphoric_one.coder.cues import Cues
+from childsim.phenomena.anaphoric_one.coder.candidates import ANY_FAMILY, Antecedent
+from childsim.phenomena.anaphoric_one.coder.noun_cues import Cues
 
 WEIGHTS = Path(__file__).with_name("weights.csv")
 COLUMNS = ("it", "he", "they", "one", "adults", "doubt")
+_CHANCE = itemgetter(1)
 
-# Its cues, the strength of the chain that leads to it (1 for a noun phrase), and the antecedent.
-Option = tuple[Cues, float, Antecedent]
+# Its own cues, those that lie in where it stands to the pronoun, the strength of the chain that
+# leads to it (1 for a noun phrase), and the antecedent.
+Option = tuple[Cues, Cues, float, Antecedent]
 Chances = list[tuple[Antecedent, float]]
+
+
+class _Odds(dict[Cues, float]):
+    """What some cues do to an option's chance, worked out when first needed."""
+
+    def __init__(self, columns: list[Mapping[str, float]]) -> None:
+        self.columns = columns
+
+    def __missing__(self, cues: Cues) -> float:
+        odds = self[cues] = exp(sum([column[cue] for column in self.columns for cue in cues]))
+        return odds
+
+
+def columns_for(family: str, among_adults: bool) -> tuple[str, ...]:
+    return ("he" if family == "she" else family, *["adults"] * among_adults)
 
 
 class Ranker:
     def __init__(self, weights: dict[str, Mapping[str, float]]) -> None:
         self.weights = weights  # by column, then by cue
-        self._odds = lru_cache(maxsize=1 << 15)(self._work_out_odds)
+        self._odds = {
+            key: _Odds([weights[column] for column in columns_for(*key)])
+            for key in product(ANY_FAMILY, (False, True))
+        }
 
     def chances(self, family: str, among_adults: bool, options: Sequence[Option]) -> Chances:
         """The likeliest first. Mentions of one noun add up, under the first that is listed."""
+        odds_of = self._odds[family, among_adults]
         nouns: dict[str | None, list] = {}
         total = 0.0
-        for cues, chain, antecedent in options:
-            odds = chain * self._odds(cues, family, among_adults)
+        for own, placing, chain, antecedent in options:
+            odds = chain * odds_of[own] * odds_of[placing]
             noun = antecedent.noun if antecedent.span else None
-            nouns.setdefault(noun, [antecedent, 0.0])[1] += odds
+            if noun in nouns:
+                nouns[noun][1] += odds
+            else:
+                nouns[noun] = [antecedent, odds]
             total += odds
         chances = [(antecedent, odds / total) for antecedent, odds in nouns.values()]
-        chances.sort(key=itemgetter(1), reverse=True)
+        chances.sort(key=_CHANCE, reverse=True)
         return chances
-
-    def _work_out_odds(self, cues: Cues, family: str, among_adults: bool) -> float:
-        columns = ["he" if family == "she" else family] + ["adults"] * among_adults
-        return exp(sum(self.weights[column][cue] for column in columns for cue in cues))
 
     def doubt(self, signs: Mapping[str, float]) -> float:
         """The chance that a person would disagree on whether a property was mentioned."""
@@ -50,9 +71,11 @@ class Ranker:
 def signs_of_doubt(chances: Chances) -> dict[str, float]:
     chosen, chance = chances[0]
     other_type = sum([p for each, p in chances if bool(each.modifier) != bool(chosen.modifier)])
+    log_chance = log(other_type + 0.01)
     return {
         "any row": 1,
-        "log chance of the other type": log(other_type + 0.01),
+        "log chance of the other type": log_chance,
+        "the same, where it has a modifier": log_chance if chosen.modifier else 0,
         "chance of another antecedent": 1 - chance,
         "has a modifier": bool(chosen.modifier),
         "has a post-modifier": chosen.has_post_modifier,

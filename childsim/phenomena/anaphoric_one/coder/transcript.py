@@ -28,9 +28,11 @@ def code_transcript(
     ]
     modified = [
         bool(phrase.modifier(choices.modifiers))
-        for index, classes in compress(enumerate(discourse.classes), counted)
-        if not NOUNS.isdisjoint(classes) and "UNTAGGED" not in classes
-        for phrase in discourse.phrases(index)
+        for classes, phrases in compress(
+            zip(discourse.classes, discourse.phrases, strict=True), counted
+        )
+        if phrases and "UNTAGGED" not in classes
+        for phrase in phrases
         if classes[phrase.head] in NOUNS
     ]
     return CodedPronouns(mentions, modified.count(True), modified.count(False))
