@@ -102,3 +102,21 @@ def test_no_class_name_is_used_twice():
     trees = (ast.parse(path.read_bytes()) for path in PACKAGE.rglob("*.py"))
     names = Counter(n.name for tree in trees for n in tree.body if isinstance(n, ast.ClassDef))
     assert [name for name, count in names.items() if count > 1] == []
+
+
+def test_wh_dependencies_needs_only_the_public_names():
+    """So a user's phenomenon can do as much. The rest are word lists, paths, types and printing."""
+    conveniences = (
+        r"corpus\.english\.lexicon|files|learning\.rule\.(Numbers|Settings|State)|"
+        r"phenomena\.(references|wh_dependencies)|results\.results\.write_csv|"
+        r"views\.(terminal|words|report\.methods\.differences)"
+    )
+    used = {
+        f"{node.module}.{alias.name}".removeprefix("childsim.")
+        for path in (PACKAGE / "phenomena" / "wh_dependencies").glob("*.py")
+        for node in ast.walk(ast.parse(path.read_bytes()))
+        if isinstance(node, ast.ImportFrom) and str(node.module).startswith("childsim")
+        for alias in node.names
+    }
+    assert {x for x in used if not re.match(conveniences, x)} <= set(childsim.__all__)
+    assert all(getattr(childsim, name) for name in childsim.__all__)

@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections.abc import Container
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -10,7 +11,7 @@ from pydantic import Field, InstanceOf, ValidationError, field_validator
 
 from childsim import phenomena
 from childsim.corpus.coder import Coder
-from childsim.corpus.sources.source import Coding, Source
+from childsim.corpus.sources.source import Coding, Source, with_events_read
 from childsim.engine.lineage import Generations
 from childsim.errors import InputError
 from childsim.files import decode, read_bytes
@@ -140,7 +141,12 @@ def make_scenario(
     if not isinstance(scenario, Scenario):
         scenario = _validate(_read_toml(path), f"{path}: ") if path else _validate(scenario or {})
     given = {key: value for key, value in options.items() if value is not None}
-    changes = _validate(given | {"code": OwnCode.of(given.get("code"))})
+    given["code"] = OwnCode.of(given.get("code"))
+    if "corpus" in given:
+        code = scenario.code | given["code"]
+        phenomenon = partial(phenomena.find, given.get("phenomenon", scenario.phenomenon), code)
+        given["corpus"] = with_events_read(given["corpus"], phenomenon)
+    changes = _validate(given)
     update = {name: getattr(changes, name) for name in changes.model_fields_set}
     update |= {"settings": scenario.settings | changes.settings}
     update |= {"code": scenario.code | changes.code}

@@ -7,7 +7,10 @@ import pytest
 
 import childsim
 from childsim import InputError
+from childsim.experiments.cells.estimate import seconds_each
 from childsim.files import CORPORA
+from childsim.scenario.planner import Planner
+from childsim.scenario.scenario import make_scenario
 from childsim.views.report.findings import findings, headline
 from childsim.views.terminal.run_tables import as_json
 
@@ -114,7 +117,7 @@ def test_a_misspelt_test_item_or_criterion_is_noted(notebook):
 def test_a_table_of_events_may_call_its_counts_otherwise(notebook, tmp_path, column):
     rows = pd.DataFrame({"Frame": ["Trans", "Intrans"], "verb": "eat", column: [5, 1]})
     rows.to_csv(path := tmp_path / "uses.csv", index=False)
-    for corpus in (path,):
+    for corpus in (path, rows, rows.loc[rows.index.repeat(rows[column])].drop(columns=column)):
         results = childsim.run(notebook["VERBS"], **SMALL | {"corpus": corpus})
         assert results.means.p_eat.tolist() == [6 / 8]
 
@@ -139,6 +142,21 @@ def test_a_sweep_keeps_a_settings_own_spelling(notebook, tmp_path, typed, column
 def test_a_sweep_says_why_a_brought_type_cannot_be_varied(notebook):
     with pytest.raises(InputError, match="lists that type"):
         childsim.sweep(notebook["VERBS"], vary={"eat | Trans": [1, 2]}, **SMALL)
+
+
+def test_the_time_allowed_for_includes_scoring_in_python(notebook):
+    def seconds(items):
+        items = {f"p_{n}": notebook["Use"]("eat", "Trans") for n in range(items)}
+        scenario = make_scenario(notebook["make"](test_items=items), corpus=HEARD)
+        return seconds_each(Planner(scenario).plans(), "compiled")
+
+    assert seconds(100) > 50 * seconds(1)
+
+
+def test_a_long_experiment_says_that_it_is_going(notebook, monkeypatch, caplog):
+    monkeypatch.setattr("childsim.experiments.cells.runner.LOGGED_SECONDS", 0)
+    childsim.sweep(notebook["VERBS"], vary={"Step": [1, 2]}, **SMALL)
+    assert caplog.messages == ["This sweep is about 50% done."]
 
 
 def test_verdicts_intervals_and_reversals_are_shown_and_agree():

@@ -3,7 +3,7 @@
 import csv
 import json
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -59,6 +59,18 @@ def read_counts(
     placed = [(f"{path}, line {line}", row) for line, row in rows]
     marks = _decimal_marks(path, data, [row for _, row in placed])
     return from_table(path.stem, placed, name_type, path, marks)
+
+
+def events_in(frame: Any, name_type: Callable[[str], str], fields: Sequence[str]) -> Distribution:
+    """From a data frame with a column for each field, whose cells may be lists."""
+
+    def written(cell: Any) -> Any:
+        several = isinstance(cell, Iterable) and not isinstance(cell, str)
+        return " ".join(map(str, cell)) if several else cell
+
+    frame = frame.reset_index(drop=not any(frame.index.names)).map(written)
+    text = frame.to_csv(index=False, float_format=lambda x: unambiguous(float(x)))
+    return _read_events(Path("own events"), text.encode(), name_type, fields)[0]
 
 
 def _read_events(

@@ -20,6 +20,7 @@ from childsim.tables import unambiguous
 
 if TYPE_CHECKING:
     from childsim.corpus.counts.result import CorpusCount
+from childsim.tables import plain_name
 
 
 class Coding(Strict):
@@ -167,6 +168,18 @@ def load(
             f"the coder {count.coder.name} doesn't fit {phenomenon.name}: {error}. "
             "Name or declare a phenomenon with the coder's types"
         ) from None
+
+
+def with_events_read(corpus: Any, phenomenon: Callable[[], Phenomenon]) -> Any:
+    """A frame with a column for each field can be read only once the phenomenon is known."""
+    if isinstance(corpus, list | tuple):
+        return [with_events_read(each, phenomenon) for each in corpus]
+    if not hasattr(corpus, "columns") or not (fields := _fields(found := phenomenon())):
+        return corpus
+    names = {plain_name(str(name)) for name in (*corpus.columns, *corpus.index.names)}
+    if names & {"type", "coded_as"}:
+        return corpus
+    return counts_file.events_in(corpus, found.type_named, fields)
 
 
 def _fields(phenomenon: Phenomenon) -> list[str]:

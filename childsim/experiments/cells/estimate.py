@@ -14,6 +14,7 @@ from childsim.experiments.populations.simulation import total_events
 # Round figures for one core, good to a factor of about three.
 EVENTS_A_SECOND = {"compiled": 5e8, "agents": 2e5}
 SECONDS_A_BATCH = 0.002
+SECONDS_A_SCORE = 1e-5  # a user's score is Python, called for each infant and test item
 
 ANNOUNCED_SECONDS = 60
 TASK_SECONDS, MOST_IN_A_TASK = 0.25, 200
@@ -27,7 +28,10 @@ def seconds_each(sample: Sequence[Plan], engine: str) -> float:
     events = total_events(sample) / len(sample)
     if engine == "compiled":  # idle lanes cost as much as busy ones
         events *= ceil(infants / LANES) * LANES / infants
-    return events / EVENTS_A_SECOND[engine] + SECONDS_A_BATCH * ceil(infants / BATCH) * generations
+    own = any(each.rule.own for each in sample[0].theories)
+    scores = infants * len(sample[0].environment.phenomenon.test_items) if own else 0
+    besides = SECONDS_A_BATCH * ceil(infants / BATCH) + SECONDS_A_SCORE * scores
+    return events / EVENTS_A_SECOND[engine] + besides * generations
 
 
 def check_time(cells: int, each: float, cores: int, max_hours: float) -> None:

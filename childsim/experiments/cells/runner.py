@@ -6,6 +6,7 @@ order asked for, and those that the folder already holds are read back instead o
 
 import logging
 import threading
+import time
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing
 from functools import partial
@@ -29,6 +30,7 @@ from childsim.files import expanded
 from childsim.scenario.planner import Planner
 
 MAX_CELLS, MAX_UNSAVED_CELLS = 100_000_000, 1_000_000
+LOGGED_SECONDS = 20
 
 Found = TypeVar("Found", bound=Findings)
 log = logging.getLogger("childsim")
@@ -66,7 +68,7 @@ def run_cells(
                 f"this {kind.KIND} has {cells:,} cells; the limit is {MAX_CELLS:,} with --out, "
                 f"and {MAX_UNSAVED_CELLS:,} without"
             )
-        runner = Runner(pool, folder, each, cells, execution.progress)
+        runner = Runner(pool, folder, each, cells, execution.progress or _logged(kind.KIND))
         if not folder:
             tables = {name: joined(rows) for name, rows in find(runner).items()}
         else:
@@ -77,9 +79,22 @@ def run_cells(
         return kind(manifest, folder.files if folder else tables, code)
 
 
+def _logged(kind: str) -> Progress:
+    """So that a notebook doesn't seem to hang. A script can silence the logger 'childsim'."""
+    last = time.monotonic()
+
+    def tell(share: float) -> None:
+        nonlocal last
+        if share < 1 and time.monotonic() - last >= LOGGED_SECONDS:
+            last = time.monotonic()
+            log.warning("This %s is about %.0f%% done.", kind, 100 * share)
+
+    return tell
+
+
 class Runner:
     def __init__(
-        self, pool: Any, folder: Folder | None, each: float, cells: int, progress: Progress | None
+        self, pool: Any, folder: Folder | None, each: float, cells: int, progress: Progress
     ) -> None:
         self.pool, self.folder, self.progress = pool, folder, progress
         self.seconds_each, self.expected, self.asked = each, cells, 0
@@ -117,8 +132,7 @@ class Runner:
                 done = numbers[at : at + size]
                 yield done, table
                 self.share = max(self.share, min(done.stop / self.expected, 1))
-                if self.progress:
-                    self.progress(self.share)
+                self.progress(self.share)
 
 
 class Threads:
