@@ -2,7 +2,8 @@
 
 A block whose first line is a comment that names a file is saved as that file. Other `sh` and
 `python` blocks are run in order; the tutorial's Python in a notebook. Each line of an `output`
-block must have been printed. Commands in `console` blocks wait for a person, so they are only parsed.
+block must have been printed. Commands in `console` blocks wait for a person, or need a real corpus,
+so they are only parsed.
 """
 
 import re
