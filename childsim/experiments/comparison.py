@@ -16,13 +16,13 @@ from childsim.tables import MISSING, as_text, find_table, plain_name
 ROUNDING, ROUNDING_WITH_EXPONENT = 1e-5, 5e-3
 
 
-def differing(stored: Rows, fresh: Rows, *, but: Collection[str] = (), older: bool = False) -> str:
-    """The first place that differs, in any column `but` these. An `older` table may lack some."""
+def differing(stored: Rows, fresh: Rows, *, but: Collection[str] = ()) -> str:
+    """The first place that differs, in any column `but` these."""
     passed = 0
     for old, new in zip_longest(in_even_pieces(stored), in_even_pieces(fresh)):
         if old is None or new is None or len(old) != len(new):
             return "the number of rows"
-        for name in dict.fromkeys([*old.column_names, *([] if older else new.column_names)]):
+        for name in dict.fromkeys([*old.column_names, *new.column_names]):
             if name not in old.column_names or name not in new.column_names:
                 return f"the column {name}"
             one, other = old[name].to_pandas(), new[name].to_pandas()

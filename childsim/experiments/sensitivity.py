@@ -4,11 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple, Self, Unpack
+from typing import Annotated, Any, NamedTuple, Self, Unpack
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from pydantic import Field
 
 from childsim.engine.cohort import BATCH
 from childsim.engine.environment import Replicates
@@ -53,7 +54,12 @@ class Sensitivity(Findings):
     that variance is. `effects` has the measure's mean in each tenth of each setting's range."""
 
     KIND, TABLES = "sensitivity analysis", ("indices", "spread", "effects")
-    ASKED = {"ranges": dict[str, str], "measures": list[str], "samples": int, "age": float | None}
+    ASKED = {
+        "ranges": dict[str, str],
+        "measures": list[str],
+        "samples": Annotated[int, Field(ge=64, le=MAX_SAMPLES)],
+        "age": float | None,
+    }
 
     @classmethod
     def find(

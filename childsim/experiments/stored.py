@@ -92,8 +92,7 @@ def difference(stored: Results | Findings, fresh: Results | Findings, exactly: b
     places = [
         f"{name}: {place}"
         for (name, old), (_, new) in tables
-        if not (older and name in results.OPTIONAL)
-        and (place := differing(old, new, but=but, older=older))
+        if not (older and name in results.OPTIONAL) and (place := differing(old, new, but=but))
     ]
     if places:
         causes = {"own_rules": "your rule has changed", "versions": "the installed versions differ"}

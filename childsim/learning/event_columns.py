@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterable, Iterator
 from typing import Any, get_args, get_origin, get_type_hints
+from unicodedata import normalize
 
 from childsim.errors import InputError
 
@@ -31,7 +32,7 @@ class EventColumns:
             self.fields[name] = kind, several
 
     def __call__(self, text: str) -> Any:
-        cells = text.split(BETWEEN)
+        cells = normalize("NFC", text).split(BETWEEN)  # a Mac may save é as e and an accent
         if len(cells) != len(self.fields):
             raise InputError(f"{text!r} should be written {f' {BETWEEN} '.join(self.fields)}")
         values = []

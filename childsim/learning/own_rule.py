@@ -1,7 +1,7 @@
 """Makes a rule from a user's plain function, and tries it for slips."""
 
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from itertools import islice, pairwise
 from math import prod
 from types import FunctionType
@@ -82,9 +82,12 @@ def make_rule(
             found["p_adult"] = found.get("p_adult", prod(found.values()))
         try:
             if measures:
-                found = _each_infant(measures, values, settings, at_once=not arrays)
+                found = _each_infant(
+                    measures, _asked_for(measures, state, values), settings, at_once=not arrays
+                )
             if score:
-                found |= _each_infant(score, values, settings, items=settings.test_items)
+                own = _asked_for(score, state, values, after=1)
+                found |= _each_infant(score, own, settings, items=settings.test_items)
         except Exception as error:
             raise failure(name, error) from error
         if not found:
@@ -107,6 +110,14 @@ def make_rule(
         report,
         note=f"p_adult is {' × '.join(beliefs)}." if multiplied else "",
     )
+
+
+def _asked_for(function: Any, names: Iterable[str], values: State, after: int = 0) -> State:
+    """The parts of the state that a function names, in its order. With other names, all of it."""
+    code, state = getattr(function, "__code__", None), dict(zip(names, values, strict=True))
+    named = code.co_varnames[after : code.co_argcount] if code else ()
+    by_name = code and named and not code.co_flags & inspect.CO_VARARGS and {*named} <= state.keys()
+    return tuple(state[name] for name in named) if by_name else values
 
 
 def _each_infant(

@@ -15,10 +15,15 @@ IN_MEMORY = 64 * 2**20  # bytes
 ROW_GROUP = 128 * 1024
 
 
+class _ClosedWhenDropped(tempfile.SpooledTemporaryFile):
+    def __del__(self) -> None:
+        self.close()
+
+
 class InfantTable:
     def __init__(self, plans: Sequence[Plan]) -> None:
         self.schema, self.waiting = _schema(plans), list[pa.RecordBatch]()
-        self.file = tempfile.SpooledTemporaryFile(IN_MEMORY)  # noqa: SIM115 (the results own it)
+        self.file = _ClosedWhenDropped(IN_MEMORY)
         repeating = [field.name for field in self.schema if field.type != pa.float64()]
         self.writer = pq.ParquetWriter(
             self.file, self.schema, use_dictionary=repeating, write_page_checksum=True

@@ -243,3 +243,26 @@ def whole_array(event, counts=childsim.Array(2)):
 def test_slips_get_a_clear_error(slip, message):
     with pytest.raises(childsim.InputError, match=message):
         run(learner=childsim.rule(slip, measures=lambda counts: {"total": counts.sum()}))
+
+
+def test_a_measure_takes_the_parts_of_the_state_that_it_names():
+    @childsim.rule(measures=lambda seen, cells: {"seen": seen, "first": cells[0]})
+    def tally(kind, cells=childsim.Array(2), idle=7.0, seen=0.0):  # noqa: B008
+        cells[0] += 2
+        return idle, seen + 1
+
+    found = childsim.run(learner=tally, corpus={"dir_unamb": 3}, infants=2, engine="agents")
+    assert found.means.to_dict("records") == [{"seen": 3, "first": 6}]
+
+
+def test_a_table_of_events_as_people_save_it(tmp_path):
+    def heard(text, **options):
+        (table := tmp_path / "scenes.csv").write_text(text, encoding="utf-8")
+        return childsim.run(phenomenon=WORDS, corpus=table, infants=2, engine="agents", **options)
+
+    found = heard("words,objects,Freq,who\ncaf\u00e9,DOG,2,a\ncafe\u0301,DOG,3,b\n")
+    assert found.intake.heard.max() == 5 and "not used: who." in " ".join(found.notes)
+    with pytest.raises(childsim.InputError, match="line 3: 'Total' seems to sum up"):
+        heard("words,objects,count\nball,BALL,2\nTotal,,2\n")
+    dated = heard("words,objects,Age (months)\nball,BALL,30\ndog,DOG,33\n", sampling="as-heard")
+    assert dated.period == (30, 34)

@@ -1,6 +1,7 @@
 """What a fit says, and what it saves."""
 
 import json
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -123,3 +124,13 @@ def test_the_command_and_the_report(tmp_path):
     assert 1 < n["low"] < n["mean"] < n["high"] < 6
     page = childsim.report(tmp_path / "fit").read_text()
     assert "The data favour dir-filtered" in page and page.count("<img") == 4
+
+
+@pytest.mark.parametrize(
+    "old, new", [('"precision": ', '"precision": -'), ('"stretch": ', '"stretch": -')]
+)
+def test_a_damaged_manifest_is_refused(old, new, tmp_path):
+    folder = shutil.copytree(Path(__file__).parent / "fixtures" / "fit-format-2", tmp_path / "fit")
+    (path := folder / "manifest.json").write_text(path.read_text().replace(old, new))
+    with pytest.raises(childsim.InputError, match="damaged"):
+        childsim.rerun(folder)

@@ -17,6 +17,7 @@ from childsim.corpus.sources.counts_rows import (
     from_table,
     remarks,
 )
+from childsim.corpus.sources.trials import COUNT_NAMES, unused_columns
 from childsim.errors import InputError
 from childsim.files import (
     Version,
@@ -37,9 +38,8 @@ from childsim.tables import (
 )
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
+NOT_EVENTS = {"total", "totals", "grand_total", "sum", "utterances"}
 NO_HEADER = "found no header row with the columns type, count"
-
-COUNT_COLUMNS = ("count", "counts", "n", "freq", "frequency", "tokens")  # in a table of events
 
 
 def read_counts(
@@ -81,19 +81,20 @@ def _read_events(
     if (found := find_table(path, columns, data)) is None:
         raise InputError(f"{path}: found no header row with the columns {', '.join(fields)}")
     rows = list(found)
-    counted = [name for name in COUNT_COLUMNS if rows and name in rows[0][1].keys() - set(columns)]
-    rows = [
-        (line, row | {"type": "", "count": row[counted[0]] if counted else "1"})
-        for line, row in rows
-    ]
+    others = [name for _, row in rows[:1] for name in row if name not in columns]
+    count = next((name for name in COUNT_NAMES if name in others), "")
+    rows = [(line, row | {"type": "", "count": row.get(count, "1")}) for line, row in rows]
     marks = _decimal_marks(path, data, [row for _, row in rows])
     for line, row in rows:
         try:
+            first, *rest = (row[column] for column in columns)
+            if rest and not any(rest) and plain_name(first).rstrip(":") in NOT_EVENTS:
+                raise InputError(f"'{first}' seems to sum up other rows; remove its row")
             kind = name_type(BETWEEN.join(row[column] for column in columns))
             counts[kind] += count_in(row["count"], marks, "the count")
         except InputError as error:
             raise InputError(f"{path}, line {line}: {error}") from None
-    notes = tuple(remarks(counts, None, path))
+    notes = (*remarks(counts, None, path), *unused_columns(set(others) - {count}))
     return [Distribution(path.stem, dict(counts), source=str(path), notes=notes)]
 
 

@@ -1,16 +1,18 @@
 """A table of trials: a row for each event, in the order in which it is heard."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from itertools import groupby
 from pathlib import Path
 
 from childsim.corpus.distribution import Distribution, HeardRecording
-from childsim.errors import InputError
+from childsim.errors import InputError, some
 from childsim.learning.event_columns import BETWEEN
 from childsim.tables import find_table, number, plain_name
 
-OTHER_TABLES = {"count", "estimate", "n", "freq", "frequency", "corrected_type", "gloss"}
+COUNT_NAMES = ("count", "counts", "n", "freq", "frequency", "tokens")
+AGE_NAMES = ("age", "age_months", "age_(months)", "age_in_months", "months")
+OTHER_TABLES = {*COUNT_NAMES, "estimate", "corrected_type", "gloss"}
 
 
 def read_trials(
@@ -28,7 +30,8 @@ def read_trials(
         if OTHER_TABLES & row.keys() - set(columns):
             return None
         try:
-            age = number(row["age"], most=1200) if "age" in row else None
+            dated = next((name for name in AGE_NAMES if name in row), "")
+            age = number(row[dated], most=1200) if dated else None
             if trials and age is not None and age < (trials[-1][0] or 0):
                 raise ValueError("is below the one before; list the trials in order")
             kind = name_type(BETWEEN.join(row[column] for column in columns))
@@ -49,4 +52,11 @@ def read_trials(
         source=str(path),
         ages=None if first is None or last is None else (first, last),
         heard=tuple(heard),
+        notes=unused_columns(row.keys() - {*columns, dated, "utterance"}),
     )
+
+
+def unused_columns(names: Collection[str]) -> tuple[str, ...]:
+    """One may be a misspelt count or age, or may tell several children's events apart."""
+    named = sorted(name for name in names if not name.startswith("column_"))
+    return (f"These columns were not used: {some(named)}.",) if named else ()

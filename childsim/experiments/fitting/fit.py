@@ -8,7 +8,7 @@ from typing import Any, Self, Unpack
 
 import numpy as np
 import pandas as pd
-from pydantic import TypeAdapter
+from pydantic import NonNegativeInt, PositiveFloat, TypeAdapter
 
 from childsim.engine.cohort import BATCH
 from childsim.errors import InputError, unknown
@@ -50,9 +50,9 @@ class Fit(Findings):
     ASKED = {
         "data": Study,
         "priors": dict[str, str],
-        "precision": float,
-        "effort": float,
-        "recover": int,
+        "precision": PositiveFloat,
+        "effort": PositiveFloat,
+        "recover": NonNegativeInt,
     }
 
     @classmethod

@@ -37,6 +37,14 @@ class Study:
     groups: list[ErrorGroup]  # each observation is in one
     notes: list[str] = field(default_factory=list)
 
+    def __post_init__(self) -> None:
+        """For one that is read back from a folder."""
+        rows = sorted(row for each in self.groups for row in each.rows)
+        sizes = [each.standard_error for each in self.observations]
+        sizes += [x for each in self.groups for x in (each.stretch, each.df or 1, len(each.rows))]
+        if rows != list(range(len(self.observations))) or not all(size > 0 for size in sizes):
+            raise ValueError("each observation must be in one group, with an error above zero")
+
 
 class Likelihood:
     """In each array, the last axis is the observations, or else the groups of errors."""

@@ -1,6 +1,7 @@
 """Every event of a few infants, with their beliefs before and after it."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -9,26 +10,32 @@ import pandas as pd
 from childsim.engine.input import Input
 from childsim.engine.plan import Plan
 from childsim.errors import InputError
+from childsim.experiments.cells.record import measures_of
 from childsim.experiments.populations.simulation import Outcome
 
-MAX_ROWS = 5_000_000
+MAX_ROWS, MAX_VALUES = 5_000_000, 100_000_000
+ROWS_AT_ONCE = 5_000  # a row takes far less room in a frame than by itself
 
 
 def check_log(plans: Sequence[Plan], numbers: Sequence[int]) -> None:
     if max(numbers) >= plans[0].infants:
         raise InputError(f"log: there is no infant {max(numbers)}; they are numbered from 0")
     rows = sum(Input(p.environment, np.array(numbers)).events.mean(axis=1).sum() for p in plans)
-    if rows * len(numbers) > MAX_ROWS:
+    widest = max(len(measures_of(plan)) for plan in {x.learner: x for x in plans}.values())
+    if rows * len(numbers) > (most := min(MAX_ROWS, MAX_VALUES // (2 * widest))):
         raise InputError(
-            f"the log would have {rows * len(numbers):,.0f} rows, and the limit is {MAX_ROWS:,}; "
+            f"the log would have {rows * len(numbers):,.0f} rows, and the limit is {most:,}; "
             "log fewer infants or learners"
         )
 
 
 def log(outcomes: Sequence[Outcome], numbers: Sequence[int], *, quote: bool) -> pd.DataFrame:
     """Of the last generation. Only with `quote` does it hold a transcript's own words."""
-    frames = [pd.DataFrame(_rows(each, n, quote)) for each in outcomes for n in numbers]
-    return pd.concat(frames, ignore_index=True)
+    frames = []
+    for rows in (_rows(each, n, quote) for each in outcomes for n in numbers):
+        while some := list(islice(rows, ROWS_AT_ONCE)):
+            frames.append(pd.DataFrame(some))
+    return pd.concat(frames, ignore_index=True) if frames else pd.DataFrame()
 
 
 def _rows(outcome: Outcome, number: int, quote: bool) -> Iterator[dict[str, Any]]:
