@@ -127,6 +127,14 @@ def new_file(path: Path, *, over: Version | None = None) -> Iterator[Path]:
         draft.replace(real)
 
 
+def copy_examples(folder: Path) -> None:
+    with new_folder(folder) as draft:
+        for file in CORPORA.rglob("*.*"):  # without the modes of a read-only installation
+            copy = draft / file.relative_to(CORPORA)
+            copy.parent.mkdir(exist_ok=True)
+            copy.write_bytes(file.read_bytes())
+
+
 @contextmanager
 def _draft(path: Path) -> Iterator[tuple[Path, Path]]:
     """A hidden place beside where `path` leads, and where it leads."""

@@ -15,8 +15,6 @@ from childsim.files import located
 
 app = typer.Typer(no_args_is_help=True, help="Code transcripts, and check the coding.")
 
-AsJson = Annotated[bool, Option("--json", help="Print one JSON object instead of tables.")]
-
 
 @app.command()
 def count(
@@ -55,7 +53,7 @@ def count(
         int, Option(metavar="N", help="Mark N random rows of the sheet to check.")
     ] = 0,
     workers: Annotated[int | None, Option(help="Processes. Default: as many as pay.")] = None,
-    as_json: AsJson = False,
+    as_json: options.Json = False,
 ) -> None:
     """Find the events in caregivers' speech, and count them by type."""
     from childsim.corpus.counts.breakdown import breakdown_keys

@@ -8,7 +8,6 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from childsim.cli import options
-from childsim.cli.corpus import AsJson
 
 
 def review(
@@ -36,7 +35,8 @@ def review(
     """Check a sheet's rows in a browser, those that most narrow the counts first."""
     from childsim.views.review import server
     from childsim.views.review.summary import review_summary
-    from childsim.views.terminal.count_tables import print_table, say
+    from childsim.views.terminal.count_tables import say
+    from childsim.views.terminal.sheet_tables import show_review
 
     whose: dict[str, Any] = {"coder": coder, "phenomenon": phenomenon, "code": code}
     if summary or as_json:
@@ -57,14 +57,8 @@ def review(
             say([page.review.unsaved_note()])
     if as_json:
         print(json.dumps(found.as_json(), indent=2))
-        return
-    header = ["type", "estimate", "95% interval", f"more rows for ±{precision:g}%"]
-    rows = [
-        [name, f"{count:,.1f}", f"{low:,.1f} to {high:,.1f}", "" if more is None else f"{more:,}"]
-        for name, count, low, high, more in found.counts
-    ]
-    print_table(header, rows)
-    say([found.methods])
+    else:
+        show_review(found, precision)
 
 
 def agree(
@@ -79,11 +73,11 @@ def agree(
     phenomenon: options.PhenomenonName = None,
     code: options.Code = None,
     coder: options.CoderName = None,
-    as_json: AsJson = False,
+    as_json: options.Json = False,
 ) -> None:
     """Cohen's kappa and a confusion table, for a person and the coder or for two people."""
     from childsim.corpus.sheets import agreement
-    from childsim.views.terminal.count_tables import print_table, say
+    from childsim.views.terminal.sheet_tables import show_agreement
 
     result = agreement.agree(
         sheet,
@@ -94,13 +88,7 @@ def agree(
         phenomenon=phenomenon,
         code=code,
     )
-    summary = result.as_json()
     if as_json:
-        print(json.dumps(summary, indent=2))
-        return
-    kappa = "undefined (only one type)" if result.kappa is None else f"{result.kappa:.3f}"
-    say([f"{result.rows:,} rows: {result.observed:.1%} agree, Cohen's kappa {kappa}"])
-    say([f"Down: {result.first}. Across: {result.second}."])
-    rows = [[name, *map(str, row.values())] for name, row in summary["confusion"].items()]
-    print_table(["", *result.types], rows)
-    say(f"Note: {note}" for note in result.notes)
+        print(json.dumps(result.as_json(), indent=2))
+    else:
+        show_agreement(result)

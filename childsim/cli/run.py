@@ -8,7 +8,7 @@ from typer import Argument, Option
 from childsim.cli.experiments import Success, show_findings
 from childsim.cli.options import Code, Json, Out, PhenomenonName, print_json, with_scenario
 from childsim.errors import InputError
-from childsim.files import CORPORA, new_folder, refuse_existing
+from childsim.files import copy_examples, refuse_existing
 
 
 @with_scenario
@@ -39,9 +39,10 @@ def run(
 
     scenario = make_scenario(scenario, success=success, log=log, quote=quote or None)
     with progress_bar("Coding the corpus") as progress:
-        planner, traced = Planner(scenario, progress=progress), {}
+        planner = Planner(scenario, progress=progress)
     with progress_bar("Simulating") as progress:
         results = run_planned(planner, out=out, progress=progress, keep_infants=bool(out))
+    traced = {}
     if trace:
         from childsim.views.chain.text import trace_json, trace_text
 
@@ -67,7 +68,8 @@ def rerun(
     stored = childsim.load(folder, code=code)
     with progress_bar("Simulating") as progress:
         results = childsim.rerun(stored, check=False, out=out, progress=progress)
-    (_show if isinstance(results, childsim.Results) else show_findings)(results, out, json)
+    show = _show if isinstance(results, childsim.Results) else show_findings
+    show(results, out, json)
     if why := difference(stored, results):
         raise InputError(f"{folder}: {why}")
     if not json:
@@ -104,11 +106,7 @@ def check(scenario: Any) -> None:
 
 def examples() -> None:
     """Copy a transcript, counts, scenarios and a lesson into a new folder here, corpora."""
-    with new_folder(Path("corpora")) as draft:
-        for file in CORPORA.rglob("*.*"):  # without the modes of a read-only installation
-            copy = draft / file.relative_to(CORPORA)
-            copy.parent.mkdir(exist_ok=True)
-            copy.write_bytes(file.read_bytes())
+    copy_examples(Path("corpora"))
     print("The examples are in corpora. For a class, open corpora/lesson.ipynb in Jupyter.")
 
 

@@ -22,7 +22,6 @@ from childsim.experiments.cells.runner import Runner, run_cells
 from childsim.experiments.cells.work import Simulate
 from childsim.experiments.findings import Findings
 from childsim.experiments.plausible_counts import PlausibleCounts
-from childsim.experiments.populations.simulation import Progress
 from childsim.experiments.priors import Prior
 from childsim.experiments.side_by_side import (
     as_table,
@@ -37,6 +36,7 @@ from childsim.experiments.side_by_side import (
 )
 from childsim.learning.settings import shown
 from childsim.results.criterion import Criterion
+from childsim.scenario.corpora import Progress
 from childsim.scenario.options import Options, takes_options
 from childsim.scenario.planner import Planner
 from childsim.scenario.scenario import Scenario, make_scenario

@@ -47,21 +47,17 @@ class Layout:
 
     def flat(self, values: State) -> np.ndarray:
         """Shaped (cells, infants), or (cells, 1) where the infants are all alike."""
-        parts = [np.empty((0, 1))]
+        parts: list[tuple[int | slice, Any]] = []  # some cells, and what they hold
         for slot, value in zip(self.slots, values, strict=True):
-            if not slot.labels:
-                parts += [np.reshape(each, (1, -1)) for each in (value if slot.record else [value])]
-                continue
-            array = np.asarray(value.start if isinstance(value, Array) else value)
-            array = array if array.ndim > len(slot.shape) else array[..., None]
-            try:
-                array = np.broadcast_to(array, (*slot.shape, array.shape[-1]))
-            except ValueError:
-                shapes = f"{slot.shape} can't start as one shaped {array.shape[:-1]}"
-                raise InputError(f"an Array shaped {shapes}") from None
-            parts.append(array.reshape(prod(slot.shape), array.shape[-1]))
-        width = max(part.shape[1] for part in parts)
-        return np.vstack([np.broadcast_to(part, (len(part), width)) for part in parts], dtype=float)
+            if slot.labels:
+                parts.append((slot.cells, _as_rows(value, slot.shape)))
+            else:
+                parts += enumerate(value if slot.record else [value], slot.cells.start)
+        widths = (part.shape[-1] for _, part in parts if isinstance(part, np.ndarray) and part.ndim)
+        table = np.empty((self.size, max(widths, default=1)))
+        for cells, part in parts:
+            table[cells] = part
+        return table
 
     def values(self, cells: np.ndarray) -> State:
         """From one infant's cells, or from a column for each. Arrays share the cells' memory."""
@@ -74,6 +70,18 @@ class Layout:
                 numbers = own.tolist() if cells.ndim == 1 else list(own)
                 found.append(slot.record(*numbers) if slot.record else numbers[0])
         return tuple(found)
+
+
+def _as_rows(value: Any, shape: tuple[int, ...]) -> np.ndarray:
+    """A row for each of an array's cells, and a column for each infant, or one for all."""
+    array = np.asarray(value.start if isinstance(value, Array) else value)
+    array = array if array.ndim > len(shape) else array[..., None]
+    try:
+        array = np.broadcast_to(array, (*shape, array.shape[-1]))
+    except ValueError:
+        shapes = f"{shape} can't start as one shaped {array.shape[:-1]}"
+        raise InputError(f"an Array shaped {shapes}") from None
+    return array.reshape(prod(shape), array.shape[-1])
 
 
 def _labels(axis: Any, vocabulary: Callable[[str], Labels]) -> Labels:

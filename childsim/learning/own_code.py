@@ -1,6 +1,7 @@
 """Finds a user's rules, filters, coders and phenomena by name. Nothing is registered anywhere."""
 
 import inspect
+import os
 import sys
 import sysconfig
 import traceback
@@ -14,7 +15,7 @@ from childsim.errors import InputError
 
 _INSTALLED = (
     *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
-    str(Path(__file__).parent.parent / "_")[:-1],
+    f"{Path(__file__).parent.parent}{os.sep}",
 )
 
 
@@ -39,7 +40,9 @@ class OwnCode:
         if isinstance(given, OwnCode):
             return given
         values: list[Any] = []
-        for each in given if isinstance(given, list | tuple) else [given] if given else []:
+        if not isinstance(given, list | tuple):
+            given = [given] if given else []
+        for each in given:
             values += _run(Path(each)).values() if isinstance(each, str | Path) else [each]
         return cls((list(_findable(values)), *(list(_findable(each)) for each in _variables())))
 

@@ -81,6 +81,10 @@ _LISTS = ("rules", "filters", "events", "default_learners", "settings", "generat
 _DICTS = {"learners": NamedLearner, "measures": Measure, "corpora": BuiltInCorpus}
 
 
+def _as_counted(counts: Mapping[str, Numbers], settings: Settings, grammar: Any) -> Speech:
+    return Speech(counts)
+
+
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Phenomenon(Findable):
     """Only `name`, `types` and `rules` are needed."""
@@ -113,9 +117,7 @@ class Phenomenon(Findable):
     coder: Any = None  # a Coder, or a function that returns one
 
     # Given the corpus's counts, the settings, and after the first generation the speakers' grammar.
-    speak: Callable[[Mapping[str, Numbers], Settings, Any], Speech] = lambda counts, *_: Speech(
-        counts
-    )
+    speak: Callable[[Mapping[str, Numbers], Settings, Any], Speech] = _as_counted
     settings: Sequence[Setting] = ()  # those that `speak` reads
     generation_settings: Sequence[Setting] = ()  # those that it reads only with a grammar
     # What grown infants speak from: rows of numbers, averaged over an infant's caregivers.

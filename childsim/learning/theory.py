@@ -105,7 +105,7 @@ class Catalogue:
                     f"'{name}' was defined again, but the phenomenon {self.phenomenon.name} has "
                     "the earlier one; run the code that makes the phenomenon again"
                 )
-            hint = ", and del the old variable" * (own not in self.code.scopes[0])
+            hint = ", and del the old variable" if own not in self.code.scopes[0] else ""
             raise InputError(f"'{name}' is a built-in name; give your own another" + hint)
 
 

@@ -25,8 +25,9 @@ from childsim.experiments.cells.pieces import Rows, joined
 from childsim.experiments.cells.work import Work
 from childsim.experiments.findings import Findings
 from childsim.experiments.populations.pools import in_threads, threads_for
-from childsim.experiments.populations.simulation import Progress, simulate
+from childsim.experiments.populations.simulation import simulate
 from childsim.files import expanded
+from childsim.scenario.corpora import Progress
 from childsim.scenario.planner import Planner
 
 MAX_CELLS, MAX_UNSAVED_CELLS = 100_000_000, 1_000_000

@@ -25,8 +25,8 @@ from childsim.experiments.fitting.predictor import Predictor
 from childsim.experiments.fitting.rounds import in_rounds
 from childsim.experiments.fitting.sampler import FEWEST_INFANTS, MOST_INFANTS, Sampler
 from childsim.experiments.fitting.study import make_study
-from childsim.experiments.populations.simulation import Progress
 from childsim.experiments.side_by_side import common_measures, infants_in_a_cell, with_infants
+from childsim.scenario.corpora import Progress
 from childsim.scenario.options import Options, takes_options
 from childsim.scenario.planner import Planner
 from childsim.scenario.scenario import Scenario, make_scenario

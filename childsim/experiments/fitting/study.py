@@ -53,8 +53,8 @@ def make_study(entries: Sequence[Entry], label_names: Collection[str]) -> Study:
         )
     if scores and not any(map(_infant, entries)):
         study.notes.append("No column names the infant, so each row is taken as another infant.")
-    means = study.observations[: len(study.observations) - len(trials)]
-    if len({tuple(each.labels.items()) for each in means}) < len(means):
+    given = study.observations[: len(study.observations) - len(trials)]
+    if len({tuple(each.labels.items()) for each in given}) < len(given):
         study.notes.append(
             "Each row of means is taken to come from different infants. If the same infants gave "
             "several, the fit is too sure of itself: give each infant's scores instead."

@@ -104,7 +104,8 @@ class _History:
     def measure(self, age: float) -> None:
         for beliefs in self.groups:
             infants, success = beliefs.input.infants, self.success
-            rows = np.arange(len(infants)) if success else np.flatnonzero(infants < self.tracked)
+            kept = infants < self.tracked
+            rows = np.arange(len(infants)) if success else np.flatnonzero(kept)
             try:
                 measures = beliefs.measures(rows)
             except InputError:
@@ -113,7 +114,7 @@ class _History:
                 continue  # a user's measure may be undefined at first, and this one isn't kept
             if self.tracked:
                 columns = {"infant": infants[rows], "age": np.full(len(rows), age)} | measures
-                self.snapshots.append(_take(columns, infants[rows] < self.tracked))
+                self.snapshots.append(_take(columns, kept[rows]))
             if success and measures.keys() >= set(success.measures):
                 met = success.met({name: {"mean": measures[name]} for name in success.measures})
                 since = np.fmin(self.succeeding_since.get(beliefs, age), age)

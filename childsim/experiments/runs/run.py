@@ -11,7 +11,7 @@ from childsim.engine.plan import Plan
 from childsim.errors import some
 from childsim.experiments.cells.record import measures_of, require_measures
 from childsim.experiments.populations.batch import Columns, Part
-from childsim.experiments.populations.simulation import Outcome, Progress, simulate
+from childsim.experiments.populations.simulation import Outcome, simulate
 from childsim.experiments.populations.statistics import Z_95
 from childsim.experiments.runs.log import check_log, log
 from childsim.experiments.runs.reversals import compared
@@ -21,6 +21,7 @@ from childsim.results import provenance
 from childsim.results.criterion import Criterion
 from childsim.results.infant_table import InfantTable
 from childsim.results.results import Results
+from childsim.scenario.corpora import Progress
 from childsim.scenario.options import Options, takes_options
 from childsim.scenario.planner import Planner
 from childsim.scenario.scenario import Scenario, make_scenario

@@ -21,10 +21,10 @@ from childsim.experiments.cells.execution import MAX_HOURS, Execution
 from childsim.experiments.cells.runner import Runner, run_cells
 from childsim.experiments.cells.work import Simulate, simulate_at, summary_rows
 from childsim.experiments.findings import Findings
-from childsim.experiments.populations.simulation import Progress
 from childsim.experiments.sweeps.grid import following_intake
 from childsim.learning.settings import shown
 from childsim.results.criterion import FAILS, SUCCEEDS, UNCLEAR, Criterion
+from childsim.scenario.corpora import Progress
 from childsim.scenario.options import Options, takes_options
 from childsim.scenario.planner import Planner
 from childsim.scenario.scenario import MAX_INFANTS, Scenario, make_scenario

@@ -16,11 +16,12 @@ from childsim.experiments.cells.runner import Runner, run_cells
 from childsim.experiments.cells.work import Simulate, simulate_at
 from childsim.experiments.findings import Findings
 from childsim.experiments.populations.batch import tracked_ages
-from childsim.experiments.populations.simulation import Outcome, Progress
+from childsim.experiments.populations.simulation import Outcome
 from childsim.experiments.searches import crossings
 from childsim.experiments.sweeps.grid import OPTIONS, Grid
 from childsim.learning.settings import shown
 from childsim.results.criterion import FAILS, SUCCEEDS, Criterion
+from childsim.scenario.corpora import Progress
 from childsim.scenario.options import Options, takes_options
 from childsim.scenario.scenario import Scenario, make_scenario
 from childsim.tables import plain_name
@@ -143,6 +144,7 @@ class _Probing:
         return pa.Table.from_pylist(list(map(self._row, probes, outcomes)))
 
     def _row(self, probe: Probe, outcome: Outcome) -> dict[str, Any]:
+        value, number = probe
         plan, criterion = outcome.plan, self.criterion
         ages = sorted(outcome.by_age)
         by_age = {measure: _by_age(outcome, measure) for measure in criterion.measures}
@@ -150,23 +152,24 @@ class _Probing:
         then, measure = ages.index(self.by_age), criterion.first.measure
         return (
             plan.columns
-            | {"value": probe[0], "measure": measure}
+            | {"value": value, "measure": measure}
             | {name: values[then] for name, values in by_age[measure].items()}
             | {
                 "verdict": verdicts[then],
                 "age": _from_then_on(ages, met),
                 "age_low": _from_then_on(ages, verdicts != FAILS),
                 "age_high": _from_then_on(ages, verdicts == SUCCEEDS),
-                "number": probe[1],
+                "number": number,
                 "met": met[then],
             }
         )
 
 
-def _by_age(outcome: Outcome, measure: str) -> pd.DataFrame:
+def _by_age(outcome: Outcome, measure: str) -> dict[str, np.ndarray]:
     if measure not in outcome.measures:
         raise InputError(f"no infant in '{outcome.plan.learner}' has {measure}; use more infants")
-    return pd.DataFrame([rows.get(measure, {}) for _, rows in sorted(outcome.by_age.items())])
+    rows = [outcome.by_age[age][measure] for age in sorted(outcome.by_age)]
+    return {name: np.array([row[name] for row in rows]) for name in rows[0]}
 
 
 def _measured_by(age: float | None, ages: list[float]) -> float:

@@ -13,10 +13,10 @@ from childsim.experiments.cells import record
 from childsim.experiments.cells.execution import MAX_HOURS, Execution
 from childsim.experiments.cells.runner import run_cells
 from childsim.experiments.findings import Findings
-from childsim.experiments.populations.simulation import Progress
 from childsim.experiments.sweeps.axes import read_axes
 from childsim.experiments.sweeps.grid import Grid, column
 from childsim.results.criterion import Criterion
+from childsim.scenario.corpora import Progress
 from childsim.scenario.options import Options, takes_options
 from childsim.scenario.scenario import Scenario, make_scenario
 

@@ -10,7 +10,6 @@ from childsim.phenomena.anaphoric_one.wording import derivation
 
 NOUNS = ("bottle", "ball", "cup", "block", "hat", "car")
 COLOURS = ("red", "purple", "blue", "green", "yellow")
-FORMS = ("small", "whole", "unparsable")
 WORDINGS = 4  # ways to say each event
 
 

@@ -38,7 +38,7 @@ def island_plots(summaries: Sequence[pd.DataFrame]) -> Figure:
         for place, (label, long) in enumerate(lines.items()):
             ends = means.loc[[SHORT, long]]
             style: marks.Style = marks.pen(place) | {"linestyle": ("-", "--")[place]}
-            if summaries[1:]:
+            if len(summaries) > 1:
                 faint = max(len(summaries) ** -0.5, 0.08)
                 axes.plot([0, 1], ends, color=style["color"], linewidth=0.7, alpha=faint)
             else:

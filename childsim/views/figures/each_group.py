@@ -24,7 +24,7 @@ def charts(run: RunView) -> Iterator[Chart]:
     learners = [(k, [x for x in own if not x.variant]) for k, own in run.by_learner.items()]
     noun, plural = run.group_noun
     judged = run.criterion.measures[:PANELS] if run.criterion else []
-    for learner, own in learners if judged[1:] else ():
+    for learner, own in learners if len(judged) > 1 else ():
         if all(map(own[0].has, judged)):
             note = f"{learner}: mean of {run.who(run.size)} and its 95% interval, {run.when}"
             title = f"Each condition of success, for each {noun}: {learner}"

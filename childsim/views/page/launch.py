@@ -18,29 +18,20 @@ from childsim.errors import InputError
 from childsim.learning.own_code import key
 from childsim.scenario.options import Options, takes_options
 from childsim.scenario.scenario import Scenario, make_scenario
+from childsim.views.serving import ServedPage, should_wait
 
 _READY, _REFUSED = "childsim ready: ", "childsim refused: "
 
 
 @dataclass
-class LivePage:
-    """A page that is served until `stop()`, the end of a `with` block, or the end of Python."""
-
+class LivePage(ServedPage):
+    name = "live page"
     url: str
     process: subprocess.Popen[bytes]
 
     def stop(self) -> None:
         self.process.terminate()
         self.process.wait()
-
-    def __enter__(self) -> "LivePage":
-        return self
-
-    def __exit__(self, *error: object) -> None:
-        self.stop()
-
-    def _repr_html_(self) -> str:
-        return f'The live page is at <a href="{self.url}" target="_blank">{self.url}</a>'
 
 
 _SERVING: list[LivePage] = []  # a page that was collected would close its pipe, and so stop
@@ -82,7 +73,7 @@ def view(
         page.stop()
         raise InputError(answer.removeprefix(_REFUSED) or "the page's server stopped at its start")
     _SERVING.append(page)
-    if not (hasattr(sys, "ps1") or "ipykernel" in sys.modules) if wait is None else wait:
+    if should_wait(wait):
         announce(page.url)
         with page, contextlib.suppress(KeyboardInterrupt):
             process.wait()

@@ -4,8 +4,6 @@ import contextlib
 import errno
 import os
 import socket
-import threading
-import webbrowser
 from collections.abc import Callable
 from importlib.util import find_spec
 from typing import Any
@@ -13,8 +11,9 @@ from typing import Any
 from childsim.errors import InputError
 from childsim.scenario.scenario import Scenario
 from childsim.views.page.setups import SetupMenu
+from childsim.views.serving import HOST, open_in_browser
 
-HOST, USUAL_PORT = "127.0.0.1", 8765
+USUAL_PORT = 8765
 UVICORN: dict[str, Any] = {
     "log_level": "error",
     "ws_per_message_deflate": False,
@@ -41,8 +40,8 @@ def serve(
         config = uvicorn.Config(application, **UVICORN)
         address = f"http://{HOST}:{listener.getsockname()[1]}"
         ready(address)
-        if browser:  # in a thread, since some browsers don't return until they close
-            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+        if browser:
+            open_in_browser(address)
         with contextlib.suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])
 

@@ -14,8 +14,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
 from childsim.errors import InputError
-
-LOOPBACK_NAMES = ("127.0.0.1", "localhost")
+from childsim.views.serving import LOOPBACK_NAMES
 
 
 def site(module: str) -> ASGIApp:

@@ -5,7 +5,6 @@ import json
 import secrets
 import sys
 import threading
-import webbrowser
 from contextlib import suppress
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -20,8 +19,8 @@ from childsim.corpus.sheets.review.review import Review
 from childsim.errors import InputError
 from childsim.views.review.requests import Request, respond
 from childsim.views.review.summary import ReviewSummary
+from childsim.views.serving import HOST, LOOPBACK_NAMES, ServedPage, open_in_browser, should_wait
 
-HOST = "127.0.0.1"
 _FILES = {"": ("page.html", "html"), "page.css": ("page.css", "css")}
 _FILES["page.js"] = ("page.js", "javascript")
 _LARGEST_REQUEST = 10**5
@@ -33,8 +32,8 @@ _HEADERS = {
 }
 
 
-class ReviewPage:
-    """A page that is served until `stop()`, the end of a `with` block, or the end of Python."""
+class ReviewPage(ServedPage):
+    name = "review page"
 
     def __init__(self, review: Review, port: int, precision: float) -> None:
         self.review, self.precision, self.lock = review, precision, threading.Lock()
@@ -73,15 +72,6 @@ class ReviewPage:
                 self._server.server_close()
                 self.review.close()
 
-    def __enter__(self) -> "ReviewPage":
-        return self
-
-    def __exit__(self, *error: object) -> None:
-        self.stop()
-
-    def _repr_html_(self) -> str:
-        return f'The review page is at <a href="{self.url}" target="_blank">{self.url}</a>'
-
 
 def review(
     sheet: str | PathLike[str],
@@ -107,9 +97,9 @@ def review(
         port or 0,
         precision,
     )
-    if browser:  # in a thread, since some browsers don't return until they close
-        threading.Thread(target=webbrowser.open, args=[page.url], daemon=True).start()
-    if not (hasattr(sys, "ps1") or "ipykernel" in sys.modules) if wait is None else wait:
+    if browser:
+        open_in_browser(page.url)
+    if should_wait(wait):
         page.wait()
     return page
 
@@ -160,7 +150,7 @@ class _Handler(BaseHTTPRequestHandler):
         token, _, name = self.path.removeprefix("/").partition("/")
         host = self.headers.get("Host", "").partition(":")[0]
         has_token = secrets.compare_digest(token.encode(), self.server.page.token.encode())
-        return name if has_token and host in (HOST, "localhost") else None
+        return name if has_token and host in LOOPBACK_NAMES else None
 
     def _send(self, body: bytes, kind: str) -> None:
         self.send_response(HTTPStatus.OK)

@@ -21,12 +21,13 @@ from childsim.experiments.cells.pieces import joined
 from childsim.experiments.findings import Findings
 from childsim.experiments.populations.batch import Part
 from childsim.experiments.populations.intervals import replicate_infants
-from childsim.experiments.populations.simulation import Progress, simulate
+from childsim.experiments.populations.simulation import simulate
 from childsim.experiments.populations.statistics import Z_95
 from childsim.files import refuse_existing
 from childsim.phenomena.anaphoric_one import PHENOMENON
 from childsim.phenomena.anaphoric_one.looking.design import ONE_LOOK, STUDIES, Design
 from childsim.phenomena.anaphoric_one.rules import pearl_mis
+from childsim.scenario.corpora import Progress
 from childsim.scenario.options import Options, takes_options
 from childsim.scenario.planner import Planner
 from childsim.scenario.scenario import Scenario, make_scenario
@@ -184,13 +185,12 @@ def _compared(one: StudyGroup, other: StudyGroup, design: Design) -> dict[str, A
     doubt = Z_95 * float(differences.std(ddof=1)) / len(differences) ** 0.5
     low, high = difference - doubt, difference + doubt
     if one.replicated or other.replicated:
-        low, high = (
-            one.row["ci_low"] - other.row["ci_high"],
-            one.row["ci_high"] - other.row["ci_low"],
-        )
+        low = one.row["ci_low"] - other.row["ci_high"]
+        high = one.row["ci_high"] - other.row["ci_low"]
     variances = sum(design.score_variance(group.preferences) for group in (one, other))
-    seen = (one.studies[0] - other.studies[0]) * (1 if difference >= 0 else -1)
-    error = np.sqrt((one.studies[1] + other.studies[1]) / design.cohort)
+    (means, spreads), (other_means, other_spreads) = one.studies, other.studies
+    seen = (means - other_means) * (1 if difference >= 0 else -1)
+    error = np.sqrt((spreads + other_spreads) / design.cohort)
     return {
         "learner": one.learner,
         "corpus": one.corpus,

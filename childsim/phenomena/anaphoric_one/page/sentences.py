@@ -45,9 +45,8 @@ def typed_event(text: str, scene: str) -> TypedEvent:
     mentioned = str(word.cells["modifier"])
     modifier = mentioned if word.type in ("dir_ref_syn_amb", "indir_unamb") else None
     same = mentioned or "red"
-    other = (
-        f"non-{same}" if same not in lexicon.COLOURS else "purple" if same != "purple" else "red"
-    )
+    other_colour = "red" if same == "purple" else "purple"
+    other = other_colour if same in lexicon.COLOURS else f"non-{same}"
     return TypedEvent(
         str(word.cells["pronoun"]),
         str(word.cells["form"]),
@@ -68,9 +67,8 @@ def _tokens(sentence: str) -> tuple[Token, ...]:
     for is_open, run in groupby(range(len(words)), lambda at: classes[at] == "NOUN"):
         places = list(run)
         start, end = places[0], places[-1] + 1
-        if not (
-            is_open and start and (classes[start - 1] in _OPENERS or words[start - 1] == "little")
-        ):
+        opened = start and (classes[start - 1] in _OPENERS or words[start - 1] == "little")
+        if not (is_open and opened):
             continue
         if classes[end : end + 1] == ["ONE"]:
             tags[start:end] = ["ADJ"] * len(places)

@@ -36,6 +36,13 @@ class Case(NamedTuple):
     corpus: str = ""
 
 
+class WorkedExample(NamedTuple):
+    text: str
+    case: Case
+    measure: str
+    printed: str  # with the paper's own digits
+
+
 def _alone(kind: str, count: int, settings: str) -> str:
     """Settings under which Pearl & Mis's corpus holds nothing but these events."""
     counts = dict.fromkeys(("dir_ref_syn_amb", "dir_syn_amb", "indir_unamb"), 0) | {kind: count}
@@ -44,17 +51,15 @@ def _alone(kind: str, count: int, settings: str) -> str:
 
 ONE_TYPE_2 = Case("equal-opportunity", _alone("dir_syn_amb", 1, "t=4017"), corpus="pearl-mis-2016")
 ONE_TYPE_1, TWENTY = (Case("dir-eo", _alone("dir_ref_syn_amb", n, "s=2")) for n in (1, 20))
+ONE_DIFFERENT = Case("regier-gahl", "different_property=1")
 EXAMPLES = [
-    ("P&L (15): one dir_syn_amb event at t = 4017", ONE_TYPE_2, "p_nbar", "0.499925"),
-    (
-        "P&L appendix B: one different_property event",
-        Case("regier-gahl", "different_property=1"),
-        "p_prop",
-        "0.000",
+    WorkedExample("P&L (15): one dir_syn_amb event at t = 4017", ONE_TYPE_2, "p_nbar", "0.499925"),
+    WorkedExample("P&L appendix B: one different_property event", ONE_DIFFERENT, "p_prop", "0.000"),
+    WorkedExample(
+        "P&M appendix F: one dir_ref_syn_amb event at s = 2", ONE_TYPE_1, "p_incl", "0.409"
     ),
-    ("P&M appendix F: one dir_ref_syn_amb event at s = 2", ONE_TYPE_1, "p_incl", "0.409"),
-    ("P&M appendix F: twenty of them", TWENTY, "p_incl", "0.12"),
-    ("P&M appendix F: twenty of them", TWENTY, "p_nbar", "0.48"),
+    WorkedExample("P&M appendix F: twenty of them", TWENTY, "p_incl", "0.12"),
+    WorkedExample("P&M appendix F: twenty of them", TWENTY, "p_nbar", "0.48"),
 ]
 SMALL_STEPS = Case("no-type-2", "t=4017")
 SAMPLINGS = [
@@ -113,15 +118,10 @@ def recompute(*, seed: int = 1, workers: int | None = None) -> Replication:
     with PUBLISHED.open(encoding="utf-8") as file:
         published = list(csv.DictReader(file))
     cases = [Case(r["learner"], r["settings"], r["sampling"], r["corpus"]) for r in published]
-    others = [*(example[1] for example in EXAMPLES), SMALL_STEPS, *SAMPLINGS, NO_TYPE_1, LONGER]
+    others = [*(example.case for example in EXAMPLES), SMALL_STEPS, *SAMPLINGS, NO_TYPE_1, LONGER]
     found = _simulate([*cases, *others], seed, workers)
     figures = pd.DataFrame(map(_figure, published, (found[case] for case in cases)))
-    examples = [
-        {"example": text, "measure": measure, "published": float(printed), "value": value}
-        | {"agrees": f"{value:.{len(printed) - 2}f}" == printed}
-        for text, case, measure, printed in EXAMPLES
-        for value in [found[case][measure]["mean"]]
-    ]
+    examples = [_example(each, found[each.case][each.measure]["mean"]) for each in EXAMPLES]
     differences = _differences(figures.set_index("id"), found)
     return Replication(figures, pd.DataFrame(examples), differences, seed)
 
@@ -146,16 +146,25 @@ def _simulate(cases: Iterable[Case], seed: int, workers: int | None) -> dict[Cas
     }
 
 
+def _example(example: WorkedExample, value: float) -> dict[str, Any]:
+    decimals = len(example.printed.partition(".")[2])
+    return {
+        "example": example.text,
+        "measure": example.measure,
+        "published": float(example.printed),
+        "value": value,
+        "agrees": f"{value:.{decimals}f}" == example.printed,
+    }
+
+
 def _figure(row: dict[str, str], found: dict[str, Any]) -> dict[str, Any]:
     measure, published = row["measure"], float(row["value"])
     mean, sd = found[measure]["mean"], found[measure]["sd"]
     value = rounded_first = mean
     if measure in ("p_beh", "p_rep_beh"):
-        means = found["p_nbar"]["mean"], found["p_incl"]["mean"]
-        value = behaviour(*means, found["settings"])[measure]
-        rounded_first = behaviour(round(means[0], 3), round(means[1], 3), found["settings"])[
-            measure
-        ]
+        p_nbar, p_incl = found["p_nbar"]["mean"], found["p_incl"]["mean"]
+        value = behaviour(p_nbar, p_incl, found["settings"])[measure]
+        rounded_first = behaviour(round(p_nbar, 3), round(p_incl, 3), found["settings"])[measure]
     return {key: row[key] for key in ("id", "source", "learner", "settings", "measure")} | {
         "published": published,
         "value": value,

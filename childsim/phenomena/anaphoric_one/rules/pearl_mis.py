@@ -60,7 +60,8 @@ def behaviour(p_nbar: Numbers, p_incl: Numbers, settings: Settings) -> dict[str,
 
 
 def measures(state: State, settings: Settings) -> dict[str, Numbers]:
-    p_nbar, p_incl = state[0] / state[1], state[2] / (state[2] + state[3])
+    nbar, seen, incl, excl = state
+    p_nbar, p_incl = nbar / seen, incl / (incl + excl)
     beliefs = {"p_nbar": p_nbar, "p_incl": p_incl, "p_adult": p_nbar * p_incl}
     return beliefs | behaviour(p_nbar, p_incl, settings)
 
@@ -81,7 +82,8 @@ def readings(kind: str, state: State, settings: Settings) -> list[Reading]:
     )
     if kind in ("dir_unamb", "dir_ref_syn_amb"):
         return [Reading("N′", True, rep1), Reading("N′", False, rep2), Reading("N⁰", False, rep3)]
-    rep4, rep5 = state[0] * shares(settings)[1], state[1] - state[0]
+    (nbar, seen, *_), (_, bare) = state, shares(settings)
+    rep4, rep5 = nbar * bare, seen - nbar
     return [Reading("N′", False, rep4 / (rep4 + rep5)), Reading("N⁰", False, rep5 / (rep4 + rep5))]
 
 
