@@ -9,7 +9,7 @@ import sys
 import textwrap
 import traceback
 from collections.abc import Callable, Collection, Iterator
-from functools import cache, cached_property, partial
+from functools import cache, cached_property, lru_cache, partial
 from itertools import pairwise
 from pathlib import Path
 from types import CodeType, FunctionType, MemberDescriptorType, ModuleType
@@ -191,10 +191,16 @@ def outside_values(function: Callable[..., Any]) -> dict[str, Any]:
 
 
 def instructions(code: CodeType) -> Iterator[dis.Instruction]:
-    yield from dis.get_instructions(code)
+    yield from _disassembled(code, id(code))
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             yield from instructions(constant)
+
+
+@lru_cache(1024)
+def _disassembled(code: CodeType, identity: int) -> list[dis.Instruction]:
+    """By identity, since code on different lines can be equal. Each run reads its rules again."""
+    return list(dis.get_instructions(code))
 
 
 def place(function: Callable[..., Any], step: dis.Instruction) -> str:

@@ -97,7 +97,8 @@ class Follower:
         utterance = str(words or infant.peers.classify(infant.said))
         if real := infant.recorded:  # the event is an invented one of the same type
             utterance = real.text or f"({real.file}, line {real.line})"
-            pictures, mistaken = pictures if self.explainer.pictures_show_type else {}, None
+            pictures = pictures if self.explainer.pictures_show_type else {}
+            mistaken = None
         return HeardEvent(age, number, speaker, utterance, missed, pictures, mistaken)
 
     def _chain(self, infant: Infant, heard: HeardEvent | None) -> Chain:
@@ -116,7 +117,7 @@ class Follower:
             filter_reason=self._filter_reason(theory, kind),
             weighs=bool(theory.rule.readings),
             readings=tuple(words.readings(infant)) if infant.passed else (),
-            change=words.change(infant) or unmoved if infant.passed else "",
+            change=(words.change(infant) or unmoved) if infant.passed else "",
             before=before,
             after=after,
             measures={name: self.model.phenomenon.describe(name) for name in after},

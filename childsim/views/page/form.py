@@ -65,11 +65,8 @@ def SetupForm(tab: Tab, close: Callable[[], None]) -> None:
             if now.corpus == OTHER_CORPUS:
                 field("path", messages=["Counts, a coding sheet or transcripts, on this computer"])
             for option, value in menu.options.items():
-                given = (
-                    ",".join(value) if isinstance(value, list) else "" if value is True else value
-                )
                 solara.Checkbox(
-                    label=f"Keep --{option.replace('_', '-')} {given}",
+                    label=f"Keep --{option.replace('_', '-')} {_as_typed(value)}",
                     value=option not in now.dropped,
                     on_value=partial(keep, option),
                 )
@@ -98,10 +95,16 @@ def SetupForm(tab: Tab, close: Callable[[], None]) -> None:
                     "messages": [": ".join(filter(None, (each.meaning, ", ".join(each.choices))))],
                 }
                 typed = now.settings.get(name, "")
-                TextField(name, typed, partial(change_setting, name), apply, more).key(
-                    f"set {name}"
-                )
+                on_change = partial(change_setting, name)
+                TextField(name, typed, on_change, apply, more).key(f"set {name}")
         actions(status, unusable or problem, ("Cancel", close), ("Start", apply))
+
+
+def _as_typed(value: Any) -> str:
+    """After its option, on the command line."""
+    if isinstance(value, list):
+        return ",".join(value)
+    return "" if value is True else str(value)
 
 
 def _settings(menu: SetupMenu, text: SetupText) -> tuple[dict[str, Setting], str]:

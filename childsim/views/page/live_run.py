@@ -75,9 +75,7 @@ class LiveRun:
         if age <= model.age:
             return
         stops = [
-            stop
-            for stop in (first + np.ptp(model.period) * STOPS).tolist()
-            if model.age < stop < age
+            stop for stop in (first + (last - first) * STOPS).tolist() if model.age < stop < age
         ]
         if age <= model.age_after(FEW_STEPS):
             model.step_until(age)
@@ -108,8 +106,10 @@ class LiveRun:
         counts = {
             kind: (taken.pop(kind, 0), heard.pop(kind)) for kind in self.kinds if kind in heard
         }
-        counts |= {OTHERS: (taken.total(), heard.total())} if heard else {}
-        counts |= {MISSED: (0, missed)} if missed else {}
+        if heard:
+            counts[OTHERS] = taken.total(), heard.total()
+        if missed:
+            counts[MISSED] = 0, missed
         size = self.plans[plan].infants
         return {kind: (some / size, whole / size) for kind, (some, whole) in counts.items()}
 

@@ -34,14 +34,17 @@ class PlotAxis(NamedTuple):
         found = np.append(values, (self.low, self.high))
         found = found[np.isfinite(found)]
         low, high = (found.min(), found.max()) if len(found) else (0, 1)
-        return self._replace(low=low - (low == high), high=high + (low == high))
+        margin = 1 if low == high else 0
+        return self._replace(low=low - margin, high=high + margin)
 
     def ticks(self) -> list[float]:
-        found = MaxNLocator(5, steps=[1, 2, 5, 10], integer=self.whole).tick_values(*self[1:3])
+        found = MaxNLocator(5, steps=[1, 2, 5, 10], integer=self.whole).tick_values(
+            self.low, self.high
+        )
         return [tick for tick in found if self.low - 1e-9 <= tick <= self.high + 1e-9]
 
     def percent(self, values: ArrayLike) -> np.ndarray:
-        return np.asarray(np.interp(np.asarray(values, float), self[1:3], (0, 100)))
+        return np.asarray(np.interp(np.asarray(values, float), (self.low, self.high), (0, 100)))
 
 
 def mark(plan: int) -> str:

@@ -1,9 +1,10 @@
 """The population's half of the page: plots and tables, as HTML."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from math import inf
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,16 +25,23 @@ def plan_labels(plans: Sequence[Plan]) -> list[str]:
     return [f"{plan.learner} on {plan.corpus}" if several else plan.learner for plan in plans]
 
 
+class DotCloud(NamedTuple):
+    """Some infants, plotted on two measures."""
+
+    plan: int
+    measures: list[str]
+    infants: np.ndarray
+    values: np.ndarray  # a row for each measure
+
+
 class PopulationHalf:
     def __init__(self, run: LiveRun) -> None:
         self.run, self.explainer = run, explainer(run.model.phenomenon)
-        self.describe, self.reporting = (
-            run.model.phenomenon.describe,
-            reporting(run.model.phenomenon),
-        )
+        self.describe = run.model.phenomenon.describe
+        self.reporting = reporting(run.model.phenomenon)
         names = dict.fromkeys(name for each in run.history[0].spreads for name in each)
         marked = [name for name in names if self.reporting.reference_lines(name)]
-        self.own_plots = [] if marked[1:] else marked  # several wouldn't fit, so they are chosen
+        self.own_plots = [] if len(marked) > 1 else marked  # several wouldn't fit
         offered = [name for name in names if name not in self.own_plots] or self.own_plots
         offered = sorted(offered, key=lambda name: name != self.explainer.headline)
         self.measures = {name: self.describe(name).label for name in offered}
@@ -109,30 +117,37 @@ class PopulationHalf:
         own = list(run.history[0].spreads[run.lead])
         if not axes or not all(set(names) & set(own) for names in axes.values()):
             axes = {name: [name] for name in own[:2]}
-        clouds = []
-        for plan in range(len(run.plans) if len(axes) == 2 else 0):
-            for group in beliefs_of(run.model.cohorts, plan):
-                beliefs, infants = group.measures(), group.input.infants
-                names = [next((n for n in each if n in beliefs), "") for each in axes.values()]
-                if all(names):
-                    clouds.append((plan, names, infants, np.array([beliefs[n] for n in names])))
+        clouds = list(self._clouds(list(axes.values()))) if len(axes) == 2 else []
         if not clouds:
             return None
-        x, y = (
-            self._axis(
-                clouds[0][1][side],
-                (edge for *_, xy in clouds for edge in (xy[side].min(), xy[side].max())),
-                label if len({names[side] for _, names, *_ in clouds}) > 1 else "",
-            )
-            for side, label in enumerate(axes)
-        )
+        x, y = (self._side(clouds, side, label) for side, label in enumerate(axes))
         plot = SvgPlot(x, y)
-        clouds.sort(key=lambda cloud: -cloud[3].std(axis=1).sum())  # tight ones on top
-        for plan, _, infants, (across, up) in clouds:
-            plot.dots(across[infants < MOST_DOTS], up[infants < MOST_DOTS], plan)
-            for row in np.flatnonzero(infants == run.number):
-                plot.mark(across[row], up[row], plan, ringed=True)
-        (across, up), *others = {tuple(map(run.plans[p].adult, names)) for p, names, *_ in clouds}
+        for cloud in sorted(
+            clouds, key=lambda each: -each.values.std(axis=1).sum()
+        ):  # tight on top
+            across, up = cloud.values
+            drawn = cloud.infants < MOST_DOTS
+            plot.dots(across[drawn], up[drawn], cloud.plan)
+            for row in np.flatnonzero(cloud.infants == run.number):
+                plot.mark(across[row], up[row], cloud.plan, ringed=True)
+        (across, up), *others = {tuple(map(run.plans[x.plan].adult, x.measures)) for x in clouds}
         if across is not None and up is not None and not others:
             plot.target(across, up, "adult")
         return plot
+
+    def _clouds(self, axes: list[Sequence[str]]) -> Iterator[DotCloud]:
+        """Each axis has the names that different rules give its measure."""
+        for plan in range(len(self.run.plans)):
+            for group in beliefs_of(self.run.model.cohorts, plan):
+                beliefs = group.measures()
+                names = [next((name for name in each if name in beliefs), "") for each in axes]
+                if all(names):
+                    values = np.array([beliefs[name] for name in names])
+                    yield DotCloud(plan, names, group.input.infants, values)
+
+    def _side(self, clouds: list[DotCloud], side: int, label: str) -> PlotAxis:
+        """It takes `label` only where the learners' measures have different names."""
+        names = [cloud.measures[side] for cloud in clouds]
+        values = np.concatenate([cloud.values[side] for cloud in clouds])
+        ends = values.min(), values.max()
+        return self._axis(names[0], ends, label if len(set(names)) > 1 else "")

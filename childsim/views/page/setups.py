@@ -79,21 +79,20 @@ class SetupMenu:
         ):
             self.first_corpus += " (as given)"
         self.corpora = list(dict.fromkeys([self.first_corpus, *built_in, OTHER_CORPUS]))
-        self.first = self.check(
-            SetupText(
-                self.first_corpus,
-                "",
-                tuple((name, OWN_FILTER) for name in self.given),
-                str(scenario.population),
-                str(scenario.seed),
-                scenario.sampling,
-                str(scenario.generations.count) if scenario.generations else "",
-                {
-                    k: repr(v) if type(v) is float else shown(v)
-                    for k, v in scenario.settings.items()
-                },
-            )
+        settings = {
+            k: repr(v) if type(v) is float else shown(v) for k, v in scenario.settings.items()
+        }
+        as_typed = SetupText(
+            corpus=self.first_corpus,
+            path="",
+            learners=tuple((name, OWN_FILTER) for name in self.given),
+            infants=str(scenario.population),
+            seed=str(scenario.seed),
+            sampling=scenario.sampling,
+            generations=str(scenario.generations.count) if scenario.generations else "",
+            settings=settings,
         )
+        self.first = self.check(as_typed)
 
     def settings(self, text: SetupText) -> dict[str, Setting]:
         """Those that have an effect on the chosen learners, by the name to type them under."""
@@ -181,12 +180,10 @@ class SetupMenu:
             learner = self.given.get(name, Learner(name=name))
             if passes != OWN_FILTER:
                 plain = name.rpartition("+")[2]
-                changes = {"name": f"{passes}+{plain}", "filter": passes}
-                changes |= {"rule": learner.rule or plain}
-                only_named = learner == Learner(name=name)  # then a command can name it too
-                learner = learner.model_copy(
-                    update={"name": changes["name"]} if only_named else changes
-                )
+                changes = {"name": f"{passes}+{plain}"}
+                if learner != Learner(name=name):  # otherwise a command can name it too
+                    changes |= {"filter": passes, "rule": learner.rule or plain}
+                learner = learner.model_copy(update=changes)
             learners.append(learner)
         for learner in learners:
             for part in learner.mix:

@@ -124,11 +124,12 @@ class Tab:
     def _watch(self, watched: Watched) -> None:
         run = self.run
         plans = [plan for plan in dict.fromkeys(watched.plans) if plan < len(run.plans)][:2] or [0]
-        if run.number != watched.infant < run.plans[0].infants:
+        if watched.infant != run.number and watched.infant < run.plans[0].infants:
             run.follow(watched.infant)
         measures = PopulationHalf(run).measures
         measure = watched.measure if watched.measure in measures else next(iter(measures))
-        run.lead, valid = plans[0], {"infant": run.number, "plans": (*plans,), "measure": measure}
+        run.lead = plans[0]
+        valid = {"infant": run.number, "plans": tuple(plans), "measure": measure}
         self.watched = watched.model_copy(update=valid)
 
     def _change(self, action: Callable[[], str | None]) -> None:
