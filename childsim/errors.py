@@ -25,7 +25,7 @@ def unknown(what: str, name: object, known: Iterable[str]) -> InputError:
     return InputError(f"unknown {what} {name!r}; {hint}")
 
 
-def refuse_twins(what: str, names: list[str]) -> None:
+def refuse_repeated_names(what: str, names: list[str]) -> None:
     for name, count in Counter(names).items():
         if count > 1:
             raise InputError(f"two {what} are called '{name}'; give each its own name")

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from childsim.corpus.distribution import Distribution, group_name, statistic_of
 from childsim.corpus.sources.source import Source, load
 from childsim.engine.environment import IN_ORDER, Household, distributions_in
-from childsim.errors import InputError, refuse_twins
+from childsim.errors import InputError, refuse_repeated_names
 from childsim.learning.phenomenon import Phenomenon
 from childsim.learning.rule import Rule
 from childsim.scenario.households import households
@@ -94,7 +94,7 @@ class Corpora:
         heard = [(source, each) for source in self._sources for each in self._heard(source)]
         names = Counter(each.name for _, each in heard)
         found = [each if names[each.name] == 1 else _within(source, each) for source, each in heard]
-        refuse_twins("corpora", [each.name for each in found])
+        refuse_repeated_names("corpora", [each.name for each in found])
         return found
 
     def _heard(self, corpus: Source | None) -> list[CorpusHeard]:

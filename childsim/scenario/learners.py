@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from pydantic import Field, field_validator
 
-from childsim.errors import InputError, refuse_twins
+from childsim.errors import InputError, refuse_repeated_names
 from childsim.learning.filters import OwnFilter
 from childsim.learning.inspection import name_of
 from childsim.learning.own_code import mark
@@ -80,7 +80,7 @@ def learners_or_usual(given: list[Learner], catalogue: Catalogue) -> list[Learne
     learners = given or [Learner(name=name) for name in usual]
     if not learners:
         raise InputError(f"{phenomenon.name} has no rules of its own; name a learner")
-    refuse_twins("learners", [learner.name for learner in learners])
+    refuse_repeated_names("learners", [learner.name for learner in learners])
     return learners
 
 

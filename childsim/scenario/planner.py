@@ -17,7 +17,7 @@ from childsim.learning.settings import Setting, Value
 from childsim.learning.theory import Catalogue
 from childsim.scenario.corpora import Corpora, CorpusHeard, CountsRead, Progress
 from childsim.scenario.learners import Member, learners_or_usual, members
-from childsim.scenario.refusals import refuse_misfits
+from childsim.scenario.refusals import refuse_conflicts
 from childsim.scenario.scenario import Scenario
 from childsim.scenario.settings import Given, Routing, input_settings
 
@@ -55,7 +55,7 @@ class Planner:
             plans += [self._plan(number, heard, given) for heard in self.corpora[number]]
             if self.scenario.coding_choices:
                 plans += self._own_statistics(number, shared)
-        refuse_misfits(self.scenario, plans, inputs)
+        refuse_conflicts(self.scenario, plans, inputs)
         return plans
 
     def plans_with_own_statistics(self) -> list[Plan]:

@@ -9,7 +9,7 @@ from childsim.scenario.scenario import Scenario
 from childsim.tables import plain_name
 
 
-def refuse_misfits(scenario: Scenario, plans: Sequence[Plan], given: Collection[str]) -> None:
+def refuse_conflicts(scenario: Scenario, plans: Sequence[Plan], given: Collection[str]) -> None:
     """`given` names the input's settings that the user set."""
     by = {plain_name(each).partition(":")[0] for each in scenario.by}
     if scenario.follow_age and by & {"age", "age_band", "age_months"}:

@@ -65,7 +65,7 @@ def connected(cluster: Any) -> Iterator[Any]:
 class Cluster:
     def __init__(self, planner: Planner, client: Any) -> None:
         self.planner, self.client, self.address = planner, client, client.scheduler.address
-        installed, self._attempt = _visitors()
+        installed, self._attempt = _worker_functions()
         with self._explained():
             # An adaptive cluster starts no worker until there is a task.
             first_task = client.submit(int, pure=False)
@@ -150,7 +150,7 @@ def _refuse_other(worker: str, found: dict[str, str]) -> None:
             )
 
 
-def _visitors() -> tuple[Callable[..., Any], Callable[..., Any]]:
+def _worker_functions() -> tuple[Callable[..., Any], Callable[..., Any]]:
     """Nested functions travel whole, so these run on a worker with any childsim, or none."""
 
     def installed() -> dict[str, str]:

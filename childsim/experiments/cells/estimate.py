@@ -8,7 +8,7 @@ from childsim.engine.cohort import BATCH
 from childsim.engine.compiled.lanes import LANES
 from childsim.engine.plan import Plan
 from childsim.errors import InputError
-from childsim.experiments.populations.driver import PLANS_AT_ONCE
+from childsim.experiments.populations.batch_runner import PLANS_AT_ONCE
 from childsim.experiments.populations.simulation import total_events
 
 # Round figures for one core, good to a factor of about three.

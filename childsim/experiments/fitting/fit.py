@@ -220,12 +220,12 @@ def _tables(
     rows: Any = [], []
     if studies := manifest["recover"]:
         asking = {
-            name: recovery.rehearse(each, studies, scenario.seed, budgets[name])
+            name: recovery.simulate_studies(each, studies, scenario.seed, budgets[name])
             for name, each in predictors.items()
         }
-        rehearsals = in_rounds(runner, predictors, asking)
-        rows = recovery.recovered(predictors, rehearsals)
-        if rough := [name for name, each in rehearsals.items() if each.rough > 0.05]:
+        simulated = in_rounds(runner, predictors, asking)
+        rows = recovery.recovered(predictors, simulated)
+        if rough := [name for name, each in simulated.items() if each.rough > 0.05]:
             manifest["notes"].append(
                 f"The recovery check is rough for {', '.join(rough)}, and understates what a full "
                 "fit would recover: too few of its draws or infants suit data this precise. "

@@ -20,7 +20,7 @@ FIRST_DRAWS, MOST_DRAWS, MOST_INFANTS = 2000, 64_000, 1024
 ENOUGH = 50  # effective draws, for one study
 
 
-class Rehearsal(NamedTuple):
+class SimulatedStudies(NamedTuple):
     """One learner's simulated studies, and its draws from the prior."""
 
     truths: np.ndarray  # scores, a row for each study
@@ -30,7 +30,9 @@ class Rehearsal(NamedTuple):
     rough: float  # the share of its own studies that the draws don't fit precisely
 
 
-def rehearse(predictor: Predictor, studies: int, seed: int, budget: float) -> Asking[Rehearsal]:
+def simulate_studies(
+    predictor: Predictor, studies: int, seed: int, budget: float
+) -> Asking[SimulatedStudies]:
     chance = np.random.default_rng(seed_for(seed, predictor.learner, "recovery"))
 
     def from_prior(count: int, infants: int) -> Draws:
@@ -50,15 +52,17 @@ def rehearse(predictor: Predictor, studies: int, seed: int, budget: float) -> As
         logs = (predictor.likelihood.logs(each - predicted).sum(axis=1) for each in found)
         rough = float(np.mean([weights.effective(weights.normalised(x)) < ENOUGH for x in logs]))
         if rough <= 0.05 or len(scores) >= MOST_DRAWS or 2 * len(scores) * infants > budget:
-            return Rehearsal(truths.scores, found, scores, predicted, max(rough, infants < needed))
+            return SimulatedStudies(
+                truths.scores, found, scores, predicted, max(rough, infants < needed)
+            )
 
 
 def recovered(
-    predictors: Mapping[str, Predictor], rehearsals: Mapping[str, Rehearsal]
+    predictors: Mapping[str, Predictor], simulated: Mapping[str, SimulatedStudies]
 ) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
     """Rows on how often each learner was chosen, and on how well each setting came back."""
     chosen, settings = [], []
-    for learner, own in rehearsals.items():
+    for learner, own in simulated.items():
         likelihood, priors = predictors[learner].likelihood, predictors[learner].priors
         numbers = {
             n: (x.at(ndtr(own.truths[:, n])) * 1.0, x.at(ndtr(own.scores[:, n])) * 1.0)
@@ -69,7 +73,7 @@ def recovered(
         wins, estimates = [], {n: [] for n in numbers}  # type: Any, Any
         for study in own.studies:
             logs = {
-                k: likelihood.logs(study - x.predicted).sum(axis=1) for k, x in rehearsals.items()
+                k: likelihood.logs(study - x.predicted).sum(axis=1) for k, x in simulated.items()
             }
             evidence = np.array([logsumexp(x) - np.log(len(x)) for x in logs.values()])
             best = evidence >= evidence.max() - 1e-9
@@ -78,7 +82,7 @@ def recovered(
             for n, (_, values) in numbers.items():
                 ends = np.searchsorted(np.cumsum(shares[orders[n]]), [0.025, 0.975])
                 estimates[n].append([(shares * values).sum(), *values[orders[n][ends]]])
-        for name, share in zip(rehearsals, np.mean(wins, axis=0).tolist(), strict=True):
+        for name, share in zip(simulated, np.mean(wins, axis=0).tolist(), strict=True):
             chosen.append({"learner": learner, "chosen": name} | _share("share", share, len(wins)))
         for n, (truths, values) in numbers.items():
             means, lows, highs = np.array(estimates[n]).T

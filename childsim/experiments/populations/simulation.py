@@ -15,7 +15,7 @@ from childsim.engine.input import Input
 from childsim.engine.plan import Plan
 from childsim.errors import InputError
 from childsim.experiments.populations.batch import Columns, Part
-from childsim.experiments.populations.driver import Driver, sharing_events
+from childsim.experiments.populations.batch_runner import BatchRunner, sharing_events
 from childsim.experiments.populations.intervals import (
     Moment,
     Row,
@@ -95,10 +95,10 @@ def simulate(
     _refuse_absurd(plans, engine)
     sizes = (plan.infants + (replicate_infants(plan) if intervals else 0) for plan in plans)
     last = plans[0].lineage.count
-    driver = Driver(threads_for(engine, workers), success, ages, progress, sum(sizes) * last)
+    runner = BatchRunner(threads_for(engine, workers), success, ages, progress, sum(sizes) * last)
     outcomes = [Outcome(plan) for plan in plans]
     rows: list[dict[Moment, Row]] = [{} for _ in plans]
-    with closing(driver.run(plans, engine, plans[0].infants if every_age else tracked)) as run:
+    with closing(runner.run(plans, engine, plans[0].infants if every_age else tracked)) as run:
         for generation, parts in groupby(run, lambda each: each.generation):
             summaries: dict[tuple[int, Moment], Summary] = defaultdict(Summary)
             for finished in parts:
@@ -111,10 +111,10 @@ def simulate(
                         keep(plan, part)
             for (number, moment), summary in summaries.items():
                 rows[number][moment] = summary.row()
-    for outcome, grammars in zip(outcomes, driver.grammars, strict=False):
+    for outcome, grammars in zip(outcomes, runner.grammars, strict=False):
         outcome.grammars = grammars
     if intervals:
-        widen(plans, rows, lambda plans: _replicate_means(plans, driver, engine, every_age, derive))
+        widen(plans, rows, lambda plans: _replicate_means(plans, runner, engine, every_age, derive))
     for outcome, own in zip(outcomes, rows, strict=True):
         outcome.set_rows(own)
     if progress:
@@ -155,7 +155,7 @@ def _values(
 
 def _replicate_means(
     plans: Sequence[Plan],
-    driver: Driver,
+    runner: BatchRunner,
     engine: str,
     every_age: Sequence[str],
     derive: Derive | None,
@@ -164,7 +164,7 @@ def _replicate_means(
     sums: list[dict[Moment, Any]] = [defaultdict(int) for _ in plans]
     replicates = plans[0].environment.replicates
     engine = engine if engine == "compiled" else quickest_engine(plans)
-    with closing(driver.run(plans, engine, plans[0].infants if every_age else 0)) as run:
+    with closing(runner.run(plans, engine, plans[0].infants if every_age else 0)) as run:
         for generation, number, part in run:
             for moment, infants, values in _values(
                 plans[number], generation, part, every_age, derive

@@ -55,11 +55,11 @@ class Follower:
         self, plan: Plan, number: int, among: Model | None = None, *, compiled: bool = False
     ) -> None:
         """It is of the same generation as the model `among`, or else of the first."""
-        forebears: dict[str, Any] = {}
+        inherited: dict[str, Any] = {}
         if among and among.grammars:
             place = list(map(id, among.plans)).index(id(plan))
-            forebears = {"generation": among.generation, "grammars": [among.grammars[place]]}
-        self.model = Model(plans=[plan], numbers=np.array([number]), **forebears)
+            inherited = {"generation": among.generation, "grammars": [among.grammars[place]]}
+        self.model = Model(plans=[plan], numbers=np.array([number]), **inherited)
         self.infant = self.model.infant(plan.learner, number)
         self.explainer, self.compiled = explainer(plan.environment.phenomenon), compiled
         self.input, self.spoken = self.infant.peers.input, 0

@@ -27,7 +27,7 @@ class FinishedPart(NamedTuple):
 
 
 @dataclass
-class Driver:
+class BatchRunner:
     workers: int
     success: Criterion | None  # for ages of acquisition
     ages: Sequence[float]  # at which infants are tracked, if not the usual ones
