@@ -63,14 +63,16 @@ def _check_comparisons(function: FunctionType, phenomenon: Phenomenon) -> None:
     held = (each for event in events for each in _shown(event).values())
     items = (item for each in held for item in (each if isinstance(each, tuple) else [each]))
     texts = {item for item in items if isinstance(item, str)}
+    spelt = {text.lower(): text for text in sorted(texts)}
     for step, text in compared_texts(function):
         if text in phenomenon.types and not ((names and text in texts) or "classify" in names):
             raise InputError(
                 f"{place(function, step)}: a filter is given the event, not its type; "
                 "to go by type, give a list of the types as the filter"
             )
-        if text not in texts and text.lower() in texts:
-            raise InputError(f"{place(function, step)}: write '{text.lower()}' in lower case")
+        if text not in texts and (meant := spelt.get(text.lower())):
+            how = "in lower case" if meant.islower() else "with its capitals, as the events have it"
+            raise InputError(f"{place(function, step)}: write '{meant}' {how}")
 
 
 def _shown(event: Any) -> dict[str, Any]:

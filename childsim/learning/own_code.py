@@ -62,8 +62,10 @@ class OwnCode:
         for scope in self.scopes:
             found = {id(x): x for x in scope if isinstance(x, kind) and key(x.name) == key(name)}
             if len(found) > 1:
+                kinds = f"{kind.__name__.lower()}s".replace("menons", "mena")
                 raise InputError(
-                    f"two {kind.__name__.lower()}s are called '{name}'; give each its own name"
+                    f"two {kinds} are called '{name}'; give each its own name, "
+                    "or pass the one that you mean as code="
                 )
             if found:
                 return found.popitem()[1]

@@ -177,7 +177,10 @@ def _parameters(function: Callable[..., Any]) -> tuple[dict[str, Any], dict[str,
     state = {p.name: p.default for p in parameters if p.kind is not p.KEYWORD_ONLY}
     state |= {k: Array(*v.shape, start=v) for k, v in state.items() if isinstance(v, np.ndarray)}
     if not state:
-        raise InputError(f"{where} needs the event's type and a belief, as in (kind, p_adult=0.5)")
+        raise InputError(
+            f"{where} needs the event's type and a belief, as in (kind, p_adult=0.5); "
+            "if it is a filter, pair it with a rule, as in childsim.Learner(filter=..., rule=...)"
+        )
     return state, {p.name: p.default for p in parameters if p.kind is p.KEYWORD_ONLY}
 
 

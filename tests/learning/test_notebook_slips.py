@@ -12,6 +12,8 @@ from childsim.files import CORPORA
 from childsim.scenario.planner import Planner
 from childsim.scenario.scenario import make_scenario
 from childsim.views.report.findings import findings, headline
+from childsim.views.report.methods import paragraphs
+from childsim.views.report.shell import Report
 from childsim.views.terminal.run_tables import as_json
 
 FIRST_CELL = """
@@ -159,6 +161,48 @@ def test_a_long_experiment_says_that_it_is_going(notebook, monkeypatch, caplog):
     assert caplog.messages == ["This sweep is about 50% done."]
 
 
+def test_a_coding_sheet_is_a_corpus_of_events_too(notebook, tmp_path):
+    sheet, verbs = tmp_path / "verbs.csv", notebook["VERBS"]
+    count = childsim.count_corpus(CORPORA / "example.cha", coder=verbs.coder(), sheet=sheet)
+    small = SMALL | {"settings": {"exposure": count.utterances}, "engine": "compiled"}
+    heard = childsim.run(verbs, **small | {"corpus": sheet}).intake.heard.sum()
+    assert heard == count.counts.coded.sum() > 0
+
+
+def test_slips_with_a_filter_are_named(notebook):
+    def objects(event):
+        return event.verb == "go" or event.frame == "trans"
+
+    with pytest.raises(InputError, match="if it is a filter"):
+        childsim.run(notebook["VERBS"], learners=[objects], **SMALL)
+    with pytest.raises(InputError, match="write 'Trans' with its capitals"):
+        childsim.run(notebook["VERBS"], learner={"filter": objects, "rule": "tally"}, **SMALL)
+
+
+def test_two_phenomena_of_one_name_and_their_listing(notebook):
+    first, second = (notebook["make"](name="Verbs") for _ in range(2))
+    with pytest.raises(InputError, match="two phenomena are called"):
+        childsim.run(phenomenon="Verbs", code=[first, second], **SMALL)
+    listed = childsim.list(first)
+    assert listed["phenomena"].name.str.lower().tolist().count("verbs") == 1
+    assert listed["measures"].name.tolist() == ["p_eat"]
+
+
+def test_a_childs_notes_say_which_numbers_are_the_whole_corpuss(tmp_path):
+    text = (CORPORA / "example.cha").read_text("utf-8").replace("@End", "")
+    for child in ("Robin", "Sam"):
+        (tmp_path / f"{child}.cha").write_text(text, "utf-8")
+    count = childsim.count_corpus(tmp_path, path_pattern="{child}.cha")
+    (faults,) = (note for note in count.notes if note.startswith("Lines with faults: 2."))
+    assert all(f"(In the whole corpus) {faults}" in x.notes for x in count.groups("child"))
+
+
+def test_an_experiments_first_report_is_not_numbered(tmp_path):
+    (tmp_path / "figures").mkdir()
+    names = [Report("title", "lede", "headline").write(tmp_path).name for _ in range(2)]
+    assert names == ["report.html", "report-2.html"]
+
+
 def test_verdicts_intervals_and_reversals_are_shown_and_agree():
     results = childsim.run(
         corpus=CORPORA / "example.cha",
@@ -176,5 +220,6 @@ def test_verdicts_intervals_and_reversals_are_shown_and_agree():
     for reverses in (True, False):
         results.reversals["reverses"] = reverses
         view = childsim.RunView(results)
+        assert "generation" not in " ".join(paragraphs(view))
         assert ("reverses for dir-filtered" in headline(view)) is reverses
         assert ("What the conclusion rests on" in findings(view)) is reverses

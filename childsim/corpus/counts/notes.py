@@ -166,7 +166,7 @@ def _input(tally: Tally) -> Iterator[str]:
             "Coding sheets with corrections that lie in a counted folder, and were not used: {:,}. "
             "They are listed as problems. To use one, give it to --sheet, or count it by itself."
         ),
-        "faults": "Lines with faults: {:,}. Counting the transcripts lists them as problems.",
+        "faults": "Lines with faults: {:,}. A count of the transcripts lists each as a problem.",
         FOREIGN: "Utterances left out for being in another language: {:,}.",
         EXCLUDED: "Utterances left out for the code [+ exc]: {:,}.",
         REPEATED: "Repeated sentences that were counted only once: {:,}.",

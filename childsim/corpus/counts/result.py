@@ -81,7 +81,8 @@ class CorpusCount:
     def notes(self) -> tuple[str, ...]:
         own = coding_notes(self.words, self.utterances or 0, self.coder, self.no_estimate)
         unnamed = "child" in self.labels and not sample_of(self.tally)["children"]
-        return (*own, *[UNNAMED] * unnamed, *(self.whole or self)._input_notes)
+        shared = self._input_notes if self.whole is None else self.whole._notes_for_groups
+        return (*own, *[UNNAMED] * unnamed, *shared)
 
     @property
     def counts(self) -> "pd.DataFrame":
@@ -248,6 +249,14 @@ class CorpusCount:
     @cached_property
     def _input_notes(self) -> tuple[str, ...]:
         return tuple(input_notes(self.tally))
+
+    @cached_property
+    def _notes_for_groups(self) -> tuple[str, ...]:
+        """Or a reader would take their numbers for one child's."""
+        return tuple(
+            note if note in self.tally.notes else f"(In the whole corpus) {note}"
+            for note in self._input_notes
+        )
 
 
 def _frame(rows: Sequence[Any], columns: Sequence[str] | None = None) -> "pd.DataFrame":

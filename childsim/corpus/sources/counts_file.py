@@ -39,6 +39,7 @@ from childsim.tables import (
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
 NOT_EVENTS = {"total", "totals", "grand_total", "sum", "utterances"}
+SPEECH_TABLES = (("type", "coded_as"), ("transcript_id", "gloss"))  # sheets, and childes-db
 NO_HEADER = "found no header row with the columns type, count"
 
 
@@ -55,7 +56,9 @@ def read_counts(
     if rows is None and path.suffix.lower() == ".txt" and b"*" not in data:  # nor is it CHAT
         raise InputError(f"{path}: {NO_HEADER}")
     if rows is None:
-        return _read_events(path, data, name_type, fields) if fields else None
+        if not fields or any(find_table(path, each, data) is not None for each in SPEECH_TABLES):
+            return None
+        return _read_events(path, data, name_type, fields)
     placed = [(f"{path}, line {line}", row) for line, row in rows]
     marks = _decimal_marks(path, data, [row for _, row in placed])
     return from_table(path.stem, placed, name_type, path, marks)

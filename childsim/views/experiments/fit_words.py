@@ -88,7 +88,8 @@ def _findings(fit: Fit) -> list[Finding]:
     found = []
     for row in fit.learners.to_dict("records"):
         poor = row["p_value"] < POOR_FIT
-        text = "It doesn't fit the data." if poor else "It is consistent with the data."
+        text = "It doesn't fit the data" if poor else "It is consistent with the data"
+        text += " (p < 0.001)." if row["p_value"] < 0.001 else f" (p = {row['p_value']:.2g})."
         if len(fit.learners) > 1:
             chance = percent(float(np.clip(row["probability"], 0.001, 0.999)))
             text += f" Its probability among these learners is {chance}."

@@ -160,9 +160,11 @@ def _reading(run: RunView) -> Iterator[str]:
             f"An infant is said to {verb} the {goal(run)} when its {run.criterion}. A verdict is "
             f"unclear when the mean's interval includes that level. Otherwise infants {verb} it, "
             f"or do not reach it, when the interval and at least {NEARLY_ALL:.0%} of the infants "
-            "lie on that side; when fewer do, they are divided. A generation is judged by its "
-            "interval alone. These thresholds are childsim's."
+            "lie on that side; when fewer do, they are divided."
         )
+        if run.generations > 1:
+            yield "A generation is judged by its interval alone."
+        yield "These thresholds are childsim's."
     if run.tracked < run.size:
         yield f"Curves over age are of {run.who(run.tracked)}."
     if run.examined < run.size:

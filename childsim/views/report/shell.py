@@ -2,9 +2,9 @@
 
 import os
 from base64 import b64encode
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -66,5 +66,8 @@ def _places(out: Path) -> tuple[Path, Path]:
     if out.suffix.lower() == ".html" and not out.is_dir():
         return out, out.with_name(f"{out.stem}-figures")
     endings = (f"-{number}" if number > 1 else "" for number in count(1))
+    pairs: Iterator[tuple[Path, Path]]
     pairs = ((out / f"report{ending}.html", out / f"figures{ending}") for ending in endings)
+    # An experiment's folder has figures/ from the start.
+    pairs = chain([next(pairs), (out / "report.html", out / "report-figures")], pairs)
     return next(pair for pair in pairs if not any(map(os.path.lexists, pair)))

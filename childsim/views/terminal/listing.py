@@ -4,7 +4,7 @@ import inspect
 from typing import Any
 
 from childsim import phenomena
-from childsim.learning.own_code import OwnCode
+from childsim.learning.own_code import OwnCode, key
 from childsim.learning.phenomenon import Phenomenon
 from childsim.learning.settings import DISTRIBUTIONS, Setting, shown
 from childsim.learning.theory import Catalogue
@@ -54,7 +54,9 @@ def _sections(catalogue: Catalogue) -> dict[str, tuple[list[str], list[list[str]
     for name, rule in rules.items():
         for setting in (each for each in rule.settings if not each.only_if_given):
             users.setdefault(setting, []).append(name)
-    known = dict.fromkeys([phenomenon.name, *phenomena.BUILT_IN, *catalogue.code.all(Phenomenon)])
+    others = dict.fromkeys([*phenomena.BUILT_IN, *catalogue.code.all(Phenomenon)])
+    known = [phenomenon.name, *(name for name in others if name != key(phenomenon.name))]
+    measures = dict.fromkeys([*phenomenon.measures, *phenomenon.contrasts, *phenomenon.test_items])
     return {
         "learners": (
             ["name", "filter", "rule", "this infant"],
@@ -78,7 +80,7 @@ def _sections(catalogue: Catalogue) -> dict[str, tuple[list[str], list[list[str]
             [_setting_row(setting, names) for setting, names in users.items()],
         ),
         "distributions": (["name", "parameters"], [[*each] for each in DISTRIBUTIONS.items()]),
-        "measures": (["name", "meaning"], [[k, v.meaning] for k, v in phenomenon.measures.items()]),
+        "measures": (["name", "meaning"], [[k, phenomenon.describe(k).meaning] for k in measures]),
         "phenomena": (["name"], [[name] for name in known]),
     }
 
