@@ -30,9 +30,6 @@ PENALTIES, OWN_PENALTY = {"": 0.4, "adults": 1.5}, 6.0
 PLAY_WEIGHT, RULE_CASE_WEIGHT = 1, 5
 # Utterances are missing from the child-directed speech, so too many of its pronouns lack a noun.
 UNSPOKEN_WEIGHT = 0.25
-# Taking the likeliest antecedent undercounts the rarer type. With GUM's cases of it weighted so,
-# the coder's total comes near people's; --property-weight 1 shows the total without.
-PROPERTY_WEIGHT = 1.5
 
 
 class Outcome(NamedTuple):
@@ -72,6 +69,10 @@ class Outcome(NamedTuple):
         return self.names_the_thing(self.seen.antecedent)
 
     @property
+    def signs(self):
+        return signs_of_doubt(self.seen.chances, self.seen.among_adults)
+
+    @property
     def types(self):
         """Whether a property is mentioned: by the label, and by the coder."""
         labelled_type = self.answer.has_property
@@ -103,15 +104,13 @@ def outcomes(documents, ranker):
     return found
 
 
-def fit_ranking(examples, property_weight):
+def fit_ranking(examples):
     """Maximises the chance of the right options, over pairs of an outcome and its weight."""
     columns, cells, chains, right, starts, weights = {}, [], [], [], [], []
     for outcome, weight in examples:
         wanted = outcome.right_options()
         if outcome.answer == labelled.Answer(frozenset()):
             weight *= UNSPOKEN_WEIGHT
-        elif outcome.answer.has_property and outcome.document.name.startswith("GUM"):
-            weight *= property_weight
         if any(wanted):
             starts.append(len(chains))
             weights.append(weight)
@@ -144,7 +143,7 @@ def fit_doubt(found):
 
     Give it pronouns that the ranker was not fitted to, or the doubt comes out too low.
     """
-    signs = [signs_of_doubt(each.seen.chances) for each in found]
+    signs = [each.signs for each in found]
     design = np.array([list(each.values()) for each in signs], dtype=float)
     wrong = np.array([each.types[0] != each.types[1] for each in found])
 
@@ -155,14 +154,14 @@ def fit_doubt(found):
     return defaultdict(float, zip(signs[0], best, strict=True))
 
 
-def train(real, invented, rule_cases, property_weight=PROPERTY_WEIGHT):
+def train(real, invented, rule_cases):
     ranker = Ranker({column: defaultdict(float) for column in COLUMNS})
     for _ in range(ROUNDS):
         # Real speech is heard twice, with its trees and without.
         heard = [*real, *map(labelled.without_trees, real)]
         sets = ((heard, 0.5), (invented, PLAY_WEIGHT), (rule_cases, RULE_CASE_WEIGHT))
         examples = [(each, weight) for some, weight in sets for each in outcomes(some, ranker)]
-        ranker = fit_ranking(examples, property_weight)
+        ranker = fit_ranking(examples)
     return ranker
 
 
@@ -179,10 +178,7 @@ def save(ranker):
 def judged(found, doubt):
     """A row for each pronoun: antecedent right, the label's type, the coder's, doubt, has one."""
     ranker = Ranker(dict.fromkeys(COLUMNS, doubt))
-    return [
-        (o.right, *o.types, ranker.doubt(signs_of_doubt(o.seen.chances)), bool(o.answer.nouns))
-        for o in found
-    ]
+    return [(o.right, *o.types, ranker.doubt(o.signs), bool(o.answer.nouns)) for o in found]
 
 
 def figures(rows):
@@ -243,7 +239,6 @@ def main():
     parser = argparse.ArgumentParser(prog="train-coder", description=__doc__.partition(".")[0])
     parser.add_argument("data", nargs="?", type=Path, default=labelled.DATA)
     parser.add_argument("--save", action="store_true", help="replace weights.csv")
-    parser.add_argument("--property-weight", type=float, default=PROPERTY_WEIGHT)
     options = parser.parse_args()
     if not (options.data / "gum-spoken").exists():
         parser.error(f"{options.data} does not hold gum-spoken/ and ud-childes/")
@@ -256,7 +251,7 @@ def main():
     invented = list(labelled.play()), list(labelled.rule_cases())
 
     def fit(real):
-        return train(real, *invented, options.property_weight)
+        return train(real, *invented)
 
     folds = list(cross_validate(gum, childes, fit))
     doubts = [doubt_from(folds[:n] + folds[n + 1 :]) for n in range(FOLDS)]

@@ -14,6 +14,7 @@ from childsim.corpus.utterance import Token
 from childsim.phenomena.anaphoric_one.coder import UNCODED, Choices, code_transcript
 from childsim.phenomena.wh_dependencies.coder import dependencies
 
+from . import labelled
 from .labelled import DATA, by_sent_id, childes_file, grouped, rows
 
 HELD_OUT = ("Sarah", "Lily", "Roman")  # no rule for forms or wh-questions is fitted to their errors
@@ -175,6 +176,10 @@ def main():
     for modifiers in ("adjectives", "standard", "compounds"):
         ratios = (bare_per_modified(each, modifiers) for each in (transcripts, treeless))
         print(f"  {modifiers}:", *(f"1 : {ratio:.1f}" for ratio in ratios))
+    retagged = [
+        labelled.retagged(labelled.Document("", some, {})).utterances for some in transcripts
+    ]
+    print(f"  standard, through spaCy: 1 : {bare_per_modified(retagged):.1f}")
     print("Shares with a property, gaps closed: small 'one', whole phrases, any 'one' under lwf")
     for window in (1, 2, 3, 5, 10):
         shares = property_shares(transcripts, window=window)

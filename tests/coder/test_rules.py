@@ -1,15 +1,20 @@
 """What the labels in dialogues.txt can't say: settings, the other columns, missing context."""
 
+import cProfile
+import pstats
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import childsim
+from childsim.corpus.english import tagger
 from childsim.corpus.readers import read_transcripts
 from childsim.corpus.utterance import Token, Utterance
 from childsim.errors import InputError
 from childsim.phenomena.anaphoric_one.coder import Choices, code_transcript
 
-from .speech import MOR_TAGS, code
+from .speech import HEADER, MOR_TAGS, code, parse
 
 
 def types(dialogue, **choices):
@@ -130,6 +135,42 @@ def test_a_tree_decides_what_modifies_a_noun(verb, preposition, attachment, modi
     assert coding.mentions[0].antecedent.startswith("the ball")
     assert coding.mentions[0].modifier == modifier
     assert coding.modified_nouns == bool(modifier)
+
+
+@pytest.mark.parametrize(
+    ("attachment", "modifier"),
+    [("3|NMOD", "in the corner"), ("3|nmod", "in the corner"), ("1|OBL", "")],
+)
+def test_a_chat_file_s_tree_is_read_where_it_names_a_modifier(attachment, modifier):
+    chat = (
+        f"{HEADER}*MOT:\twash the ball in the corner .\n"
+        "%mor:\tverb|wash det|the noun|ball adp|in det|the noun|corner .\n"
+        f"%gra:\t1|0|ROOT 2|3|DET 3|1|OBJ 4|6|CASE 5|6|DET 6|{attachment} 7|1|PUNCT\n"
+        "*MOT:\tget it .\n%mor:\tverb|get pron|it .\n@End\n"
+    )
+    (transcript,) = read_transcripts("tree.cha", chat.encode())
+    coding = code_transcript(transcript.utterances, [True, True], Choices())
+    assert coding.mentions[0].modifier == modifier
+
+
+@pytest.mark.skipif(not tagger.installed(), reason="spaCy is not installed")
+def test_untagged_speech_is_parsed_where_a_tree_could_find_a_modifier(tmp_path):
+    turns = "*MOT:\tI broke the cup with the flowers .\n"
+    (tmp_path / "a.cha").write_text(f"{HEADER}{turns}*MOT:\tdry it .\n@End\n")
+    (row,) = childsim.count_corpus(tmp_path / "a.cha").rows
+    assert row.cells["modifier"] == "with the flowers"
+
+
+def test_the_work_grows_in_step_with_the_length_of_an_utterance():
+    def calls(repeats):
+        utterances, _ = parse(
+            "see the ball that you put it in, not the one with a cup of " * repeats
+        )
+        with cProfile.Profile() as profile:
+            code_transcript(utterances, [True], Choices())
+        return pstats.Stats(profile).total_calls
+
+    assert calls(160) < 2.5 * calls(80)
 
 
 def test_no_antecedent_is_taken_from_before_a_gap():

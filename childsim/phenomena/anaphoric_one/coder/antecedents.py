@@ -52,13 +52,14 @@ class Discourse:
         self._last_said: dict[str, int] = {}  # the utterance, for each noun
         self._present = -1
         self._earliest = 0  # a search stops at a new episode, a gap or untagged speech
+        self._is_earliest_untagged = False
         self._asked = -1  # the latest "what's that?", after which talk is of something new
 
     def remember(self, link: Link) -> None:
         """Call it after `chances`, for a pronoun that later ones may chain through."""
         self._heard.append(link)
 
-    def chances(self, index: int, near: Neighbours, start: int) -> Chances:
+    def chances(self, index: int, near: Neighbours, start: int, among_adults: bool) -> Chances:
         """Of each antecedent, for the pronoun at `near`, whose own phrase begins at `start`."""
         self._listen_up_to(index, start)
         pronoun = near.words[near.position].text
@@ -81,7 +82,7 @@ class Discourse:
         if index and self._asked == index - 1:
             cues += ("none: just after 'what's that?'",)
         found.insert(0 if unknown else len(found), (cues, (), 1.0, unknown or NOT_SPOKEN))
-        return self.ranker.chances(family, self._is_among_adults(index), found)
+        return self.ranker.chances(family, among_adults, found)
 
     def has_rival(self, antecedent: Antecedent, index: int) -> bool:
         """Was its noun just said with another modifier, as in "a red ball and a blue ball"?"""
@@ -116,7 +117,7 @@ class Discourse:
             for earlier in range(max(self._present + 1, first - _TOPIC_LASTS), index + 1):
                 utterance, classes = self.utterances[earlier], self.classes[earlier]
                 if utterance.link != "continues" or "UNTAGGED" in classes:
-                    self._earliest = earlier
+                    self._earliest, self._is_earliest_untagged = earlier, "UNTAGGED" in classes
                     if utterance.link == "starts":
                         self._last_said.clear()
                 if self._to_come:
@@ -144,13 +145,13 @@ class Discourse:
 
     def _cut_short(self, index: int) -> Antecedent | None:
         distance = index - self._earliest
-        if distance <= self.choices.window and "UNTAGGED" in self.classes[self._earliest]:
+        if distance <= self.choices.window and self._is_earliest_untagged:
             return UNTAGGED
         if distance < self.choices.window and self.utterances[self._earliest].link == "gap":
             return IN_A_GAP
         return None
 
-    def _is_among_adults(self, index: int) -> bool:
+    def is_among_adults(self, index: int) -> bool:
         if self.utterances[index].role in _FAMILY_ROLES:
             return False
         recent = self.utterances[max(index - _RECENT, 0) : index]

@@ -13,7 +13,7 @@ from childsim.phenomena.anaphoric_one.coder.antecedents import NOT_SPOKEN, Disco
 from childsim.phenomena.anaphoric_one.coder.candidates import FAMILY, Antecedent, spelled
 from childsim.phenomena.anaphoric_one.coder.chains import Link
 from childsim.phenomena.anaphoric_one.coder.forms import ONE, Form, form_of, is_negated
-from childsim.phenomena.anaphoric_one.coder.ranker import Chances
+from childsim.phenomena.anaphoric_one.coder.ranker import Chances, favouring_a_property
 
 _POINTING = lexicon.words("this that these those which what")
 _NOT_MODIFIERS = DETERMINERS | {"HER", "'S", "WHAT", "OTHER", "NUMBER"}
@@ -24,7 +24,8 @@ class Observation(NamedTuple):
     pronoun: str
     form: Form
     negated: bool
-    chances: Chances = _NO_ANTECEDENT  # of each antecedent, the likeliest first
+    chances: Chances = _NO_ANTECEDENT  # of each antecedent, the chosen one first
+    among_adults: bool = False
     own_modifier: str = ""
     why_noun_alone: str = ""  # why this "one" can't take in its antecedent's modifier
     empty: bool = False  # an "it" that stands for no noun phrase
@@ -45,15 +46,16 @@ def observe(discourse: Discourse, index: int, position: int) -> Observation:
     if pronoun == "it" and refers_to_nothing(near):
         return Observation(pronoun, form, negated, empty=True)
     start = position - form.own_words
-    chances = discourse.chances(index, near, start)
-    seen = Observation(pronoun, form, negated, chances)
+    among_adults = discourse.is_among_adults(index)
+    chances = discourse.chances(index, near, start, among_adults)
+    seen = Observation(pronoun, form, negated, chances, among_adults)
     if pronoun in ONE:
         return _observe_one(discourse, index, near, seen)
     is_task = seen.antecedent.noun in lexicon.TASKS
     if pronoun == "it" and is_an_action(near) and not is_task:
         return Observation(pronoun, form, negated, empty=True)
     discourse.remember(Link(index, position, FAMILY.get(pronoun, pronoun), chances))
-    return seen
+    return seen._replace(chances=favouring_a_property(chances)) if among_adults else seen
 
 
 def _observe_one(

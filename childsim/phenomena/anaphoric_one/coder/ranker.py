@@ -14,6 +14,9 @@ from childsim.phenomena.anaphoric_one.coder.noun_cues import Cues
 
 WEIGHTS = Path(__file__).with_name("weights.csv")
 COLUMNS = ("it", "he", "they", "one", "adults", "doubt")
+# Among adults the chances are spread thin, and the likeliest antecedent has a property less often
+# than people find one. At this chance, the cross-validated total in GUM matches theirs.
+_PROPERTY_FROM = 0.35
 _CHANCE = itemgetter(1)
 
 # Its own cues, those that lie in where it stands to the pronoun, the strength of the chain that
@@ -68,7 +71,15 @@ class Ranker:
         return 1 / (1 + exp(-sum([weights[name] * size for name, size in signs.items()])))
 
 
-def signs_of_doubt(chances: Chances) -> dict[str, float]:
+def favouring_a_property(chances: Chances) -> Chances:
+    """Puts the likeliest antecedent with a modifier first, if such ones are likely enough in all."""
+    modified = [each for each in chances if each[0].modifier]
+    if sum(map(_CHANCE, modified)) < _PROPERTY_FROM:
+        return chances
+    return [modified[0], *[each for each in chances if each is not modified[0]]]
+
+
+def signs_of_doubt(chances: Chances, among_adults: bool) -> dict[str, float]:
     chosen, chance = chances[0]
     other_type = sum([p for each, p in chances if bool(each.modifier) != bool(chosen.modifier)])
     log_chance = log(other_type + 0.01)
@@ -78,6 +89,7 @@ def signs_of_doubt(chances: Chances) -> dict[str, float]:
         "the same, where it has a modifier": log_chance if chosen.modifier else 0,
         "chance of another antecedent": 1 - chance,
         "has a modifier": bool(chosen.modifier),
+        "has a modifier, among adults": bool(chosen.modifier) and among_adults,
         "has a post-modifier": chosen.has_post_modifier,
     }
 

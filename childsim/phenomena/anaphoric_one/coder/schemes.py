@@ -32,7 +32,7 @@ def verdict(
     # uncoded are shared out like the coded.
     if after_gap:
         return Verdict(UNCODED, IN_A_GAP.missing, 1.0)
-    doubt = ranker.doubt(signs_of_doubt(seen.chances))
+    doubt = ranker.doubt(signs_of_doubt(seen.chances, seen.among_adults))
     if is_one:
         doubt += (1 - doubt) * _WRONG_FORM
     if seen.empty:
