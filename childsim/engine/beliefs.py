@@ -37,6 +37,7 @@ class Beliefs:
     def __init__(self, theory: Theory, input: Input) -> None:
         self.theory, self.input, self.size = theory, input, len(input.infants)
         self.phenomenon = phenomenon = input.environment.phenomenon
+        self.has_wordings = has_wordings(theory.rule, phenomenon)
         passes = np.fromiter(map(theory.passing.__contains__, phenomenon.types), bool)
         self.passing = np.r_[passes, False][input.kinds]  # for each label, and lastly NOTHING
         self._kinds = np.where(self.passing, input.kinds, -1)
@@ -127,8 +128,9 @@ class Beliefs:
         return compile_rule(self.theory.rule, self.phenomenon, self.layout, self._fixed)
 
     def learn(self, dealt: Dealt) -> None:
-        place, key = self.input.stream("luck")
-        lucks = np.array([streams.later(place, dealt.first), key])
+        lucks = self.input.stream("luck")
+        if self.theory.rule.uses_luck:
+            lucks = np.array([streams.later(lucks[0], dealt.first), lucks[1]])
         if isinstance(self._store, InLanes):
             unsure = self._store.learn(self.kernel().kernel, dealt.perceived, self._ways, lucks)
         elif isinstance(self._store, SortedByType):
@@ -157,7 +159,7 @@ class Beliefs:
     def _given(self, dealt: Dealt) -> np.ndarray:
         """A row for each infant: the number of each event or type that its rule is given, or -1."""
         phenomenon, given = self.phenomenon, by_infant(dealt.perceived, self._kinds, self.size)
-        if not has_wordings(self.theory.rule, phenomenon):
+        if not self.has_wordings:
             return given
         events = self.input.said(dealt)
         if dealt.lapses is not None:

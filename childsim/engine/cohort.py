@@ -25,7 +25,8 @@ class Cohort(NamedTuple):
     beliefs: list[tuple[int, Beliefs]]  # each with its plan's number
 
     def fast_forward(self, age: float) -> None:
-        for dealt in self.input.deal(age):
+        wordings = any(beliefs.has_wordings for _, beliefs in self.beliefs)
+        for dealt in self.input.deal(age, wordings=wordings):
             for _, beliefs in self.beliefs:
                 beliefs.learn(dealt)
 

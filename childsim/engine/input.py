@@ -150,11 +150,18 @@ class Input:
         numbers = np.arange(events)[:, None] + dealt.first
         return streams.luck(streams.later(place, numbers), key).T
 
-    def deal(self, age: float, at_once: int | None = None) -> Iterator[Dealt]:
-        """Every event up to this age. Those of a period come evenly, the last at its end."""
+    def deal(
+        self, age: float, at_once: int | None = None, *, wordings: bool = True
+    ) -> Iterator[Dealt]:
+        """Every event up to this age. Those of a period come evenly, the last at its end.
+
+        Without `wordings` it is quicker, but `said` and `lapses` must not be read.
+        """
         ages = self.environment.ages
-        spare = lanes.LANES if len(self.labels) <= FEW_LABELS else 64  # lanes that may be unused
-        at_once = at_once or max(lanes.CHUNK // (len(self.infants) + spare), 1)
+        few = len(self.labels) <= FEW_LABELS
+        spare = lanes.LANES if few else 64  # lanes that may be unused
+        chunk = lanes.CHUNK if few and not wordings else lanes.CHUNK // 4  # of wider numbers
+        at_once = at_once or max(chunk // (len(self.infants) + spare), 1)
         while True:
             period = self._period
             elapsed = min((age - ages[period]) / (ages[period + 1] - ages[period]), 1)
@@ -163,7 +170,7 @@ class Input:
             target = np.maximum(target, self.spoken)
             while (due := np.minimum(target - self.spoken, at_once)).any():
                 said, _ = self._slips.apply(self._urn.deal(due), due)
-                perceived, lapses = self.lapses.apply(said, due)
+                perceived, lapses = self.lapses.apply(said, due, keep=wordings)
                 if not self._exact:
                     self._tally.add(perceived)
                 first, self.spoken = self.spoken, self.spoken + due

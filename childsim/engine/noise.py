@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 
 from childsim.engine.by_type import ByType
-from childsim.engine.compiled import lanes
-from childsim.engine.compiled.urn import NOTHING, Outcomes, Urn, relabel
+from childsim.engine.compiled.urn import NOTHING, Outcomes, Urn
 from childsim.learning.phenomenon import Change, Phenomenon
 
 ATTENTIVE, MISTAKEN, MISSED = range(3)
@@ -67,7 +66,7 @@ class Noise:
                     labels += [] if new in numbers else [new]
                     swaps.append((cause, before[old], numbers.setdefault(new, len(numbers))))
         # A change may keep an event's type, and still matter to a rule that looks inside it.
-        self.matters, self.changed = bool(swaps), np.empty(0, np.int8)
+        self.matters = bool(swaps)
         real = [swap for swap in swaps if swap[1] != swap[2] or swap[1] == NOTHING]
         self.swaps, self.labels = np.array(real, np.int32).reshape(-1, 3), len(labels)
         if swaps:
@@ -78,18 +77,21 @@ class Noise:
     def __bool__(self) -> bool:
         return self.matters
 
-    def apply(self, dealt: Outcomes, due: np.ndarray) -> tuple[Outcomes, Outcomes | None]:
+    def apply(
+        self, dealt: Outcomes, due: np.ndarray, *, keep: bool = False
+    ) -> tuple[Outcomes, Outcomes | None]:
+        """The changed events, and their causes. Unless `keep`, `dealt` and the causes are lost."""
         if not self:
             return dealt, None
-        causes = self.urn.deal(due)
         if dealt.labels.dtype != np.int8:  # too many swaps to try each in turn
+            causes = self.urn.deal(due)
             # The causes' rows past a block's length are left over from before.
             drawn = causes.labels[tuple(map(slice, dealt.labels.shape))]
             drawn = np.where(dealt.labels == NOTHING, NOTHING, drawn)
             return Outcomes(self._becomes[drawn, dealt.labels], dealt.lengths), causes
-        if self.changed.shape != causes.labels.shape:
-            self.changed = lanes.table(causes.labels.shape[1], self.urn.infants, np.int8)
-        return relabel(dealt, causes, self.swaps.astype(np.int8), self.changed), causes
+        labels = dealt.labels.copy() if keep else dealt.labels
+        kept = self.urn.alter(labels, self.swaps.astype(np.int8), due, keep=keep)
+        return Outcomes(labels, dealt.lengths), kept
 
     @cached_property
     def _becomes(self) -> np.ndarray:

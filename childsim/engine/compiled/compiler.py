@@ -97,7 +97,8 @@ def _compile(rule: Rule, phenomenon: Phenomenon, state: Layout, constants: Layou
     if store is InLanes:
         kinds = [Text(translator.texts[kind]) for kind in phenomenon.types]
         fingerprint += f"{kinds} {positions.tolist()}"
-        kernel = lane_kernel(fingerprint, step, kinds, positions, state.size, constants.size)
+        sizes = state.size, constants.size
+        kernel = lane_kernel(fingerprint, step, kinds, positions, *sizes, uses_luck=rule.uses_luck)
     else:
         kernel = (infant_kernel if store is OneByOne else sorting_kernel)(
             f"{fingerprint} {events.type}", lambda: {"step": step(), "event_at": events.reader()}

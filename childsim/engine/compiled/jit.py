@@ -80,7 +80,6 @@ def separate(function: Callable[..., Any]) -> Any:
     return numba.njit(**INNER)(function)
 
 
-@compiling()
 def kernel(
     function: Callable[..., None],
     signature: tuple[Any, ...],
@@ -89,7 +88,11 @@ def kernel(
 ) -> Callable[..., None]:
     """`function`, compiled with `names()` as globals, which `fingerprint` must identify."""
     key = function.__name__ + fingerprint
-    if key not in _kernels:
+    if key in _kernels:
+        return _kernels[key]
+    with compiling():
+        if key in _kernels:  # another thread has just compiled it
+            return _kernels[key]
         digest = hashlib.sha256(_DRIVER_CODE + key.encode()).hexdigest()[:32]
         copy = FunctionType(function.__code__, function.__globals__ | names())
         copy.__qualname__ = f"{function.__name__}_{digest}"
@@ -98,8 +101,7 @@ def kernel(
             compiled._cache = _CheckedCache(copy)
         compiled.compile(signature)
         compiled.disable_compile()
-        _kernels[key] = compiled
-    return _kernels[key]
+        return _kernels.setdefault(key, compiled)
 
 
 class _CheckedCache(FunctionCache):

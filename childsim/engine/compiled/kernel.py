@@ -37,6 +37,7 @@ bits = inline(streams.bits)
 luck = inline(FunctionType(streams.luck.__code__, vars(streams) | {"bits": bits}))
 sweep: Any  # these differ from rule to rule: see lane_kernel
 KINDS: Any
+USES_LUCK: Any
 
 
 def lane_kernel(
@@ -46,12 +47,15 @@ def lane_kernel(
     positions: Any,
     states: int,
     constants: int,
+    *,
+    uses_luck: bool,
 ) -> Callable[..., None]:
     def names() -> dict[str, Any]:
-        return {"sweep": _sweep(step(), positions, states, constants), "KINDS": tuple(kinds)}
+        sweep = _sweep(step(), positions, states, constants)
+        return {"sweep": sweep, "KINDS": tuple(kinds), "USES_LUCK": uses_luck}
 
     tables = (types.int64[:, ::1], types.float64[:, ::1], types.uint32[:, ::1], types.int8[:, ::1])
-    scratch = (types.int64[::1], types.int8[::1])
+    scratch = (types.int64[::1], types.int8[::1], types.float64[::1])
     return kernel(
         _learn,
         (*OUTCOMES, *tables, *scratch),
@@ -67,6 +71,8 @@ class InLanes:
         self.states, self.infants = len(state), infants
         self.table = lanes.table(len(state) + len(constants), infants, float, lanes.WIDTH)
         self._lucks = lanes.table(2, infants, np.uint32)
+        masks, chances = (lanes.table(1, 1, kind)[0, 0] for kind in (np.int8, float))
+        self._scratch = np.empty(LANES + 64, np.int64), masks, chances
         for row, values in enumerate((*state, *constants)):
             lanes.put(self.table, row, values)
 
@@ -87,11 +93,11 @@ class InLanes:
         for row, values in enumerate(lucks):
             lanes.put(self._lucks, row, values)
         tables = self.table.reshape(blocks, -1), self._lucks.reshape(blocks, -1), unsure
-        scratch = np.empty(LANES + 64, np.int64), lanes.table(1, 1, np.int8)[0, 0]
-        kernel(*dealt, ways, *tables, *scratch)
-        rows = np.flatnonzero(unsure.ravel()[: self.infants].view(bool))
-        block, lane = np.divmod(rows, LANES)
-        state[block, :, lane] = before[block, :, lane]
+        kernel(*dealt, ways, *tables, *self._scratch)
+        (rows,) = unsure.ravel()[: self.infants].view(bool).nonzero()
+        if len(rows):
+            block, lane = np.divmod(rows, LANES)
+            state[block, :, lane] = before[block, :, lane]
         return rows
 
 
@@ -104,15 +110,20 @@ def _learn(
     unsure: Any,
     found: Any,
     masks: Any,
+    chances: Any,
 ) -> None:
     """`ways` has a row for each type: how to sweep it, and its label in `dealt`.
 
     A lane on which the rule raised is marked in `unsure`.
     """
     for block in range(len(dealt)):
-        own = start(tables[block]), start(lucks[block]), start(unsure[block])
+        own, stream = (start(tables[block]), start(chances), start(unsure[block])), lucks[block]
         for event in range(lengths[block]):
-            row = (ways, start(dealt[block, event]), *own, event, start(found), start(masks))
+            lane = 0
+            while USES_LUCK and lane < LANES:  # noqa: F821
+                chances[lane] = luck(later(stream[lane], event), stream[LANES + lane])
+                lane += 1
+            row = (ways, start(dealt[block, event]), *own, start(found), start(masks))
             for_each(sweep, KINDS, row)  # noqa: F821
 
 
@@ -120,16 +131,15 @@ def _sweep(step: Any, positions: Any, states: int, constants: int) -> Any:
     @inline
     def update(kind: Any, row: Any, lane: int, mask: int) -> bool:
         """Keeps the result where the mask is all ones. Returns whether the rule got through."""
-        table, lucks, event = row[2], row[3], row[5]
+        table, chances = row[2], row[3]
         own, fixed = column(table, lane, 0, states), column(table, lane, states, constants)
-        chance = luck(later(lucks[lane], event), lucks[LANES + lane])
-        sure = attempt(step, (kind, own, fixed, positions, chance))
+        sure = attempt(step, (kind, own, fixed, positions, chances[lane]))
         store(table, lane, own, states, mask & -int64(sure))
         return sure
 
     @inline
     def sweep(number: int, kind: Any, row: Any) -> None:
-        ways, labels, unsure, found, masks = row[0], row[1], row[4], row[6], row[7]
+        ways, labels, unsure, found, masks = row[0], row[1], row[4], row[5], row[6]
         way, label, raised = ways[number, 0], int8(ways[number, 1]), False
         if way == COMMON:
             # LLVM would turn a plain choice into masked stores, which are several times slower
@@ -154,7 +164,11 @@ def _sweep(step: Any, positions: Any, states: int, constants: int) -> Any:
 @separate
 def _find(labels: Any, label: int, found: Any) -> int:
     """Lists the lanes that hold a label, six at a go so that the branches are predictable."""
-    count = 0
+    count, anywhere = 0, uint64(0)
+    for first in range(0, LANES, SPAN):
+        anywhere |= matching(labels, first, label)
+    if not anywhere:
+        return 0
     for first in range(0, LANES, SPAN):
         matches, place = matching(labels, first, label), count
         count += ones(matches)

@@ -9,15 +9,15 @@ import numpy as np
 LANES = 512
 WIDTH = LANES + 8  # of a row of beliefs; a power of two would make the rows collide in the cache
 EDGES_WIDTH = LANES + 32  # of a row of an urn, likewise
-CHUNK = 2**22  # events dealt at once, over all infants: a byte each, so that they stay in the cache
-_SPARE: deque[bytearray] = deque(maxlen=16)
+CHUNK = 2**23  # events dealt at once, over all infants: a byte each, so that they stay in the cache
+_SPARE: deque[bytearray] = deque(maxlen=8)
 
 
 def table(rows: int, infants: int, dtype: Any, width: int = LANES) -> np.ndarray:
     """Uninitialised, shaped (blocks, rows, width), and aligned: split cache lines cost a third."""
     shape = (-(-infants // LANES), rows, width)
     size = shape[0] * rows * width * np.dtype(dtype).itemsize
-    raw = _recycled() if CHUNK // 8 < size <= CHUNK else np.empty(size + 64, np.uint8)
+    raw = _recycled() if CHUNK // 16 < size <= CHUNK else np.empty(size + 64, np.uint8)
     start = -raw.ctypes.data % 64
     return raw[start : start + size].view(dtype).reshape(shape)
 
@@ -36,9 +36,9 @@ def _recycled() -> np.ndarray:
 def put(blocks: np.ndarray, row: int, values: Any) -> None:
     """One value, or one for each infant. Spare lanes copy the last infant, and are never read."""
     if np.size(values) > 1:
-        padded = np.empty(len(blocks) * LANES, blocks.dtype)
-        padded[: len(values)], padded[len(values) :] = values, values[-1]
-        values = padded.reshape(-1, LANES)
+        if spare := -len(values) % LANES:
+            values = np.concatenate([values, values[-1:].repeat(spare)])
+        values = values.reshape(-1, LANES)
     blocks[:, row, :LANES] = values
 
 

@@ -3,7 +3,7 @@
 The kernels count lanes with `while`, since numba's `range` knocks vector loops out of alignment.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba import types
@@ -11,7 +11,7 @@ from numpy import int8, int32, uint32, uint64
 
 from childsim.engine import streams
 from childsim.engine.compiled import lanes
-from childsim.engine.compiled.intrinsics import SPAN, start, step_down
+from childsim.engine.compiled.intrinsics import SPAN, start, step_down, swap
 from childsim.engine.compiled.jit import inline, kernel
 from childsim.engine.compiled.lanes import LANES
 
@@ -24,15 +24,12 @@ BYTES = types.int8[:, :, ::1]
 OUTCOMES = (BYTES, types.int64[::1])
 DEALING = {
     edge.bitwidth // 8: (
-        *OUTCOMES,
-        types.int32[:, ::1],
-        edge[:, :, ::1],
-        types.boolean,
-        types.int64,
+        *(*OUTCOMES, types.int32[:, ::1], edge[:, :, ::1], types.boolean, types.int64),
+        *(BYTES, types.int8[:, ::1]),
     )
     for edge in (types.int16, types.int32)
 }
-RELABELLING = (*OUTCOMES, BYTES, types.int8[:, ::1], BYTES)
+NO_CHANGES = np.empty((0, 3), int8)
 TALLYING = (*OUTCOMES, types.int32[:, :, ::1], types.uint8[:, ::1])
 bits, later = inline(streams.bits), inline(streams.later)
 
@@ -53,7 +50,7 @@ class Urn:
         self.table = lanes.table(4, self.infants, int32)
         lanes.put(self.table, PLACE // LANES, stream[0].view(int32))
         lanes.put(self.table, KEY // LANES, stream[1].view(int32))
-        self.dealt = lanes.table(0, self.infants, int8)
+        self.dealt, self._row = lanes.table(0, self.infants, int8), lanes.table(1, 1, int8)
 
     def fill(self, weights: np.ndarray) -> None:
         """A row for each outcome: whole counts, or with replacement, any weights."""
@@ -75,16 +72,30 @@ class Urn:
 
     def deal(self, due: np.ndarray) -> Outcomes:
         """Each infant's next `due` outcomes. The next deal writes over them."""
-        lanes.put(self.table, DUE // LANES, due)
+        return self._deal(due, self._room(due), self._row, NO_CHANGES)
+
+    def alter(
+        self, labels: np.ndarray, changes: np.ndarray, due: np.ndarray, *, keep: bool
+    ) -> Outcomes | None:
+        """Deals a cause for each label, and makes each change (cause, from, to) in place.
+
+        The change from NOTHING to NOTHING loses the event, whatever its label. The causes are
+        returned only if `keep`, since writing them out takes time.
+        """
+        causes = self._deal(due, self._room(due) if keep else self._row, labels, changes)
+        return causes if keep else None
+
+    def _room(self, due: np.ndarray) -> np.ndarray:
         if self.dealt.shape[1] < due.max():
             self.dealt = lanes.table(int(due.max()), self.infants, int8)
-        dealt = Outcomes(self.dealt, np.empty(len(self.dealt), np.int64))
-        kernel(_deal, DEALING[self.edges.itemsize], str(self.edges.itemsize))(
-            *dealt,
-            self.table.reshape(len(self.dealt), -1),
-            self.edges,
-            self.replace,
-            2 ** (8 * self.edges.itemsize - 1) - 1,
+        return self.dealt
+
+    def _deal(self, due: Any, room: Any, labels: Any, changes: Any) -> Outcomes:
+        lanes.put(self.table, DUE // LANES, due)
+        dealt, size = Outcomes(room, np.empty(len(self.table), np.int64)), self.edges.itemsize
+        urn = self.table.reshape(len(self.table), -1), self.edges, self.replace
+        kernel(_deal, DEALING[size], str(size))(
+            *dealt, *urn, 2 ** (8 * size - 1) - 1, labels, changes
         )
         return dealt
 
@@ -96,7 +107,10 @@ def _deal(
     edges: np.ndarray,
     replace: bool,
     top: int,
+    labels: np.ndarray,
+    changes: np.ndarray,
 ) -> None:
+    """`dealt` may be a single row, which each event then writes over."""
     last = edges.shape[1] - 1
     for block in range(len(tables)):
         urn, picks, fewest, most = tables[block], edges[block, last], ENDLESS, 1
@@ -104,12 +118,15 @@ def _deal(
             fewest, most = min(fewest, urn[DUE + i]), max(most, urn[DUE + i])
         lengths[block] = most
         for event in range(most):
-            outcomes = dealt[block, event]
+            outcomes = dealt[block, event] if dealt.size > LANES else dealt[0, 0]
             _pick(urn, event, replace, picks)
-            outcomes[:] = last
             if event >= fewest:
-                _rest_idle(urn, int32(event), int32(top), picks, outcomes)
+                _rest_idle(urn, int32(event), int32(top), picks)
             _pass_edges(picks, edges[block], outcomes, replace)
+            if event >= fewest:
+                _mark_idle(urn, int32(event), outcomes)
+            if len(changes):
+                swap(start(labels[block, event]), start(outcomes), start(changes), len(changes))
         for i in range(LANES):
             urn[PLACE + i] = later(uint32(urn[PLACE + i]), urn[DUE + i])
             urn[SIZE + i] -= 0 if replace else urn[DUE + i]
@@ -129,15 +146,25 @@ def _pick(urn: np.ndarray, event: int, replace: bool, picks: np.ndarray) -> None
 
 
 @inline
-def _rest_idle(
-    urn: np.ndarray, event: int32, top: int32, picks: np.ndarray, outcomes: np.ndarray
-) -> None:
-    """A lane with no more events due gets NOTHING, and a pick above every edge."""
+def _idle(urn: np.ndarray, event: int32, lane: int) -> int32:
+    """All ones for a lane with no more events due, and otherwise zero."""
+    return int32(int32(urn[DUE + lane] - event - 1) >> 31)
+
+
+@inline
+def _rest_idle(urn: np.ndarray, event: int32, top: int32, picks: np.ndarray) -> None:
+    """A pick above every edge takes no ball."""
     i = 0
     while i < LANES:
-        idle = int32(int32(urn[DUE + i] - event - 1) >> 31)  # all ones, or zero
-        picks[i] = (picks[i] | idle) & top
-        outcomes[i] |= idle
+        picks[i] = (picks[i] | _idle(urn, event, i)) & top
+        i += 1
+
+
+@inline
+def _mark_idle(urn: np.ndarray, event: int32, outcomes: np.ndarray) -> None:
+    i = 0
+    while i < LANES:
+        outcomes[i] |= _idle(urn, event, i)  # which makes it NOTHING
         i += 1
 
 
@@ -150,37 +177,6 @@ def _pass_edges(picks: np.ndarray, edges: np.ndarray, outcomes: np.ndarray, repl
             step_down(spans[0], spans[1], spans[2], len(edges) - 1, False)
         else:
             step_down(spans[0], spans[1], spans[2], len(edges) - 1, True)
-
-
-def relabel(dealt: Outcomes, causes: Outcomes, changes: np.ndarray, out: np.ndarray) -> Outcomes:
-    """Copies to `out`, making each change (cause, from, to) wherever that cause was dealt.
-
-    The change from NOTHING to NOTHING loses the event, whatever its label.
-    """
-    kernel(_relabel, RELABELLING)(*dealt, causes.labels, changes, out)
-    return Outcomes(out, dealt.lengths)
-
-
-def _relabel(
-    dealt: np.ndarray, lengths: np.ndarray, causes: np.ndarray, changes: np.ndarray, out: np.ndarray
-) -> None:
-    for block in range(len(dealt)):
-        for event in range(lengths[block]):
-            old, causing, new = dealt[block, event], causes[block, event], out[block, event]
-            i = 0
-            while i < LANES:
-                new[i] = old[i]
-                i += 1
-            for change in range(len(changes)):
-                cause, before, after = changes[change, 0], changes[change, 1], changes[change, 2]
-                i = 0
-                while i < LANES and before == NOTHING:
-                    new[i] |= int8(-int32(causing[i] == cause))
-                    i += 1
-                while i < LANES:
-                    mismatch = int8(int8(causing[i] ^ cause) | int8(old[i] ^ before))
-                    new[i] += int8(after - before) if mismatch == 0 else int8(0)
-                    i += 1
 
 
 class OutcomeTally:
