@@ -21,7 +21,10 @@ class EventColumns:
     def __init__(self, event_class: type) -> None:
         self.event_class = event_class
         self.fields: dict[str, tuple[Any, bool]] = {}  # each one's type, and if it holds several
-        for name, hint in get_type_hints(event_class).items():
+        untyped = dict.fromkeys(getattr(event_class, "_fields", ()), str)  # as in namedtuple()
+        if not (hints := untyped | get_type_hints(event_class)):
+            raise InputError(f"{event_class.__name__} has no fields; write each as in `verb: str`")
+        for name, hint in hints.items():
             several = get_origin(hint) is tuple or hint is tuple
             kind = (*get_args(hint), str)[0] if several else hint
             if kind not in (str, int, float, bool) or name in ("type", "count"):

@@ -59,17 +59,26 @@ def types_passing(function: Filter, phenomenon: Phenomenon) -> tuple[str, ...]:
 def _check_comparisons(function: FunctionType, phenomenon: Phenomenon) -> None:
     """Such a comparison is always false, so the filter would be wrong in silence."""
     names = function.__code__.co_names
-    events = (event for _, event in phenomenon.perceivable)
-    held = (each for event in events for each in _shown(event).values())
-    items = (item for each in held for item in (each if isinstance(each, tuple) else [each]))
-    texts = {item for item in items if isinstance(item, str)}
-    spelt = {text.lower(): text for text in sorted(texts)}
+    texts = held_texts(phenomenon)
     for step, text in compared_texts(function):
         if text in phenomenon.types and not ((names and text in texts) or "classify" in names):
             raise InputError(
                 f"{place(function, step)}: a filter is given the event, not its type; "
                 "to go by type, give a list of the types as the filter"
             )
+    refuse_wrong_case(function, texts)
+
+
+def held_texts(phenomenon: Phenomenon) -> set[str]:
+    events = (event for _, event in phenomenon.perceivable)
+    held = (each for event in events for each in _shown(event).values())
+    items = (item for each in held for item in (each if isinstance(each, tuple) else [each]))
+    return {item for item in items if isinstance(item, str)}
+
+
+def refuse_wrong_case(function: Callable[..., Any], texts: set[str]) -> None:
+    spelt = {text.lower(): text for text in sorted(texts)}
+    for step, text in compared_texts(function):
         if text not in texts and (meant := spelt.get(text.lower())):
             how = "in lower case" if meant.islower() else "with its capitals, as the events have it"
             raise InputError(f"{place(function, step)}: write '{meant}' {how}")

@@ -11,7 +11,15 @@ import numpy as np
 
 from childsim.errors import InputError
 from childsim.learning.arrays import Array, Cells
-from childsim.learning.inspection import check_code, failure, instructions, name_of, place
+from childsim.learning.filters import held_texts, refuse_wrong_case
+from childsim.learning.inspection import (
+    check_code,
+    compared_texts,
+    failure,
+    instructions,
+    name_of,
+    place,
+)
 from childsim.learning.layout import Layout
 from childsim.learning.phenomenon import Phenomenon
 from childsim.learning.rule import Numbers, Rule, Settings, State
@@ -20,6 +28,7 @@ from childsim.learning.settings import HUGE, Setting
 Measures = Callable[..., Mapping[str, Any]]
 Score = Callable[..., float]
 _SUPPLIED = {"luck": 0.5, "intake": 1000.0}  # for a trial
+_FOR_FIELDS = "to get the event and not its type, call the first parameter event"
 _TRIED = 100  # types
 
 
@@ -145,6 +154,8 @@ def _each_infant(
     for infant in range(state[0].shape[-1]) if several else [None]:
         own = [_own(value, infant) for value in state]
         found.append(measured(own, {name: _own(value, infant) for name, value in given.items()}))
+    for name in (name for name, value in found[0].items() if value is None):
+        raise InputError(f"{name_of(function)} gave nothing for {name}; is its return missing?")
     columns = {name: np.array([float(each[name]) for each in found]) for name in found[0]}
     return columns if several else {name: values[0] for name, values in columns.items()}
 
@@ -184,9 +195,32 @@ def _parameters(function: Callable[..., Any]) -> tuple[dict[str, Any], dict[str,
     return state, {p.name: p.default for p in parameters if p.kind is p.KEYWORD_ONLY}
 
 
+def _check_texts(rule: Rule, phenomenon: Phenomenon) -> None:
+    """A corpus may lack any text, so only one that surely stands for another is refused."""
+    texts, first = held_texts(phenomenon), rule.update.__code__.co_varnames[0]
+    refuse_wrong_case(rule.update, texts | set(phenomenon.types))
+    steps = pairwise(instructions(rule.update.__code__))
+    against_first = {
+        step.offset for before, step in steps if before.argval == first and "_FAST" in before.opname
+    }
+    for step, text in compared_texts(rule.update):
+        if (
+            step.offset in against_first
+            and text in texts
+            and text not in phenomenon.types
+            and not rule.reads_event
+        ):
+            raise InputError(
+                f"{place(rule.update, step)}: '{text}' is no type, but a part of an event; "
+                f"{_FOR_FIELDS}, and compare one of its fields"
+            )
+
+
 def try_out(rule: Rule, phenomenon: Phenomenon) -> None:
     """Reads a user's rule, and runs it once on each of the first types."""
     check_code(rule.update, None if rule.reads_event or phenomenon.brought else phenomenon.types)
+    if (rule.reads_event or phenomenon.brought) and any(compared_texts(rule.update)):
+        _check_texts(rule, phenomenon)
     defaults, constants = _parameters(rule.update)
     for before, step in pairwise(instructions(rule.update.__code__)):
         replaced = step.opname == "STORE_FAST" and not before.argrepr.endswith("=")
@@ -205,4 +239,6 @@ def try_out(rule: Rule, phenomenon: Phenomenon) -> None:
         try:
             update(given, layout.values(cells.copy()), fixed, _SUPPLIED["luck"])
         except Exception as error:
+            if isinstance(error, AttributeError) and error.obj is kind:
+                raise InputError(f"{failure(rule.name, error)}; {_FOR_FIELDS}") from error
             raise failure(rule.name, error) from error

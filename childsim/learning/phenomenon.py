@@ -142,6 +142,9 @@ class Phenomenon(Findable):
             object.__setattr__(self, "coder", partial(_itself, coder))
         if isinstance(self.event_named, EventColumns) and self.classify is _utterance:
             object.__setattr__(self, "classify", self.event_named.name)
+        if isinstance(self.event_named, EventColumns):  # so that "a|b" is the type "a | b"
+            named = {self._new_type(self.event_named, kind): x for kind, x in self.types.items()}
+            object.__setattr__(self, "types", named)
         if not (self.types or self.event_named) or not 0 <= self.ages[0] < self.ages[1]:
             raise InputError(f"phenomenon '{self.name}' needs a type of event, and ages that rise")
         for name, item in self.test_items.items():
@@ -175,6 +178,9 @@ class Phenomenon(Findable):
                     isinstance(value, kind),
                     f"{name}[{key!r}] must be a childsim.{kind.__name__}(...)",
                 )
+        for name in ("page", "report", "replicate"):
+            given = getattr(self, name)
+            require(given is None or callable(given), f"give {name} without ( ) after its name")
         require(not isinstance(self.types, str), "give types as a list, in [ ]")
         require(np.shape(self.ages) == (2,), "give ages as two numbers of months, as in (14, 18)")
         if callable(self.coder) and not isinstance(self.coder, Findable):

@@ -84,5 +84,10 @@ def criterion_of(results: "Results") -> Criterion | None:
     return reporting(results.phenomenon).criterion(results.phenomenon)
 
 
+def sentences_of(given: Iterable[str] | None) -> list[str]:
+    """A user's method may return one text, which must not be taken letter by letter."""
+    return [given] if isinstance(given, str) else list(given or ())
+
+
 def reporting(phenomenon: Phenomenon) -> Reporting:
     return phenomenon.report() if phenomenon.report else Reporting()

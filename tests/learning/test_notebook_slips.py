@@ -1,6 +1,7 @@
 """What people get wrong while they write a phenomenon, a cell at a time."""
 
 import warnings
+from collections import namedtuple
 
 import pandas as pd
 import pytest
@@ -98,6 +99,7 @@ def test_a_rule_defined_again_says_what_to_run(notebook):
         ({"test_items": {"p": ("eat", "Trans")}}, r"as in Use\('eat', 'Trans'\)"),
         ({"measures": {"p_eat": "eating"}}, "childsim.Measure"),
         ({"corpora": {"small": HEARD}}, "childsim.BuiltInCorpus"),
+        ({"report": childsim.Reporting()}, "give report without"),
         ({"ages": "18-30"}, "two numbers"),
         ({"coder": lambda utterance: []}, "put @childsim.coder"),
     ],
@@ -201,6 +203,50 @@ def test_an_experiments_first_report_is_not_numbered(tmp_path):
     (tmp_path / "figures").mkdir()
     names = [Report("title", "lede", "headline").write(tmp_path).name for _ in range(2)]
     assert names == ["report.html", "report-2.html"]
+
+
+@pytest.mark.parametrize(
+    ("cell", "fix"),
+    [
+        ("def own(event, p_t=0.5): return 1 if event.frame == 'trans' else 0", "write 'Trans'"),
+        ("def own(kind, p_t=0.5): return 1 if kind == 'Trans' else 0", "is no type"),
+        ("def own(use, p_t=0.5): return 1 if use.frame == 'Trans' else 0", "parameter event"),
+        ("own = childsim.rule(lambda kind, n=0: n, score=lambda item, n: None)", "return missing"),
+    ],
+)
+def test_slips_in_a_rule_for_brought_types_are_named(notebook, cell, fix):
+    exec(cell, notebook)
+    with pytest.raises(InputError, match=fix):
+        childsim.run(notebook["VERBS"], learner=notebook["own"], **SMALL)
+
+
+def test_a_rule_may_compare_texts_that_this_corpus_lacks(notebook):
+    def own(kind, p_t=0.5):
+        return 1 if kind in ("eat | Trans", "sleep | Trans") else p_t
+
+    assert childsim.run(notebook["VERBS"], learner=own, **SMALL).means.p_t.tolist() == [1]
+
+
+def test_events_may_be_a_plain_named_tuple_and_types_be_spaced_anyhow(notebook):
+    verbs = notebook["make"](event_named=namedtuple("Plain", "verb frame"), types=["eat|Trans"])
+    results = childsim.run(verbs, settings={"eat | Trans": 13}, **SMALL)
+    assert results.means.p_eat.tolist() == [14 / 16]
+
+
+def test_a_report_takes_ones_own_words_table_and_figure(notebook, tmp_path):
+    class Own(childsim.Reporting):
+        def methods(self, run):
+            return "We did things."
+
+        def tables(self, run):
+            yield childsim.ReportTable("Own table", ["verb", "uses"], [["eat", 6.25]])
+
+        def charts(self, run):
+            yield childsim.Chart("own", "Own figure", "A caption.", childsim.marks.panels(1))
+
+    results = childsim.run(notebook["make"](report=Own), **SMALL)
+    page = childsim.report(results, out=tmp_path).read_text("utf-8")
+    assert all(text in page for text in ("We did things.", "Own table", "6.25", "Own figure"))
 
 
 def test_verdicts_intervals_and_reversals_are_shown_and_agree():

@@ -8,7 +8,7 @@ from childsim.learning.settings import T
 from childsim.results.reversals import sentences
 from childsim.views.report import verdicts
 from childsim.views.report.verdicts import CLAIMS, TAGS, goal, verdict, worded
-from childsim.views.reporting import MAX_PANELS, Finding
+from childsim.views.reporting import MAX_PANELS, Finding, sentences_of
 from childsim.views.run_view import PopulationResults, RunView
 from childsim.views.words import counted, events, interval, listed, number, percent, quoted
 
@@ -94,7 +94,11 @@ def _claim(run: RunView, each: PopulationResults) -> str:
 
 
 def _outcome(run: RunView, each: PopulationResults) -> Finding:
-    said = [*_belief(run, each), _intake(run, each), *run.reporting.remarks(run, each)]
+    said = [
+        *_belief(run, each),
+        _intake(run, each),
+        *sentences_of(run.reporting.remarks(run, each)),
+    ]
     found = verdict(run, each)
     return Finding(each.label, " ".join(said), found, worded(run, TAGS.get(found, "")))
 

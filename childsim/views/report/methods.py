@@ -8,7 +8,7 @@ from childsim.learning.settings import shown
 from childsim.views.report import corpora
 from childsim.views.report.findings import CHANCE
 from childsim.views.report.verdicts import NEARLY_ALL, goal, verdict
-from childsim.views.reporting import ReportTable
+from childsim.views.reporting import ReportTable, sentences_of
 from childsim.views.run_view import RunView
 from childsim.views.words import counted, listed, quoted, settings
 
@@ -23,7 +23,7 @@ SAMPLINGS = {
 
 def paragraphs(run: RunView) -> list[str]:
     parts = (_design, _input, _generations, run.reporting.methods, _reading)
-    return [text for part in parts if (text := " ".join(part(run)))]
+    return [text for part in parts if (text := " ".join(sentences_of(part(run))))]
 
 
 def learners(run: RunView) -> ReportTable:

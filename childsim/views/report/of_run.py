@@ -9,7 +9,7 @@ from childsim.views.report.commands import commands
 from childsim.views.report.replay import replay
 from childsim.views.report.shell import Report
 from childsim.views.report.verdicts import TAGS, verdict, worded
-from childsim.views.reporting import ReportTable
+from childsim.views.reporting import ReportTable, sentences_of
 from childsim.views.run_view import RunView
 from childsim.views.words import counted, interval, number
 
@@ -31,7 +31,7 @@ def run_report(results: Results, folder: str) -> Report:
         method_tables=[corpora.table(run), methods.learners(run), *run.reporting.tables(run)],
         code={f"The rule {name}": code for name, code in manifest["own_rules"].items() if code},
         notes=results.notes,
-        choices=list(run.reporting.choices(run)),
+        choices=sentences_of(run.reporting.choices(run)),
         references=run.reporting.references,
         commands=commands(results, folder),
         versions=manifest["versions"],
