@@ -115,3 +115,12 @@ def test_one_infants_interval_holds_the_populations_mean():
     for seed in range(5):
         row = childsim.run(seed=seed, **options).summary.set_index("measure").loc["p_adult"]
         assert row.ci_low < truth < row.ci_high
+
+
+@pytest.mark.parametrize("infants", [5, 30])
+def test_an_outcome_that_few_infants_meet_is_not_taken_for_impossible(infants):
+    """One different-property event among the 20 ends Regier & Gahl's belief for good."""
+    corpus, truth = {"dir_ref_syn_amb": 19.95, "different_property": 0.05}, (1 - 0.05 / 20) ** 20
+    options = {"learner": "regier-gahl", "corpus": corpus, "sampling": "draw", "infants": infants}
+    rows = childsim.sweep(vary={"seed": range(100)}, **options).summary
+    assert ((rows.ci_low <= truth) & (truth <= rows.ci_high)).mean() >= 0.9

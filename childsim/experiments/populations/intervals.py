@@ -7,8 +7,9 @@ docs/running.md gives the method, and scripts/check_intervals.py measures it.
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from math import hypot
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from childsim.engine.cohort import one_of_each
 from childsim.engine.environment import Replicates
 from childsim.engine.plan import Plan
 from childsim.errors import InputError, Uncompilable
+from childsim.experiments.populations.statistics import Z_95
 
 DRAWS = 101  # of a sample's counts. The first is the counts as they stand.
 FEW, MANY = 5, 80  # infants for each draw
@@ -59,6 +61,10 @@ def replicate_infants(plan: Plan) -> int:
 
 def widen(plans: Sequence[Plan], rows: Sequence[dict[Moment, Row]], run: Run) -> None:
     """Widens each row's ci_low and ci_high from the simulation's own error to the whole of it."""
+    for plan, own in zip(plans, rows, strict=True):
+        for moment, row in own.items():
+            if moment.measure.startswith("p_") and _is_all_or_none(plan, row):
+                _allow_for_rare_outcomes(row)
     found = _replicated(dict(enumerate(plans)), FEW, run)
     noisy = {
         number: plans[number]
@@ -66,7 +72,10 @@ def widen(plans: Sequence[Plan], rows: Sequence[dict[Moment, Row]], run: Run) ->
         if not _is_one_case(plans[number]) and _too_noisy(rows[number], means)
     }
     for number, means in (found | _replicated(noisy, MANY, run)).items():
-        interval = _of_communities if _is_one_case(plans[number]) else _of_a_sample
+        # Unseen types pull both ways, so with many types, few draws reach either end.
+        tail = 0 if plans[number].environment.has_many_types else 0.025
+        one_case = _is_one_case(plans[number])
+        interval: Any = _of_communities if one_case else partial(_of_a_sample, tail=tail)
         for moment, row in rows[number].items():
             usable = [each[moment] for each in means if moment in each]
             ends = [
@@ -78,6 +87,24 @@ def widen(plans: Sequence[Plan], rows: Sequence[dict[Moment, Row]], run: Run) ->
             if is_probability:
                 ends = np.clip(ends, 0, 1).tolist()
             row["ci_low"], row["ci_high"] = min(row["mean"], *ends), max(row["mean"], *ends)
+
+
+def _allow_for_rare_outcomes(row: Row) -> None:
+    """Even where all ended alike, some share of other infants might not (Wilson's interval)."""
+    share, extra = min(max(row["mean"], 0), 1), Z_95**2 / row["infants"]
+    margin = (extra * share * (1 - share) + extra**2 / 4) ** 0.5
+    low, high = ((share + extra / 2 + each) / (1 + extra) for each in (-margin, margin))
+    row["ci_low"], row["ci_high"] = min(max(low, 0.0), share), max(min(high, 1.0), share)
+
+
+def _is_all_or_none(plan: Plan, row: Row) -> bool:
+    """Whether each infant ends at 0 or 1, and chance may decide which."""
+    if row["mean"] * (1 - row["mean"]) - row["sd"] ** 2 * (1 - 1 / row["infants"]) > 1e-3:
+        return False
+    environment = plan.environment
+    noisy = any(environment.settings.get(name) for name in ("miss_rate", "mistake_rate"))
+    varied = noisy or environment.differs or environment.sampling in ("draw", "recordings")
+    return varied or row["sd"] > 0.01
 
 
 def quickest_engine(plans: Sequence[Plan]) -> str:
@@ -128,11 +155,11 @@ def _too_noisy(rows: dict[Moment, Row], means: list[dict[Moment, np.ndarray]]) -
     )
 
 
-def _of_a_sample(row: Row, means: np.ndarray) -> tuple[float, float]:
+def _of_a_sample(row: Row, means: np.ndarray, tail: float) -> tuple[float, float]:
     """The same few infants hear each draw, so what differs between them cancels in the shifts."""
-    down, up = np.quantile(means[1:] - means[0], [0.025, 0.975], method="weibull").tolist()
-    error = row["ci_high"] - row["mean"]
-    return row["mean"] - hypot(min(down, 0), error), row["mean"] + hypot(max(up, 0), error)
+    down, up = np.quantile(means[1:] - means[0], [tail, 1 - tail], method="weibull").tolist()
+    below, above = row["mean"] - row["ci_low"], row["ci_high"] - row["mean"]
+    return row["mean"] - hypot(min(down, 0), below), row["mean"] + hypot(max(up, 0), above)
 
 
 def _of_communities(row: Row, means: np.ndarray) -> tuple[float, float]:
