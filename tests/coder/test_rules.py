@@ -155,10 +155,10 @@ def test_a_chat_file_s_tree_is_read_where_it_names_a_modifier(attachment, modifi
 
 @pytest.mark.skipif(not tagger.installed(), reason="spaCy is not installed")
 def test_untagged_speech_is_parsed_where_a_tree_could_find_a_modifier(tmp_path):
-    turns = "*MOT:\tI broke the cup with the flowers .\n"
-    (tmp_path / "a.cha").write_text(f"{HEADER}{turns}*MOT:\tdry it .\n@End\n")
+    turns = "*MOT:\tI love the card from Grandma .\n"
+    (tmp_path / "a.cha").write_text(f"{HEADER}{turns}*MOT:\tget it .\n@End\n")
     (row,) = childsim.count_corpus(tmp_path / "a.cha").rows
-    assert row.cells["modifier"] == "with the flowers"
+    assert row.cells["modifier"] == "from grandma"
 
 
 def test_the_work_grows_in_step_with_the_length_of_an_utterance():

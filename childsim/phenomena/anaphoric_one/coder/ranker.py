@@ -72,7 +72,7 @@ class Ranker:
 
 
 def favouring_a_property(chances: Chances) -> Chances:
-    """Puts the likeliest antecedent with a modifier first, if such ones are likely enough in all."""
+    """Puts the likeliest antecedent with a modifier first, if such ones are likely enough."""
     modified = [each for each in chances if each[0].modifier]
     if sum(map(_CHANCE, modified)) < _PROPERTY_FROM:
         return chances
@@ -83,13 +83,14 @@ def signs_of_doubt(chances: Chances, among_adults: bool) -> dict[str, float]:
     chosen, chance = chances[0]
     other_type = sum([p for each, p in chances if bool(each.modifier) != bool(chosen.modifier)])
     log_chance = log(other_type + 0.01)
+    adults_modifier = bool(chosen.modifier) and among_adults
     return {
         "any row": 1,
         "log chance of the other type": log_chance,
-        "the same, where it has a modifier": log_chance if chosen.modifier else 0,
+        "the same, with a modifier among adults": log_chance * adults_modifier,
         "chance of another antecedent": 1 - chance,
         "has a modifier": bool(chosen.modifier),
-        "has a modifier, among adults": bool(chosen.modifier) and among_adults,
+        "has a modifier, among adults": adults_modifier,
         "has a post-modifier": chosen.has_post_modifier,
     }
 
