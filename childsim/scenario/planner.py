@@ -142,7 +142,7 @@ class Planner:
         environment = Environment(
             self._phenomena.get(heard.name, self.phenomenon),
             heard.households,
-            self._with_exposure(values(None, self.inputs), (None, "exposure") in given),
+            self._with_exposure(values(None, self.inputs), (None, "exposure") in given, heard),
             scenario.sampling,
             scenario.resample,
             scenario.seed,
@@ -164,12 +164,21 @@ class Planner:
             labels=heard.labels,
         )
 
-    def _with_exposure(self, values: dict[str, Value], given: bool) -> dict[str, Value]:
+    def _with_exposure(
+        self, values: dict[str, Value], given: bool, heard: CorpusHeard
+    ) -> dict[str, Value]:
         """Unless it is given, it is the period's months times the utterances heard in each."""
         per_month, (first, last), usual = values["per_month"], self.period, self.phenomenon.ages
         if per_month is None:
             longer = (last - first) / (usual[1] - usual[0])
-            return values if given else values | {"exposure": self.phenomenon.exposure * longer}
+            scaled = self.scenario.sampling != "as-heard" and any(
+                each.utterances for each in distributions_in(heard.households)
+            )
+            return (
+                values
+                if given or not scaled
+                else values | {"exposure": self.phenomenon.exposure * longer}
+            )
         if given or not isinstance(per_month, float):
             raise InputError("give either exposure, or per_month as one number (talk can differ)")
         return values | {"exposure": per_month * (last - first)}

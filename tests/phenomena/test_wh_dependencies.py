@@ -120,7 +120,13 @@ def test_the_terminal_sums_up_rare_types():
 
 
 def test_it_passes_the_checks():
-    assert childsim.check(PHENOMENON) == ["trigrams", "main-clauses", "no-complementizers"]
+    limited = [f"up-to-{n}+trigrams" for n in range(2, 8)]
+    assert childsim.check(PHENOMENON) == [
+        "trigrams",
+        "main-clauses",
+        "no-complementizers",
+        *limited,
+    ]
 
 
 def test_households_and_noise_under_both_drivers():
