@@ -69,7 +69,7 @@ def same_bits(scenario: Scenario) -> None:
 
 def any_mixture(scenario: Scenario) -> None:
     """stepping and fast-forwarding can be mixed"""
-    mixed, stepped = (childsim.Model(scenario, datacollector=False) for _ in range(2))
+    mixed, stepped = (childsim.Model(scenario) for _ in range(2))
     stepped.run_model()
     mixed.fast_forward(EVENTS // 3)
     mixed.step()

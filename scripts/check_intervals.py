@@ -1,4 +1,4 @@
-"""How often a run's 95% intervals hold the truth. Usage: python scripts/check_intervals.py [TRIALS]"""
+"""How often a run's 95% intervals hold the truth. Its argument is the number of trials."""
 
 import sys
 from typing import Any

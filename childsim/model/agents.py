@@ -60,12 +60,12 @@ class Caregiver(mesa.Agent):
 class Infant(mesa.Agent):
     """Each stage leaves its answer on the infant, where the next stage reads it."""
 
-    event: Any = None  # as perceived; None if nothing was said, or it was missed
-    kind: str | None = None
-    passed = False
-    taken_in = 0
-    state: State = ()
-    before: State = ()
+    event: Any  # as perceived; None if nothing was said, or it was missed
+    kind: str | None
+    passed: bool
+    taken_in: int
+    state: State
+    before: State
 
     def __init__(
         self, model: mesa.Model, peers: "Peers", row: int, caregivers: list[Caregiver]
@@ -89,11 +89,7 @@ class Infant(mesa.Agent):
     def filter(self) -> None:
         """Sets `passed`."""
         kind = self.kind
-        if kind is None or kind == UNINFORMATIVE:
-            self.passed = False
-        else:
-            lets_in = self.peers.filter
-            self.passed = lets_in(self.event) if lets_in else kind in self.peers.theory.passing
+        self.passed = kind is not None and kind != UNINFORMATIVE and self.peers.lets_in(self.event)
 
     def update(self) -> None:
         """Sets `state`, if an informative event has passed."""
@@ -164,8 +160,9 @@ def give_attributes(measures: Iterable[str], infant: Infant) -> None:
     def attribute(name: str) -> property:
         return property(lambda each: each.beliefs.get(name), doc=f"{name}; None if it has none.")
 
+    taken = set(dir(infant))
     for name in measures:
-        if name not in dir(infant):
+        if name not in taken:
             setattr(Infant, name, attribute(name))
         if not hasattr(Caregiver, name):  # `agent_reporters` asks her too
             setattr(Caregiver, name, None)
@@ -177,13 +174,17 @@ class Peers:
     def __init__(self, plan: Plan, beliefs: Beliefs, turn: Turn) -> None:
         self.plan, self.beliefs, self.input, self.turn = plan, beliefs, beliefs.input, turn
         self.theory, phenomenon = beliefs.theory, plan.environment.phenomenon
-        self.classify, self.filter = phenomenon.classify, self.theory.filter
+        self.classify = phenomenon.classify
+        self.lets_in = self.theory.filter or self._is_listed
         self.misperceive: Any = phenomenon.misperceive
         self.step, self.reads_event = beliefs.step, self.theory.rule.reads_event
         self.copies = beliefs.layout.has_arrays and beliefs.layout.size <= COPIED_CELLS
         self.first_states = beliefs.states()
         self.infants: list[Infant] = []  # by row, with any that were removed
         self.present = np.ones(beliefs.size, bool)
+
+    def _is_listed(self, event: Any) -> bool:
+        return self.classify(event) in self.theory.passing
 
     def gather(self) -> None:
         """Copies the infants' states into the arrays."""

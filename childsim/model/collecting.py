@@ -2,15 +2,24 @@
 
 from copy import deepcopy
 from functools import partial
+from inspect import currentframe
+from traceback import walk_stack
 from typing import Any
 
 import mesa
-import numpy as np
 
 from childsim.results.manifest import labels_of
 
 
-def unused(collector: mesa.DataCollector) -> mesa.DataCollector:
+def collector_for(model: Any, given: mesa.DataCollector | None) -> Any:
+    """`batch_run` fails without a collector. Elsewhere an unasked one would only slow each step."""
+    if given:
+        return _unused(given)
+    callers = (frame.f_globals.get("__name__") for frame, _ in walk_stack(currentframe()))
+    return MeansCollector(model) if "mesa.batchrunner" in callers else None
+
+
+def _unused(collector: mesa.DataCollector) -> mesa.DataCollector:
     """`batch_run` hands every model the same collector, so all but the first get a clean copy."""
     clean = vars(collector).pop("_clean", None)
     if clean is None:
@@ -37,7 +46,6 @@ class MeansCollector(mesa.DataCollector):
     def _mean(self, name: str, model: Any) -> float:
         return self.means[name]
 
-    @np.errstate(all="ignore")  # a user's measure may be undefined at first
     def _means(self, model: Any) -> dict[str, float]:
         sums: dict[str, Any] = {}
         for peers in model.peers:
@@ -45,9 +53,7 @@ class MeansCollector(mesa.DataCollector):
             label = self.labels[peers.plan.learner, peers.plan.corpus]
             prefix = f"{label}." if len(self.labels) > 1 else ""
             size = peers.present.sum()
-            found = peers.theory.rule.measures(peers.beliefs.state, peers.beliefs.settings)
-            for name, values in model.phenomenon.with_contrasts(found).items():
+            for name, values in peers.beliefs.measures().items():
                 total, count = sums.get(prefix + name, (0.0, 0))
-                values = values[peers.present].sum() if np.ndim(values) else values * size
-                sums[prefix + name] = total + values, count + size
+                sums[prefix + name] = total + values[peers.present].sum(), count + size
         return {name: float(total / count) for name, (total, count) in sums.items()}

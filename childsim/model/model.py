@@ -4,7 +4,7 @@ import io
 import pickle
 from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
-from typing import Any, Literal, Unpack
+from typing import Any, Unpack
 
 import cloudpickle
 import mesa
@@ -17,7 +17,7 @@ from childsim.engine.plan import Plan
 from childsim.errors import InputError, Uncompilable, unknown
 from childsim.model.agents import Caregiver, Infant, Peers, give_attributes
 from childsim.model.clock import Clock
-from childsim.model.collecting import MeansCollector, unused
+from childsim.model.collecting import collector_for
 from childsim.model.turn import Turn
 from childsim.scenario.options import Options, takes_options
 from childsim.scenario.planner import Planner
@@ -31,8 +31,8 @@ _COMPILED = {stage: getattr(agent, stage) for agent, stages in STAGES.items() fo
 class Model(mesa.Model):
     """Caregivers speak; infants classify, filter and update. Takes the options of `childsim.run`.
 
-    A step lasts as long as one event does for the infant who hears most at that age. The
-    `datacollector` collects at the start and after each step or fast-forward; False does without.
+    A step lasts as long as one event does for the infant who hears most at that age. A
+    `datacollector` collects at the start and after each step or fast-forward.
     """
 
     steps: int
@@ -46,7 +46,7 @@ class Model(mesa.Model):
         infant_class: type[Infant] = Infant,
         caregiver_class: type[Caregiver] = Caregiver,
         rng: int | np.random.Generator | np.random.SeedSequence | None = None,
-        datacollector: mesa.DataCollector | Literal[False] | None = None,
+        datacollector: mesa.DataCollector | None = None,
         plans: Sequence[Plan] | None = None,
         numbers: np.ndarray | None = None,
         generation: int = 1,
@@ -83,10 +83,7 @@ class Model(mesa.Model):
         self.turns = [self._populate(cohort) for cohort in self.cohorts]
         self._clock = Clock([cohort.input for cohort in self.cohorts])
         self._lost_a_caregiver = False
-        self._given_collector = unused(datacollector) if datacollector else None
-        self.datacollector: Any = self._given_collector
-        if datacollector is None and not plans:
-            self.datacollector = MeansCollector(self)
+        self.datacollector = collector_for(self, datacollector)
         self._name_measures()
         self._collect()
 
@@ -189,18 +186,14 @@ class Model(mesa.Model):
         for number, plan in enumerate(self.plans):
             grammars = cohorts.grammars(cohorts.beliefs_of(self.cohorts, number))
             learnt.append(plan.lineage.inherited(grammars, self.generation + 1))
-        following = Model(
-            datacollector=self._given_collector,
+        return Model(
+            datacollector=self.datacollector,
             plans=self.plans,
             infant_class=self.infant_class,
             caregiver_class=self.caregiver_class,
             generation=self.generation + 1,
             grammars=learnt,
         )
-        if isinstance(self.datacollector, MeansCollector):
-            following.datacollector = MeansCollector(following)
-            following._collect()
-        return following
 
     def deregister_agent(self, agent: mesa.Agent) -> None:
         super().deregister_agent(agent)

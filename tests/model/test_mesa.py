@@ -110,7 +110,6 @@ def test_a_removed_infant_stops_learning(way):
     assert (gone.state, gone.taken_in, len(model.infants)) == (state, 1, 2)
     others = finished(way).beliefs().query("infant != 1").reset_index(drop=True)
     assert_frame_equal(model.beliefs(), others, check_exact=True)
-    assert model.datacollector.model_vars["p_nbar"][-1] == pytest.approx(others.p_nbar.mean())
 
 
 @WAYS
@@ -210,16 +209,15 @@ def test_a_measure_cannot_be_set_since_the_rule_would_never_see_it():
         childsim.Model(SMALL).infants[0].p_nbar = 0.9
 
 
-@pytest.mark.parametrize("own", [False, True])
-def test_the_next_generation_has_a_collector_of_its_own(own):
-    collector = mesa.DataCollector({"age": "age"}) if own else None
-    model = childsim.Model(SMALL, generations=3, datacollector=collector)
+def test_the_next_generation_has_a_collector_of_its_own():
+    model = childsim.Model(SMALL, generations=3, datacollector=mesa.DataCollector({"age": "age"}))
     for _ in range(3):
         model.fast_forward()
         assert model.datacollector.model_vars["age"] == [14, 18]
         model = model.next_generation()
 
 
-def test_the_usual_collector_has_every_measure():
-    model = childsim.Model(phenomenon="wh-dependencies", learner="trigrams", infants=1)
-    assert list(model.datacollector.model_vars) == ["age", *model.infants[0].beliefs]
+def test_batch_runs_collector_has_every_measure():
+    options = {"phenomenon": "wh-dependencies", "learner": "trigrams", "infants": 1}
+    (row,) = mesa.batch_run(childsim.Model, options, max_steps=1, display_progress=False)
+    assert row.keys() >= {"age", *childsim.Model(**options).infants[0].beliefs}
