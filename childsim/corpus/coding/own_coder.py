@@ -18,7 +18,7 @@ CodingFunction = Callable[..., Iterable[Any] | None]  # of an utterance, and any
 
 _SHOWN_BY = {"tags": "tag", "lemmas": "lemma", "features": "features", "tree": "relation"}
 _RESERVED = (UNCODED, UNINFORMATIVE, "utterances", "ok", "retired")  # in counts files and sheets
-_columns = lru_cache(16)(EventColumns)
+_columns: Callable[[Any], EventColumns] = lru_cache(16)(EventColumns)
 
 
 class FunctionCoder(Coder):
