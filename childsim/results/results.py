@@ -25,7 +25,7 @@ from childsim.results.manifest import (
     population_names,
     with_variants,
 )
-from childsim.results.reversals import sentences
+from childsim.results.reversals import corpora_in, sentences
 from childsim.scenario.corpora import CountsRead
 from childsim.scenario.scenario import Scenario, make_scenario
 from childsim.scenario.stored_counts import StoredCounts
@@ -89,7 +89,7 @@ class Results:
 
     @property
     def notes(self) -> list[str]:
-        return [*sentences(self.reversals), *self.manifest["notes"]]
+        return [*sentences(self.reversals, corpora_in(self.manifest)), *self.manifest["notes"]]
 
     @property
     def means(self) -> pd.DataFrame:

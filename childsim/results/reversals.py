@@ -7,10 +7,15 @@ import pandas as pd
 NAMED = 4  # corpora in one sentence
 
 
-def sentences(reversals: pd.DataFrame) -> list[str]:
+def corpora_in(manifest: dict[str, Any]) -> int:
+    """Of the whole run, since the table lacks any that had nothing to change."""
+    return len({each["corpus"] for each in manifest["populations"] if not each["variant_of"]})
+
+
+def sentences(reversals: pd.DataFrame, corpora: int) -> list[str]:
     if reversals.empty:
         return []
-    found, corpora = [], reversals.corpus.nunique()
+    found = []
     for (change, learner), rows in reversals[reversals.reverses].groupby(
         ["change_words", "learner"], sort=False
     ):

@@ -239,3 +239,10 @@ def test_a_fit_to_whole_recordings_allows_for_the_sample(corpus):
     options = {"corpus": corpus, "sampling": "recordings", "precision": 0.3, "effort": 0.01}
     row = childsim.fit(QUICK, data=data, infants=4, **options).predictions.iloc[0]
     assert row.high - row.low > 0.15
+
+
+def test_a_reversal_names_its_group_where_the_others_have_no_ratio_of_their_own(corpus):
+    options = {"by": "sex", "follow_age": 6, "settings": {"exposure": 3000}, "learner": "dir-eo"}
+    results = childsim.run(QUICK, corpus=corpus, **options)
+    assert results.reversals.corpus.nunique() == 1
+    assert "reverses on 1 of 2 (sex male)" in results.notes[0]

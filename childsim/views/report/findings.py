@@ -5,7 +5,7 @@ from typing import Any
 
 from childsim.experiments.runs.groups import Grouping
 from childsim.learning.settings import T
-from childsim.results.reversals import sentences
+from childsim.results.reversals import corpora_in, sentences
 from childsim.views.report import verdicts
 from childsim.views.report.verdicts import CLAIMS, TAGS, goal, verdict, worded
 from childsim.views.reporting import MAX_PANELS, Finding, sentences_of
@@ -76,7 +76,7 @@ def _reversed(run: RunView) -> str:
     return (
         f"But with {' or '.join(rows.change_words.unique())}, whether {rows.success.iloc[0]} "
         f"reverses for {listed(rows.learner.unique())}"
-        + " on some or all of the inputs" * (run.results.reversals.corpus.nunique() > 1)
+        + " on some or all of the inputs" * (corpora_in(run.results.manifest) > 1)
         + "."
     )
 
@@ -84,7 +84,8 @@ def _reversed(run: RunView) -> str:
 def _reversals(run: RunView) -> Iterator[Finding]:
     rows = run.results.reversals
     for learner in rows.learner[rows.reverses].unique() if len(rows) else ():
-        yield Finding(learner, " ".join(sentences(rows[rows.learner == learner])))
+        said = sentences(rows[rows.learner == learner], corpora_in(run.results.manifest))
+        yield Finding(learner, " ".join(said))
 
 
 def _claim(run: RunView, each: PopulationResults) -> str:

@@ -10,7 +10,7 @@ from rich.table import Table
 from childsim.results.criterion import Criterion
 from childsim.results.manifest import is_grouped
 from childsim.results.results import Results, records
-from childsim.results.reversals import sentences
+from childsim.results.reversals import corpora_in, sentences
 from childsim.views.terminal import console, table
 from childsim.views.words import counted, events, interval, number
 
@@ -43,7 +43,7 @@ def show(results: Results) -> None:
         f"from {start:g} to {end:g} months{last} "
         f"(seed {scenario.seed}, sampling {scenario.sampling})"
     )
-    if said := sentences(results.reversals):
+    if said := sentences(results.reversals, corpora_in(results.manifest)):
         out.print("\nWhat the conclusion rests on", style="bold")
         out.print("\n".join(said))
     notes, results = list(results.manifest["notes"]), _without_variants(results)
