@@ -74,8 +74,14 @@ class OwnCode:
 
 def mark(function: Any, made: Findable) -> None:
     """A function that has served a learner is found by name from then on, as in a rerun."""
-    if type(function) is FunctionType:
-        vars(function).setdefault("childsim", made)
+    if type(function) is FunctionType and "childsim" not in vars(function):
+        vars(function).update(childsim=made, childsim_marked=True)
+
+
+def unmark(function: Any) -> None:
+    """For one that was refused, so that it doesn't stand in the way of later runs."""
+    if type(function) is FunctionType and vars(function).pop("childsim_marked", False):
+        del vars(function)["childsim"]
 
 
 def key(name: str) -> str:

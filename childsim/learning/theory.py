@@ -10,7 +10,7 @@ from typing import Any
 from childsim.errors import InputError, some, unknown
 from childsim.learning.filters import Filter, OwnFilter, everything, types_passing
 from childsim.learning.inspection import functions, name_of
-from childsim.learning.own_code import Findable, OwnCode, key
+from childsim.learning.own_code import Findable, OwnCode, key, unmark
 from childsim.learning.own_rule import try_out
 from childsim.learning.phenomenon import Phenomenon
 from childsim.learning.redefined import warn_of_redefined
@@ -99,6 +99,7 @@ class Catalogue:
         own = self.code.named(kind, name)
         listed = (*self.phenomenon.rules, *self.phenomenon.filters)
         if own and built_in and getattr(own, "function", own) not in listed:
+            unmark(own.update if isinstance(own, Rule) else getattr(own, "function", None))
             function = getattr(built_in, "update", built_in)
             if getattr(function, "__module__", "") == "__main__":
                 raise InputError(
