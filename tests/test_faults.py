@@ -1,6 +1,7 @@
 """Files as people save them, and writing that is stopped, crowded or out of room."""
 
 import csv
+import errno
 import io
 import json
 import os
@@ -10,7 +11,7 @@ import resource
 import shutil
 import sys
 import zipfile
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
@@ -22,6 +23,9 @@ from childsim import InputError, files
 from childsim.corpus.readers import read_transcripts
 from childsim.corpus.sheets.editing import editor as sheet_output
 from childsim.corpus.sources import counts_file
+from childsim.corpus.sources.trials import read_trials
+from childsim.experiments.fitting.data import read_entries
+from childsim.experiments.fitting.study import make_study
 from childsim.phenomena.anaphoric_one.types import type_named
 from childsim.tables import find_table, number, unpacked_size
 
@@ -366,3 +370,59 @@ def test_a_manifest_holds_paths_as_they_were_typed(source, tmp_path):
     results = childsim.run(corpus=source, learner="dir-eo", infants=1, settings={"exposure": 60})
     recorded = json.dumps(results.manifest) + (Path.home() / "s.csv").read_text()
     assert source in recorded and tmp_path.name not in recorded
+
+
+def write_fit(path):
+    data, quick = {"measure": ["p_beh"], "mean": [0.56], "se": [0.03]}, {"events": 50}
+    childsim.fit(
+        data=data, learner="dir-eo", settings=quick, priors={"s": "2:20"}, precision=0.5, out=path
+    )
+
+
+def write_sensitivity(path):
+    quick = {"learner": "dir-eo", "settings": {"events": 50}, "samples": 64}
+    childsim.sensitivity(ranges={"s": (2, 20)}, out=path, **quick)
+
+
+@pytest.mark.parametrize("write", [write_fit, write_sensitivity])
+def test_an_experiment_that_runs_out_of_room_at_any_file_carries_on(write, monkeypatch):
+    write("whole")
+    for last in count(0, 3):
+        flushes = count()
+
+        def flush(_, last=last, flushes=flushes):
+            if next(flushes) >= last:
+                raise OSError(errno.ENOSPC, "No space left on device")
+
+        with monkeypatch.context() as patch, suppress(InputError):
+            patch.setattr(os, "fsync", flush)
+            write(f"out-{last}")
+        write(f"out-{last}")
+        assert contents(f"out-{last}") == contents("whole")
+        if next(flushes) <= last:
+            break
+    assert last > 6
+
+
+TABLES = {
+    "trials": "type,age,utterance\ndir_syn_amb,15,one\nindir_unamb,16.5,it\n",
+    "means": "measure,age,mean,se,n\np_beh,16,0.56,0.01,24\np_nbar,18,0.4,0.1,12\n",
+    "scores": "infant,age,p_beh\na,16,0.5\na,18,0.6\nb,16,0.7\nb,18,0.4\nc,16,0.2\nc,18,0.3\n",
+}
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_any_cell_of_trials_or_observed_data_gives_a_result_or_one_line(name):
+    text, path = TABLES[name], Path("t.csv")
+    for cell in re.finditer(r"[^,\n]+", text):
+        for piece in "", "-1", "0", "nan", "1e999", "9" * 5000, '"', "x,y", "age":
+            path.write_text(text[: cell.start()] + piece + text[cell.end() :])
+            try:
+                if name == "trials":
+                    found = read_trials(path, type_named)
+                    assert found is None or sum(found.counts.values()) == 2
+                else:
+                    study = make_study(read_entries(path, lambda: ["p_beh"])[0], [])
+                    assert all(0 < each.standard_error < 1e13 for each in study.observations)
+            except InputError as error:
+                assert str(error).startswith("t.csv") and "\n" not in str(error)
