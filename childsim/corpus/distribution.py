@@ -1,7 +1,8 @@
 """How often each type of event occurs in some caregivers' speech, and how sure that is."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from copy import copy
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
 
@@ -70,7 +71,7 @@ class Distribution:
     def stored(self, *, with_text: bool = False) -> dict[str, Any]:
         """As JSON. The transcripts' own words are left out unless asked for."""
         heard = [vars(each) | ({} if with_text else {"texts": ()}) for each in self.heard]
-        return asdict(replace(self, heard=())) | {"heard": heard}
+        return {name: copy(value) for name, value in vars(self).items()} | {"heard": heard}
 
     def with_types_named(self, name_type: Callable[[str], str]) -> "Distribution":
         """From a coder's spelling of the types to a phenomenon's."""

@@ -131,8 +131,10 @@ class Results:
         tables = {"summary": self.summary, "intake": self.intake}
         stored = {name: records(frame) for name, frame in tables.items()}
         stored["tables"] = [name for name in OPTIONAL if not getattr(self, name).empty]
+        indent = 1 if len(self.intake) < 10_000 else None  # indenting is five times slower
         with new_folder(Path(folder)) as draft:
-            (draft / "manifest.json").write_text(json.dumps(self.manifest | stored, indent=1))
+            text = json.dumps(self.manifest | stored, indent=indent)
+            (draft / "manifest.json").write_text(text)
             for name, frame in tables.items():
                 write_csv(frame, draft / f"{name}.csv")
             for name in (*ALWAYS, *stored["tables"]):

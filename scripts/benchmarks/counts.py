@@ -22,8 +22,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["CHILDSIM_CORPUS_CACHE"] = f"{scratch}/cache"
         seconds(CORPORA / "example.cha")  # start-up
-        corpus.MEGABYTES = 10
-        corpus.invent_corpus(talk := Path(scratch, "talk"))
+        corpus.invent_corpus(talk := Path(scratch, "talk"), 10)
         first, second = seconds(talk), seconds(talk)
         print(f"10 MB: {first:.2f} s, then {second:.3f} s from the cache: {second / first:.3f}")
         os.environ["CHILDSIM_CORPUS_CACHE"] = "off"

@@ -86,15 +86,15 @@ def _read_events(
     rows = list(found)
     others = [name for _, row in rows[:1] for name in row if name not in columns]
     count = next((name for name in COUNT_NAMES if name in others), "")
-    rows = [(line, row | {"type": "", "count": row.get(count, "1")}) for line, row in rows]
-    marks = _decimal_marks(path, data, [row for _, row in rows])
+    written = dict.fromkeys(row.get(count, "1") for _, row in rows)
+    marks = _decimal_marks(path, data, [{"type": "", "count": each} for each in written])
     for line, row in rows:
         try:
             first, *rest = (row[column] for column in columns)
             if rest and not any(rest) and plain_name(first).rstrip(":") in NOT_EVENTS:
                 raise InputError(f"'{first}' seems to sum up other rows; remove its row")
             kind = name_type(BETWEEN.join(row[column] for column in columns))
-            counts[kind] += count_in(row["count"], marks, "the count")
+            counts[kind] += count_in(row.get(count, "1"), marks, "the count")
         except InputError as error:
             raise InputError(f"{path}, line {line}: {error}") from None
     notes = (*remarks(counts, None, path), *unused_columns(set(others) - {count}))
