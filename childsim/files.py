@@ -26,7 +26,9 @@ class Version(NamedTuple):
 
 def decode(data: bytes, name: object) -> str:
     """Text as Unix, macOS or Windows programs save it."""
-    from bs4 import UnicodeDammit
+    if data.isascii() and b"\0" not in data:
+        return data.decode()
+    from bs4 import UnicodeDammit  # slow to import
 
     text = UnicodeDammit(data, user_encodings=ENCODINGS).unicode_markup
     if text is None or "\0" in text:

@@ -1,6 +1,5 @@
 """childsim report."""
 
-import gc
 from pathlib import Path
 from typing import Annotated
 
@@ -17,15 +16,9 @@ def report(
     code: Code = None,
 ) -> None:
     """Write one HTML file of findings, figures and methods, and each figure as PDF, SVG and PNG."""
+    import mesa  # noqa: F401 (first, since its import looks through every module loaded so far)
+
     import childsim
 
-    # The imports leave little garbage, and looking for it is slow, also on the way out.
-    gc.disable()
-    try:
-        import mesa  # noqa: F401 (first, since its import looks through every module loaded so far)
-
-        written = childsim.report(folder, out, code=code)
-    finally:
-        gc.freeze()
-        gc.enable()
+    written = childsim.report(folder, out, code=code)
     print(f"Wrote {written}, with its figures in a folder beside it")

@@ -198,10 +198,12 @@ def _named(groups: list[Distribution], name: str | None) -> list[Distribution]:
 
 
 def _refuse_other_groups(groups: list[Distribution], by: Sequence[str]) -> None:
+    if not by:
+        return
     from childsim.corpus.counts.breakdown import label_columns
 
     has = set(groups[0].labels)
-    if by and not (has and {*has, "corpus"} == {*label_columns(by, has), "corpus"}):
+    if not (has and {*has, "corpus"} == {*label_columns(by, has), "corpus"}):
         held = f"by {', '.join(groups[0].labels)}" if has else "totals"
         raise InputError(
             f"{groups[0].source}: these counts are {held}, "

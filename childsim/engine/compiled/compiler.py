@@ -53,7 +53,6 @@ def has_wordings(rule: Rule, phenomenon: Phenomenon) -> bool:
     return rule.reads_event and not phenomenon.one_event_per_type
 
 
-@compiling()
 def compile_rule(
     rule: Rule, phenomenon: Phenomenon, state: Layout, constants: Layout
 ) -> CompiledRule:
@@ -61,7 +60,8 @@ def compile_rule(
     known, key = _COMPILED.setdefault(rule, {}), (phenomenon, repr(shapes))
     try:
         if key not in known:
-            known[key] = _compile(rule, phenomenon, state, constants)
+            with compiling():  # while it waits, another thread may compile the same
+                known[key] = known.get(key) or _compile(rule, phenomenon, state, constants)
         return known[key]
     except Refusal as error:
         cause = str(error)

@@ -17,6 +17,7 @@ import numba
 from numba.core.caching import FunctionCache
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
+from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 
 
@@ -112,7 +113,7 @@ class _CheckedCache(FunctionCache):
         return Path(self.cache_path) / f"{self._impl.filename_base}.{processor}.nbc"
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        context.refresh()
+        rtsys.initialize(context)  # numba would load all of its library, and with it scipy.linalg
         with contextlib.suppress(OSError):
             held = self._path(context.codegen()).read_bytes()
             if held[:32] == hashlib.sha256(held[32:]).digest():
