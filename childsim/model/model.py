@@ -31,8 +31,8 @@ _COMPILED = {stage: getattr(agent, stage) for agent, stages in STAGES.items() fo
 class Model(mesa.Model):
     """Caregivers speak; infants classify, filter and update. Takes the options of `childsim.run`.
 
-    A step lasts as long as one event does for the infant who hears most at that age. A
-    `datacollector` collects at the start and after each step or fast-forward.
+    A step lasts as long as one event does for the infant who hears most. A `datacollector`
+    collects at the start and after each step or fast-forward.
     """
 
     steps: int
@@ -221,15 +221,20 @@ class Model(mesa.Model):
         return _unpickled, (saved.getvalue(),)
 
     def _take_turn(self, age: float, *, even_in_silence: bool = False) -> None:
-        """Up to an age within this step, by which each infant is due one event at most."""
+        """Up to an age within this step. One that spans two periods may need a second turn."""
         deals = [cohort.input.deal(age, at_once=1) for cohort in self.cohorts]
-        while any(dealt := [next(deal, None) for deal in deals]) or even_in_silence:
+        first = True
+        while any(dealt := [next(deal, None) for deal in deals]) or (first and even_in_silence):
             for turn, events in zip(self.turns, dealt, strict=True):
                 turn.begin(events)
-            self.caregivers.do("speak")
+            caregivers, infants = self.caregivers, self.infants
+            if not first:  # the others keep what they made of the first turn
+                caregivers = caregivers.select(lambda each: each.due is not None)
+                infants = infants.select(lambda each: each.turn.due[each.row] is not None)
+            caregivers.do("speak")
             for stage in STAGES[Infant]:
-                self.infants.do(stage)
-            even_in_silence = False
+                infants.do(stage)
+            first = False
         self.age, self.running = age, self.running and age < self.period[1]
 
     def _run_agents(self, age: float, stops: Sequence[float], at_stop: Callable) -> None:
