@@ -219,7 +219,9 @@ def test_groups_of_one_name_in_two_corpora_are_kept_apart(corpus):
 
 def test_a_sweep_compares_real_order_with_shuffling(corpus):
     ways = ["shuffle", "recordings"]
-    swept = childsim.sweep(QUICK, corpus=corpus, vary={"sampling": ways}).summary
+    sweep = childsim.sweep(QUICK, corpus=corpus, vary={"sampling": ways})
+    assert "Under recordings" in sweep.notes[-1] and "whole recordings" in sweep.notes[-1]
+    swept = sweep.summary
     for way in ways:
         alone = childsim.run(QUICK, corpus=corpus, sampling=way).summary
         assert swept[swept.sampling == way]["mean"].tolist() == alone["mean"].tolist()

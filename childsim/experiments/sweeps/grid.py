@@ -1,6 +1,6 @@
 """A sweep's cells: each learner on each corpus, at every combination of the varied values."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import replace
 from itertools import groupby
@@ -18,6 +18,7 @@ from childsim.learning.phenomenon import MAX_SETTABLE_TYPES
 from childsim.learning.settings import VARIED, Drawn, Setting
 from childsim.learning.theory import Theory
 from childsim.results.infant_table import name_types
+from childsim.results.notes import notes
 from childsim.scenario.corpora import CountsRead
 from childsim.scenario.planner import FROM_CORPUS, Planner
 from childsim.scenario.scenario import Scenario, make_scenario
@@ -143,7 +144,18 @@ class Grid:
             talk = {settings["talk"], *(each.talk for each in households)}
             if counts and (settings["events"] is not None or talk != {1}):
                 found.append(f"{counts[0]} is the count before events and talk scale the input.")
-        return list(dict.fromkeys(found))
+        return list(dict.fromkeys([*self._other_samplings(), *found]))
+
+    def _other_samplings(self) -> Iterator[str]:
+        """The record describes the input under the first, and others may use it differently."""
+        inputs = {}
+        for name, planner in self._by_sampling.items():
+            period = "Infants learn from {:g} to {:g} months.".format(*planner.period)
+            inputs[name] = [*notes(self.plans(self.point(0) | {"sampling": name})), period]
+        for name, own in list(inputs.items())[1:]:
+            first, usual = next(iter(inputs.items()))
+            if others := [each for each in own if each not in usual]:
+                yield f"The notes above are for sampling {first}. Under {name}: {' '.join(others)}"
 
     def _spelling(self, name: str, typed: str) -> str:
         """As typed, if that is the setting's own spelling. So a rerun keeps what was stored."""
