@@ -4,10 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from childsim.learning.phenomenon import Phenomenon
-from childsim.results.criterion import Criterion
 
 if TYPE_CHECKING:
-    from childsim.results.results import Results
     from childsim.views.figures.chart import Chart
     from childsim.views.run_view import PopulationResults, RunView
 
@@ -36,10 +34,6 @@ class Reporting:
 
     verb, goal = "meet", ""  # as in "infants meet the goal"; by default, the criterion itself
     references: Mapping[str, str] = {}  # by authors; listed where the methods name them
-
-    def criterion(self, phenomenon: Phenomenon) -> Criterion | None:
-        """What verdicts go by."""
-        return Criterion.read(phenomenon.success) if phenomenon.success else None
 
     def reference_lines(self, measure: str) -> Mapping[str, float]:
         """Values to mark by name, in place of the adult's."""
@@ -75,13 +69,6 @@ class Reporting:
 
     def charts(self, run: "RunView") -> Iterable["Chart"]:
         return ()
-
-
-def criterion_of(results: "Results") -> Criterion | None:
-    """The user's, or else the phenomenon's."""
-    if success := results.scenario.success:
-        return Criterion.read(success)
-    return reporting(results.phenomenon).criterion(results.phenomenon)
 
 
 def sentences_of(given: Iterable[str] | None) -> list[str]:

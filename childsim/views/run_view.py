@@ -16,7 +16,7 @@ from childsim.learning.settings import Setting
 from childsim.results.manifest import is_grouped
 from childsim.results.results import Results, read_parquet
 from childsim.scenario.settings import input_settings
-from childsim.views.reporting import criterion_of, reporting
+from childsim.views.reporting import reporting
 from childsim.views.style import COLOURS
 
 
@@ -63,7 +63,7 @@ class RunView:
         self.phenomenon = results.phenomenon
         self.inputs = input_settings(self.phenomenon, generations=bool(self.scenario.generations))
         self.reporting = reporting(self.phenomenon)
-        self.criterion = criterion_of(results)
+        self.criterion = results.criterion
         self.grouped = is_grouped(results.manifest)
         self.size = self.scenario.population
         self.tracked = min(self.size, self.scenario.tracked)

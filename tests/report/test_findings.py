@@ -33,20 +33,20 @@ def methods_of(run):
 
 
 @pytest.mark.parametrize(
-    ("s", "claim"), [(10, "favour the"), (2, "do not reach"), ("choice(2, 9, 10)", "are divided")]
+    ("s", "claim"), [(10, "reach the"), (2, "do not reach"), ("choice(2, 9, 10)", "are divided")]
 )
 def test_the_verdict_follows_the_setting(s, claim):
     run = view(learner="dir-filtered", infants=200, settings={"s": s})
     assert headline(run).startswith(f"Infants {claim}")
-    share = (run.results.infants.p_adult > 0.5).mean()
+    share = (run.results.infants.p_adult > 0.8).mean()
     words = {0: "none", 1: "all"}.get(share, f"{share:.0%}")
-    assert f" {words} of the infants favour" in section(run, "Learner")["dir-filtered"]
+    assert f" {words} of the infants reach" in section(run, "Learner")["dir-filtered"]
 
 
 def test_an_interval_that_holds_the_level_gives_no_verdict():
     run = view(learner="dir-filtered", corpus={"counts": {"dir_syn_amb": 20}, "utterances": 2400})
     row = run.results.summary.set_index("measure").loc["p_adult"]
-    assert row.ci_low < 0.5 < row.ci_high and row.high < 0.3  # every infant would seem to fail
+    assert row.ci_low < 0.8 < row.ci_high and row.high < 0.3  # every infant would seem to fail
     assert headline(run).startswith("It is unclear whether")
     said = section(run, "Learner")["dir-filtered"]
     assert f"95% interval {row.ci_low:.3f} to {row.ci_high:.3f}" in said
@@ -123,7 +123,7 @@ def test_corpora_are_compared():
     run = view(learner="dir-unamb", corpus=corpora)
     said = section(run, "How much")["dir-unamb"]
     assert f"0.250 on “pearl-mis-2016” to {(51 / 52) ** 2:.3f} on “rich”" in said
-    assert "favour the adult reading on “rich”" in said
+    assert "reach the adult reading on “rich”" in said
     assert headline(run) == "The verdict differs from corpus to corpus under dir-unamb."
 
 
@@ -144,7 +144,7 @@ def test_generations():
     run = view(learners=["dir-filtered", "regier-gahl"], generations=5, infants=20)
     said = section(run, "Across generations")
     adult = run.results.generations.query("learner == 'dir-filtered' and measure == 'p_adult'")
-    assert f"generation {adult.generation[adult.ci_high <= 0.5].min()}." in said["dir-filtered"]
+    assert f"generation {adult.generation[adult.ci_high <= 0.8].min()}." in said["dir-filtered"]
     assert "survives all 5" in said["regier-gahl"]
     assert "extension of the papers" in methods_of(run)
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 
-from childsim.learning.phenomenon import Phenomenon
 from childsim.learning.settings import shown
 from childsim.phenomena.anaphoric_one.measures import BASELINE_LOOK, TODDLERS_LOOK
 from childsim.phenomena.references import REFERENCES
@@ -32,12 +31,8 @@ CHOICES = {
 
 
 class OneReporting(Reporting):
-    verb, goal = "favour", "adult reading"
+    verb, goal = "reach", "adult reading"
     references = REFERENCES
-
-    def criterion(self, phenomenon: Phenomenon) -> Criterion:
-        """An infant favours a reading that it holds more likely than not."""
-        return Criterion.read("p_adult>0.5")
 
     def reference_lines(self, measure: str) -> Mapping[str, float]:
         return LOOKING if measure == "p_beh" else {}
