@@ -1,5 +1,6 @@
 """Arguments in, tables out. Commands import what they need when run, so --help stays quick."""
 
+import atexit
 import gc
 import os
 import sys
@@ -62,6 +63,7 @@ def main() -> None:
     # No work here multiplies matrices, and starting BLAS's threads takes time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(100_000)  # imports and compiling make many objects, and few become garbage
+    atexit.register(gc.freeze)  # or Python would search them all on its way out
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:
         status = app(standalone_mode=False, prog_name="childsim")
@@ -75,7 +77,6 @@ def main() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or exiting fails again
     except MemoryError:
         status = _complain("out of memory; try a smaller job, or fewer workers", 1)
-    gc.freeze()  # or Python would search them all for garbage on its way out
     sys.exit(status)
 
 
