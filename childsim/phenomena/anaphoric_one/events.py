@@ -6,7 +6,7 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from childsim.learning.phenomenon import UNINFORMATIVE
-from childsim.phenomena.anaphoric_one.wording import derivation
+from childsim.phenomena.anaphoric_one.wording import derivation, for_nltk, leaves
 
 NOUNS = ("bottle", "ball", "cup", "block", "hat", "car")
 COLOURS = ("red", "purple", "blue", "green", "yellow")
@@ -40,11 +40,12 @@ class Event:
 
     @cached_property
     def tree(self) -> Any:
-        return derivation(self)
+        return for_nltk(derivation(self))
 
     @cached_property
     def utterance(self) -> str:
-        return "".join(word if word in "!?." else f" {word}" for word in self.tree.leaves()).strip()
+        words = leaves(derivation(self))
+        return "".join(word if word in "!?." else f" {word}" for word in words).strip()
 
 
 class Reading(NamedTuple):

@@ -1,44 +1,54 @@
 """The words of an event. They come from a grammar, and only when someone looks."""
 
-from functools import cache
 from typing import Any
 
-GRAMMAR = """
-    Small -> Mention Ask 'another' 'one' '?'
-    Negated -> Mention Deny 'another' 'one' '.'
-    WholeOne -> Mention 'Do you want' 'one' '?'
-    WholeIt -> Mention Offer 'it' '?'
-    Unparsable -> Mention Garble 'one' '.'
-    Mention -> 'Look,' NP '!' | 'Here is' NP '.' | 'Jack wants' NP '.' | 'Lily has' NP '.'
-    Ask -> 'Do you see' | 'Can you find' | 'Does Lily have' | 'Is there'
-    Deny -> "I don't see" | "There isn't" | "Lily doesn't have" | "Jack can't find"
-    Offer -> 'Do you like' | 'Do you want' | 'Can you reach' | 'Do you see'
-    Garble -> 'You must be need' | 'You is want' | 'He do has' | 'We be get'
-    NP -> Det Nbar
-    Det -> 'a'
-"""
+Tree = tuple[Any, ...]  # a label, and then each daughter: a tree or some words
+
+RULES = {
+    "Small": ("Mention", "Ask", "another", "one", "?"),
+    "Negated": ("Mention", "Deny", "another", "one", "."),
+    "WholeOne": ("Mention", "Do you want", "one", "?"),
+    "WholeIt": ("Mention", "Offer", "it", "?"),
+    "Unparsable": ("Mention", "Garble", "one", "."),
+}
+MENTIONS = (("Look,", "!"), ("Here is", "."), ("Jack wants", "."), ("Lily has", "."))
+PHRASES = {
+    "Ask": ("Do you see", "Can you find", "Does Lily have", "Is there"),
+    "Deny": ("I don't see", "There isn't", "Lily doesn't have", "Jack can't find"),
+    "Offer": ("Do you like", "Do you want", "Can you reach", "Do you see"),
+    "Garble": ("You must be need", "You is want", "He do has", "We be get"),
+}
 
 
-def derivation(event: Any) -> Any:
-    """An NLTK tree. The event's `wording` chooses among each symbol's expansions."""
-    from nltk import Nonterminal, Tree
+def derivation(event: Any) -> Tree:
+    """The event's `wording` chooses among each symbol's expansions."""
 
-    def expand(symbol: Any) -> Any:
-        if isinstance(symbol, str):
-            return symbol
-        if symbol.symbol() == "Nbar":
-            noun = Tree("N′", [Tree("N⁰", [event.noun])])
-            return Tree("N′", [Tree("Adj", [event.modifier]), noun]) if event.modifier else noun
-        options = _grammar().productions(lhs=symbol)
-        chosen = options[event.wording % len(options)]
-        return Tree(symbol.symbol(), [expand(part) for part in chosen.rhs()])
+    def expand(symbol: str) -> Tree | str:
+        if symbol == "Mention":
+            before, after = MENTIONS[event.wording % len(MENTIONS)]
+            return symbol, before, noun_phrase(event), after
+        if symbol in PHRASES:
+            return symbol, PHRASES[symbol][event.wording % len(PHRASES[symbol])]
+        return symbol
 
     start = event.form.title() + (event.pronoun.title() if event.form == "whole" else "")
-    return expand(Nonterminal("Negated" if event.negated else start))
+    start = "Negated" if event.negated else start
+    return start, *map(expand, RULES[start])
 
 
-@cache
-def _grammar() -> Any:
-    from nltk import CFG
+def noun_phrase(event: Any, *, in_dp: bool = False) -> Tree:
+    noun = ("N′", ("N⁰", event.noun))
+    parts = (("Adj", event.modifier), noun) if event.modifier else (noun,)
+    if in_dp:
+        return "DP", ("D", "a"), ("NP", *parts)
+    return "NP", ("Det", "a"), ("N′", *parts) if event.modifier else noun
 
-    return CFG.fromstring(GRAMMAR)
+
+def leaves(tree: Tree | str) -> list[str]:
+    return [tree] if isinstance(tree, str) else [w for part in tree[1:] for w in leaves(part)]
+
+
+def for_nltk(tree: Tree | str) -> Any:
+    import nltk  # which takes a second
+
+    return tree if isinstance(tree, str) else nltk.Tree(tree[0], [*map(for_nltk, tree[1:])])
