@@ -29,7 +29,7 @@ MESS = [
     "{} [!]",
 ]
 RELATIONS = ["SUBJ", "OBJ", "JCT", "DET", "MOD", "COM"]
-COUNT = "from childsim.cli.corpus import app; app()"
+COUNT = "import sys; sys.argv.insert(1, 'corpus'); from childsim.cli import main; main()"
 LOAD = "import pylangacq, sys; pylangacq.read_chat(sys.argv[1], strict=False)"
 
 

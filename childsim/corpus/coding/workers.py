@@ -1,8 +1,8 @@
 """Codes many files, a few at a time: from the cache, or in several processes where that pays."""
 
-import warnings
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from concurrent.futures import BrokenExecutor
+from concurrent.futures import BrokenExecutor, Future
 from typing import NamedTuple
 
 from childsim.corpus.coding.cache import Cache
@@ -15,7 +15,9 @@ from childsim.errors import InputError
 
 Progress = Callable[[int, int], object]  # told the files done so far, and their total
 
-_BATCH_BYTES = 10**6
+_BATCH_BYTES = 250_000
+_BATCHES_AHEAD = 3  # for each worker, so that none waits while this process codes a batch
+_MOST_SENT = 12  # batches for each worker, done or not, so that memory stays flat
 _BYTES_PER_WORKER = 4 * 10**6  # below this, starting a process costs more than it saves
 
 
@@ -101,10 +103,9 @@ def _code_all(
 ) -> Iterator[_Coded]:
     """A file may come twice, and then the later counts."""
     apart = {number: each for number, each in sources.items() if not _shares_sentences(each)}
-    worthwhile = sum(source.size for source in apart.values()) // _BYTES_PER_WORKER
-    count = min(workers or worthwhile, len(apart))
+    count = min(workers or _workers_that_pay(apart.values()), len(apart))
     if count > 1 and _can_travel(job):
-        for coded in _in_workers(_read(apart, cache), job, count, asked=bool(workers)):
+        for coded in _in_workers(_batches(_read(apart, cache)), job, count):
             if coded is None:
                 break
             yield from coded
@@ -113,19 +114,41 @@ def _code_all(
     yield from _code(_read(sources, cache), job)
 
 
-def _in_workers(
-    files: Iterable[_File], job: Job, count: int, asked: bool
-) -> Iterator[list[_Coded] | None]:
-    # Unlike multiprocessing's, these workers don't run the user's script again when they start.
-    from joblib import Parallel, cpu_count, delayed
+def _workers_that_pay(sources: Iterable[InputFile]) -> int:
+    count = sum(source.size for source in sources) // _BYTES_PER_WORKER
+    if count < 2:
+        return 1
+    from loky import cpu_count
 
-    count = count if asked else min(count, cpu_count())
-    pool = Parallel(count, backend="loky", return_as="generator", batch_size=1, max_nbytes=None)
-    warnings.filterwarnings("ignore", r"\d+ tasks ", module="joblib")  # left undone on purpose
+    return min(count, cpu_count())
+
+
+def _in_workers(
+    batches: Iterable[list[_File]], job: Job, count: int
+) -> Iterator[list[_Coded] | None]:
+    """This process is one of the `count`, unless the coder is a user's: it may change as it codes,
+    and must then start afresh here.
+    """
+    # Unlike multiprocessing's, these workers don't run the user's script again when they start.
+    from loky import ProcessPoolExecutor
+
+    takes_part = not has_own_code(job)
+    others = count - 1 if takes_part else count
+    pool, sent = ProcessPoolExecutor(others), deque[Future]()
     try:
-        yield from pool(delayed(_code_batch)(batch, job) for batch in _batches(files))
+        for batch in batches:
+            if takes_part and sum(not each.done() for each in sent) >= others * _BATCHES_AHEAD:
+                yield _code_batch(batch, job)
+            else:
+                sent.append(pool.submit(_code_batch, batch, job))
+            while sent and (sent[0].done() or len(sent) > _MOST_SENT * others):
+                yield sent.popleft().result()
+        while sent:
+            yield sent.popleft().result()
     except BrokenExecutor:
         raise InputError("a worker was stopped, perhaps for memory; try --workers 1") from None
+    finally:
+        pool.shutdown(wait=bool(sent), kill_workers=bool(sent))
 
 
 def _can_travel(job: Job) -> bool:
