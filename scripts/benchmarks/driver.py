@@ -14,7 +14,7 @@ from childsim.experiments.populations.simulation import simulate
 from childsim.scenario.planner import Planner
 from childsim.scenario.scenario import make_scenario
 
-INFANTS, AGENTS, TRIES = 100_000, 300, 5
+INFANTS, AGENTS, TRIES = 100_000, 300, 3
 TWO_HYPOTHESES = {
     "phenomenon": {"likelihoods": {"A": {"a": 0.8, "b": 0.2}, "B": {"a": 0.1, "b": 0.9}}},
     "corpus": {"a": 1800, "b": 4200},
@@ -81,6 +81,9 @@ def main() -> None:
         report(name, rate, {})
     one_core = compiled_rate()
     report("indir-pro, one core", one_core, baselines)
+    events = INFANTS * plain.EVENTS
+    whole = best_seconds(lambda: childsim.run(learner="indir-pro", infants=INFANTS, workers=1))
+    report("indir-pro, through childsim.run", events / whole, baselines)
     childsim.rule(own_rule, measures=lambda nbar, seen, *_: {"p_nbar": nbar / seen})
     cases: dict[str, dict[str, Any]] = {
         "two cores": {"workers": 2, "infants": 4 * INFANTS},
@@ -95,8 +98,8 @@ def main() -> None:
         cases[name] = {"learner": name}
     for name in "conservative", "counting", "bayes", "variational":
         cases[name] = TWO_HYPOTHESES | {"learner": name}
-    for name, options in cases.items():
-        report(name, compiled_rate(**options), {"indir-pro": one_core})
+    for name, options in cases.items():  # indir-pro again each time, since machines' speeds drift
+        report(name, compiled_rate(**options), {"indir-pro": compiled_rate()})
     stepping = best_seconds(
         lambda: childsim.Model(learner="indir-pro", infants=AGENTS).run_model(), 3
     )
