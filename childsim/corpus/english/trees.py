@@ -23,6 +23,7 @@ _RELATIONS = {
     (False, True): re.compile(rf"\|(?i:{_BEFORE_A_NOUN})"),
     (True, True): re.compile(rf"\|(?i:{_AFTER_A_NOUN}|{_BEFORE_A_NOUN})"),
 }
+_EXPLETIVE = re.compile("EXPL|ESUBJ", re.IGNORECASE)
 _SHORT = 14  # words
 _CHILDREN = ("Target_Child", "Child")  # whose speech parsers do badly on
 _MODIFIERS = frozenset({"nmod", "acl", "acl:relcl", "amod"})
@@ -45,6 +46,13 @@ def wants_tree(utterance: Utterance, classes: Classes) -> bool:
     if relations is None or utterance.role in _CHILDREN:
         return False
     return not utterance.source_tree or bool(relations.search(utterance.source_tree))
+
+
+def is_expletive(utterance: Utterance, position: int) -> bool:
+    """Whether the tree says so. It is read only if the file names that relation."""
+    if utterance.source_tree and not _EXPLETIVE.search(utterance.source_tree):
+        return False
+    return utterance.words[position].get("relation") == "expl"
 
 
 @lru_cache(maxsize=1 << 16)

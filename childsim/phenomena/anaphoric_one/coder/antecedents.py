@@ -184,4 +184,4 @@ class Discourse:
         words, fits = self.utterances[found.utterance].tokens, found.antecedent.fits
         phrase = found.phrase._replace(post_modifier=())
         bare = described(found.utterance, words, phrase, (), self.choices.modifiers, fits)
-        return found._replace(antecedent=bare)
+        return Candidate(found.utterance, found.phrase, bare, found.cues)

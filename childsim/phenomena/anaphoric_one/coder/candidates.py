@@ -1,8 +1,8 @@
 """The noun phrases of an utterance that could be antecedents, and the cues to each (rule 4)."""
 
 from collections.abc import Container, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
 
 from childsim.corpus.coder import Span
 from childsim.corpus.english import lexicon
@@ -22,7 +22,8 @@ FAMILY = {"him": "he", "her": "she", "them": "they", "ones": "one"}
 ANY_FAMILY = frozenset({"it", "he", "she", "they", "one"})
 
 
-class Antecedent(NamedTuple):
+@dataclass(slots=True)
+class Antecedent:
     span: Span | None = None  # None if there is no antecedent
     noun: str = ""
     head: Span | None = None  # where the noun is
@@ -32,10 +33,11 @@ class Antecedent(NamedTuple):
     missing: str = ""  # why there is no telling what the antecedent is
 
     def noun_alone(self) -> "Antecedent":
-        return self._replace(span=self.head, modifier="", has_post_modifier=False)
+        return Antecedent(self.head, self.noun, self.head, "", False, self.fits, self.missing)
 
 
-class Candidate(NamedTuple):
+@dataclass(slots=True)
+class Candidate:
     utterance: int
     phrase: Phrase
     antecedent: Antecedent
@@ -61,7 +63,8 @@ def candidates(
         start, head, adjectives, _, post_modifier, embedded, _ = phrase
         if classes[head] in ("ONE", "TIME") or _is_not_referring(words, classes, phrase):
             continue
-        meaning, fits = _meaning_and_fit(words[head], words[start].text, classes[start] == "NAME")
+        noun, first = words[head].text, words[start].text
+        meaning, fits = _meaning_and_fit(noun, words[head].plural, first, classes[start] == "NAME")
         before = classes[start - 1] if start else ""
         if before == "OF" and start > 1 and words[start - 2].text == "one":
             fits |= {"it"}  # "one of the red balls"
@@ -78,8 +81,8 @@ def candidates(
             first_class(words[start], classes[start]),
             embedded,
             bool(adjectives or post_modifier),
-            words[head].text in lexicon.GENERAL,
-            words[head].text in topics,
+            noun in lexicon.GENERAL,
+            noun in topics,
         )
         beside = phrases[number - 1 if number else 0 : number + 2] if len(phrases) > 1 else ()
         if is_conjunct:
@@ -127,9 +130,11 @@ def described(
 
 
 @lru_cache(maxsize=1 << 14)
-def _meaning_and_fit(head: Token, first: str, is_name: bool) -> tuple[str, frozenset[str]]:
+def _meaning_and_fit(
+    noun: str, plural: bool | None, first: str, is_name: bool
+) -> tuple[str, frozenset[str]]:
     """`first` is the phrase's first word, which may be a title or an article."""
-    noun, meaning = head.text, lexicon.meaning(head.text)
+    meaning = lexicon.meaning(noun)
     if is_name and meaning not in ("creature", "person", "thing"):
         meaning = "name"
     sex = lexicon.sex(noun) or (lexicon.sex(first) if is_name else "")
@@ -144,7 +149,7 @@ def _meaning_and_fit(head: Token, first: str, is_name: bool) -> tuple[str, froze
     is_regular = meaning in ("thing", "creature")  # so its spelling is surer than its tag
     if noun in lexicon.EITHER_NUMBER:
         fits.add("they")
-    elif noun in lexicon.PLURALS or looks_plural or (head.plural and not is_regular):
+    elif noun in lexicon.PLURALS or looks_plural or (plural and not is_regular):
         fits = {"they"}
     if noun not in lexicon.MASS_NOUNS or first in ("a", "another"):
         fits.add("one")  # which needs a count noun

@@ -1,6 +1,6 @@
 """What a pronoun can reach through an earlier one (rule 4)."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from childsim.corpus.english import lexicon
 from childsim.phenomena.anaphoric_one.coder.candidates import Antecedent
@@ -9,7 +9,8 @@ from childsim.phenomena.anaphoric_one.coder.ranker import Chances
 _NEGLIGIBLE = 0.05  # a chain weaker than this is not followed
 
 
-class Link(NamedTuple):
+@dataclass(slots=True)
+class Link:
     """An earlier pronoun, through which a later one can reach a noun."""
 
     utterance: int

@@ -2,8 +2,8 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from dataclasses import dataclass
 from operator import attrgetter
-from typing import NamedTuple
 
 from childsim.corpus.coder import Span
 from childsim.corpus.english import lexicon
@@ -17,10 +17,11 @@ from childsim.phenomena.anaphoric_one.coder.ranker import Chances, favouring_a_p
 
 _POINTING = lexicon.words("this that these those which what")
 _NOT_MODIFIERS = DETERMINERS | {"HER", "'S", "WHAT", "OTHER", "NUMBER"}
-_NO_ANTECEDENT = [(NOT_SPOKEN, 1.0)]
+_NO_ANTECEDENT = ((NOT_SPOKEN, 1.0),)
 
 
-class Observation(NamedTuple):
+@dataclass(slots=True)
+class Observation:
     pronoun: str
     form: Form
     negated: bool
@@ -55,7 +56,9 @@ def observe(discourse: Discourse, index: int, position: int) -> Observation:
     if pronoun == "it" and is_an_action(near) and not is_task:
         return Observation(pronoun, form, negated, empty=True)
     discourse.remember(Link(index, position, FAMILY.get(pronoun, pronoun), chances))
-    return seen._replace(chances=favouring_a_property(chances)) if among_adults else seen
+    if among_adults:
+        seen.chances = favouring_a_property(chances)
+    return seen
 
 
 def _observe_one(
@@ -86,7 +89,8 @@ def _observe_one(
     reached = [(each.noun_alone(), p) for each, p in seen.chances] if why else seen.chances
     plural, singles_out = seen.pronoun == "ones", points or bool(counting)
     discourse.remember(Link(index, position, "one", reached, plural, itself, singles_out))
-    return seen._replace(own_modifier=spelled(words, [*before, *after]), why_noun_alone=why)
+    seen.own_modifier, seen.why_noun_alone = spelled(words, [*before, *after]), why
+    return seen
 
 
 def _contrast(

@@ -2,6 +2,7 @@
 
 from childsim.corpus.english import lexicon
 from childsim.corpus.english.classes import PREPOSITIONS, VERBS, Neighbours
+from childsim.corpus.english.trees import is_expletive
 from childsim.corpus.english.uses import SUITED
 from childsim.corpus.utterance import Utterance
 from childsim.phenomena.anaphoric_one.coder.noun_cues import Cues
@@ -36,7 +37,7 @@ def cues_to_none(utterance: Utterance, near: Neighbours, start: int) -> Cues:
         cues.append("none: 'this one'")
     before = near.kind(-1)
     has_room = near.text(0) == "it" and len(near.words) - near.position > _ROOM_FOR_A_CLAUSE
-    if has_room and utterance.words[near.position].get("relation") == "expl":
+    if has_room and is_expletive(utterance, near.position):
         cues.append("none: an expletive in the tree")
     verb = near.skipping(_BEFORE_THE_VERB, 1)
     if near.kind(verb) == "BE":

@@ -22,7 +22,7 @@ _CHANCE = itemgetter(1)
 # Its own cues, those that lie in where it stands to the pronoun, the strength of the chain that
 # leads to it (1 for a noun phrase), and the antecedent.
 Option = tuple[Cues, Cues, float, Antecedent]
-Chances = list[tuple[Antecedent, float]]
+Chances = Sequence[tuple[Antecedent, float]]
 
 
 class _Odds(dict[Cues, float]):
