@@ -32,12 +32,13 @@ from childsim.engine.compiled.urn import OUTCOMES, Outcomes, later
 
 SKIP, RARE, COMMON = range(3)
 RARE_BELOW = 1 / 8  # of the events
+FEW_KINDS = 5  # with so few, most are common, and their sweeps would each work out the same luck
 
 bits = inline(streams.bits)
 luck = inline(FunctionType(streams.luck.__code__, vars(streams) | {"bits": bits}))
 sweep: Any  # these differ from rule to rule: see lane_kernel
 KINDS: Any
-USES_LUCK: Any
+LUCK_AHEAD: Any
 
 
 def lane_kernel(
@@ -51,8 +52,9 @@ def lane_kernel(
     uses_luck: bool,
 ) -> Callable[..., None]:
     def names() -> dict[str, Any]:
-        sweep = _sweep(step(), positions, states, constants)
-        return {"sweep": sweep, "KINDS": tuple(kinds), "USES_LUCK": uses_luck}
+        ahead = uses_luck and len(kinds) <= FEW_KINDS
+        sweep = _sweep(step(), positions, states, constants, luck_ahead=ahead)
+        return {"sweep": sweep, "KINDS": tuple(kinds), "LUCK_AHEAD": ahead}
 
     tables = (types.int64[:, ::1], types.float64[:, ::1], types.uint32[:, ::1], types.int8[:, ::1])
     scratch = (types.int64[::1], types.int8[::1], types.float64[::1])
@@ -117,29 +119,37 @@ def _learn(
     A lane on which the rule raised is marked in `unsure`.
     """
     for block in range(len(dealt)):
-        own, stream = (start(tables[block]), start(chances), start(unsure[block])), lucks[block]
+        stream = start(lucks[block])
+        own = start(tables[block]), stream, start(unsure[block])
         for event in range(lengths[block]):
             lane = 0
-            while USES_LUCK and lane < LANES:  # noqa: F821
-                chances[lane] = luck(later(stream[lane], event), stream[LANES + lane])
+            while LUCK_AHEAD and lane < LANES:  # noqa: F821
+                chances[lane] = _luck_of(stream, lane, event)
                 lane += 1
-            row = (ways, start(dealt[block, event]), *own, start(found), start(masks))
+            scratch = start(found), start(masks), start(chances)
+            row = (ways, start(dealt[block, event]), *own, event, *scratch)
             for_each(sweep, KINDS, row)  # noqa: F821
 
 
-def _sweep(step: Any, positions: Any, states: int, constants: int) -> Any:
+@inline
+def _luck_of(stream: Any, lane: int, event: int) -> float:
+    return luck(later(stream[lane], event), stream[LANES + lane])
+
+
+def _sweep(step: Any, positions: Any, states: int, constants: int, *, luck_ahead: bool) -> Any:
     @inline
     def update(kind: Any, row: Any, lane: int, mask: int) -> bool:
         """Keeps the result where the mask is all ones. Returns whether the rule got through."""
-        table, chances = row[2], row[3]
+        table, stream, event, chances = row[2], row[3], row[5], row[8]
         own, fixed = column(table, lane, 0, states), column(table, lane, states, constants)
-        sure = attempt(step, (kind, own, fixed, positions, chances[lane]))
+        chance = chances[lane] if luck_ahead else _luck_of(stream, lane, event)
+        sure = attempt(step, (kind, own, fixed, positions, chance))
         store(table, lane, own, states, mask & -int64(sure))
         return sure
 
     @inline
     def sweep(number: int, kind: Any, row: Any) -> None:
-        ways, labels, unsure, found, masks = row[0], row[1], row[4], row[5], row[6]
+        ways, labels, unsure, found, masks = row[0], row[1], row[4], row[6], row[7]
         way, label, raised = ways[number, 0], int8(ways[number, 1]), False
         if way == COMMON:
             # LLVM would turn a plain choice into masked stores, which are several times slower
