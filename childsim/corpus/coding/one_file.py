@@ -158,10 +158,13 @@ def _code_words(
         raise InputError(f"{transcript.file}, {error}") from None
     tally.totals.update(totals)
     tally.coder_totals[transcript.file, transcript.part] = dict(totals)
-    for word in words:
-        group, why = groups[word.utterance], word.reason if word.type == UNCODED else ""
+    alike = Counter(
+        (groups[index], coder.stratum(cells), kind, reason if kind == UNCODED else "", needs_review)
+        for index, _, kind, reason, cells, _, needs_review in words
+    )
+    for (group, stratum, kind, why, needs_review), count in alike.items():
         assert group is not None
-        tally.words[group, Coded(coder.stratum(word.cells), word.type, why, word.needs_review)] += 1
+        tally.words[group, Coded(stratum, kind, why, needs_review)] += count
     if job.keep_rows:
         tally.rows += new_rows(transcript, groups, words, coder.choices.get("window", 0))
     if job.keep_events:

@@ -5,9 +5,9 @@ word holds the words that behave like it: IN has "on" and "under" too.
 """
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 from childsim.corpus.english import lexicon
+from childsim.corpus.memo import Memo
 from childsim.corpus.utterance import Token
 
 Classes = tuple[str, ...]
@@ -123,7 +123,7 @@ def two_before(leading: Classes) -> tuple[str, str]:
 
 
 def classes_of(words: Sequence[Token]) -> Classes:
-    classes = tuple(map(_class_alone, words))
+    classes = tuple(map(_CLASS_ALONE.__getitem__, words))
     if _UNSURE.isdisjoint(classes):
         return classes
     settled = list(classes)
@@ -133,7 +133,6 @@ def classes_of(words: Sequence[Token]) -> Classes:
     return tuple(settled)
 
 
-@lru_cache(maxsize=1 << 15)
 def _class_alone(word: Token) -> str:
     text = word.text
     if text == "'s" and word.tag in ("AUX", "VERB"):
@@ -155,6 +154,9 @@ def _class_alone(word: Token) -> str:
     if word.tag in ("ADJ", "ADV", "INTJ", "X") and lexicon.meaning(text) in ("creature", "thing"):
         return "NOUN"  # MOR derives "doggy" like "foggy"
     return _BY_TAG.get(word.tag, "ADV")
+
+
+_CLASS_ALONE = Memo(_class_alone)
 
 
 def _class_in_context(near: Neighbours) -> str:

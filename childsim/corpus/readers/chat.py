@@ -150,7 +150,7 @@ def _add_utterance(
     if tokens and not aligned:
         transcript.report(line, MISALIGNED)
     tiers = block if aligned else ""
-    age, read_words = transcript.age_months, partial(_words, said, tiers, language)
+    age, read_words = transcript.age_months, partial(_words, main, tiers, language, is_ca)
     utterance = Utterance(
         line, intern(speaker), roles[speaker], main, tokens, age, "", language, read_words, tiers
     )
@@ -162,24 +162,26 @@ def _read_tiers(
 ) -> tuple[list[str], tuple[Token, ...], bool, str, str]:
     """What was said, its tokens, whether the tags fit, its language, and any reason to skip it."""
     only_context = ""
-    if "“" in main:
-        main = _CITED_WORD.sub(r"\1@q", main)
     if "[" in main:
-        said = finally_said(main)
         if "[-" in main and (precode := _PRECODE.search(main)):
             language = language_code(precode[1])
         if "[+" in main and _EXCLUDED.search(main):
             only_context = EXCLUDED
-    elif "<" in main or ("," in main and main.count(",") != main.count(" , ")):
-        said = finally_said(main)
-    else:
-        said = main.split()
-    if is_ca:
-        said = [piece for piece in said if not _CA_OMISSION.fullmatch(piece)]
+    said = _said(main, is_ca)
     tokens = tokens_of(said, tags.split() if "|" in tags else (), language)
     if tokens is None:
         return said, tokens_of(said, (), language) or (), False, language, only_context
     return said, tokens, True, language, only_context
+
+
+def _said(main: str, is_ca: bool) -> list[str]:
+    if "“" in main:
+        main = _CITED_WORD.sub(r"\1@q", main)
+    if "[" in main or "<" in main or ("," in main and main.count(",") != main.count(" , ")):
+        said = finally_said(main)
+    else:
+        said = main.split()
+    return [piece for piece in said if not _CA_OMISSION.fullmatch(piece)] if is_ca else said
 
 
 def _tags_and_tree(block: str) -> tuple[str, str]:
@@ -190,6 +192,6 @@ def _tags_and_tree(block: str) -> tuple[str, str]:
     return "", ""
 
 
-def _words(said: list[str], block: str, language: str) -> list[Word]:
+def _words(main: str, block: str, language: str, is_ca: bool) -> list[Word]:
     tags, tree = _tags_and_tree(block)
-    return words_of(said, tags.split(), tree, language)
+    return words_of(_said(main, is_ca), tags.split(), tree, language)

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cache, lru_cache, partial
-from itertools import chain, starmap
+from functools import cache, lru_cache
+from itertools import chain, repeat, starmap
 from types import MappingProxyType
 from typing import NamedTuple
 
+from childsim.corpus.memo import Memo
 from childsim.corpus.readers.english_forms import (
     CLITIC_LEMMAS,
     PRONOUN_FEATURES,
@@ -36,22 +37,19 @@ def tokens_of(said: Sequence[str], items: Sequence[str], language: str) -> tuple
     """
     paired = _pairing(language)
     if not items:
-        return tuple(chain.from_iterable(map(paired, said)))
+        return tuple(chain.from_iterable(map(paired, zip(said, repeat("")))))
     if len(said) != len(items):
         said = list(filter(_usually_has_item, said))
     if len(said) == len(items):
         try:
-            return tuple(chain.from_iterable(map(paired, said, items)))
+            return tuple(chain.from_iterable(map(paired, zip(said, items))))  # noqa: B905
         except TypeError:  # a None among them: rare, and cheaper to catch than to look for
             pass
     places = _item_places(said, items)
     if places is None:
         return None
-    return tuple(
-        token
-        for piece, place in zip(said, places, strict=True)
-        for token in (paired(piece) if place is None else paired(piece, items[place]))
-    )
+    its_items = ["" if place is None else items[place] for place in places]
+    return tuple(chain.from_iterable(map(paired, zip(said, its_items, strict=True))))
 
 
 def words_of(said: Sequence[str], items: Sequence[str], gra: str, language: str) -> list[Word]:
@@ -109,11 +107,12 @@ def _described_parts(item: str, language: str) -> list[tuple[str, str, str]]:
 
 
 @cache
-def _pairing(language: str) -> Callable[..., tuple[Token, ...]]:
-    return lru_cache(CACHED)(partial(_paired, language or "eng"))  # type: ignore[return-value]
+def _pairing(language: str) -> Callable[[tuple[str, str]], tuple[Token, ...]]:
+    """From a word and its item to their tokens."""
+    return Memo(lambda pair: _paired(language or "eng", *pair)).__getitem__
 
 
-def _paired(language: str, piece: str, item: str = "") -> tuple[Token, ...] | None:
+def _paired(language: str, piece: str, item: str) -> tuple[Token, ...] | None:
     if item and bool(spelling(piece)) != _tags_a_word(item):
         return None
     return tuple(token for token, _ in _split(piece, item, language))

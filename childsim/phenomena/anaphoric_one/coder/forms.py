@@ -1,6 +1,6 @@
 """The form of a pronoun (rules 1 to 3), and whether it is negated."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from childsim.corpus.english import lexicon
 from childsim.corpus.english.classes import ARTICLES, DETERMINERS, NOUNS, Neighbours
@@ -20,7 +20,8 @@ _LONGEST_CLAUSE = 30  # words
 _MODIFIERS = ("ADJ", "OTHER", "VERY")
 
 
-class Form(NamedTuple):
+@dataclass(slots=True)
+class Form:
     name: str  # none, small or whole
     why_none: str = ""
     own_words: int = 0  # how many words of its own phrase come before a small "one"

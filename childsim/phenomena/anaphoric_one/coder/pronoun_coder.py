@@ -16,8 +16,6 @@ from childsim.phenomena.anaphoric_one.coder.records import Choices, Mention, Mod
 from childsim.phenomena.anaphoric_one.coder.transcript import code_transcript
 from childsim.phenomena.anaphoric_one.types import TYPES, type_named
 
-_CELLS = Mention._fields[2:8]  # from pronoun to modifier
-
 
 class PronounCoder(Coder):
     name = "anaphoric-one"
@@ -54,12 +52,20 @@ class PronounCoder(Coder):
         return wants_tree(utterance, classes_of(utterance.tokens))
 
     def _row(self, mention: Mention) -> CodedWord:
+        cells = {
+            "pronoun": mention.pronoun,
+            "form": mention.form,
+            "negated": mention.negated,
+            "own_modifier": mention.own_modifier,
+            "antecedent": mention.antecedent,
+            "modifier": mention.modifier,
+        }
         return CodedWord(
             mention.utterance,
             mention.position,
             mention.type,
             mention.reason,
-            dict(zip(_CELLS, mention[2:8], strict=True)),
+            cells,
             mention.doubt,
             mention.needs_review,
         )

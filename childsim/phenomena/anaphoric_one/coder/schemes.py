@@ -1,7 +1,5 @@
 """From what was observed to an event type (rules 6 to 9)."""
 
-from typing import NamedTuple
-
 from childsim.corpus.coder import UNCODED, UNINFORMATIVE
 from childsim.phenomena.anaphoric_one.coder.antecedents import IN_A_GAP
 from childsim.phenomena.anaphoric_one.coder.forms import ONE
@@ -12,10 +10,7 @@ _WRONG_FORM = 0.04  # how often the form of "one" is wrong in real speech
 _NEEDS_THE_SCENE = 0.5  # a convention: no labelled data says how often the scene changes a type
 
 
-class Verdict(NamedTuple):
-    type: str
-    reason: str
-    doubt: float
+Verdict = tuple[str, str, float]  # the type, the reason for it, and the doubt
 
 
 def verdict(
@@ -23,33 +18,33 @@ def verdict(
 ) -> Verdict:
     is_one = seen.pronoun in ONE
     if scheme == "lwf" and not is_one:
-        return Verdict(UNINFORMATIVE, "only 'one' counts in this scheme", 0.0)
+        return UNINFORMATIVE, "only 'one' counts in this scheme", 0.0
     if not tagged:
-        return Verdict(UNCODED, "the utterance has no tags", 1.0)
+        return UNCODED, "the utterance has no tags", 1.0
     if seen.form.name == "none":
-        return Verdict(UNINFORMATIVE, f"not an anaphor: {seen.form.why_none}", _WRONG_FORM)
+        return UNINFORMATIVE, f"not an anaphor: {seen.form.why_none}", _WRONG_FORM
     # Even if the utterance settles the matter by itself. Those that do are not typical, and the
     # uncoded are shared out like the coded.
     if after_gap:
-        return Verdict(UNCODED, IN_A_GAP.missing, 1.0)
+        return UNCODED, IN_A_GAP.missing, 1.0
     doubt = ranker.doubt(signs_of_doubt(seen.chances, seen.among_adults))
     if is_one:
         doubt += (1 - doubt) * _WRONG_FORM
     if seen.empty:
-        return Verdict(UNINFORMATIVE, "'it' stands for no noun phrase", doubt)
+        return UNINFORMATIVE, "'it' stands for no noun phrase", doubt
     antecedent = seen.antecedent
     small = seen.form.name == "small" or scheme == "lwf"
     without_property = "dir_syn_amb" if small else UNINFORMATIVE
     if seen.why_noun_alone and (antecedent.modifier or antecedent.missing):
         reason = f"it stands for the noun alone: {seen.why_noun_alone}"
-        return Verdict(without_property, reason, _NEEDS_THE_SCENE)
+        return without_property, reason, _NEEDS_THE_SCENE
     if antecedent.missing:
-        return Verdict(UNCODED, antecedent.missing, 1.0)
+        return UNCODED, antecedent.missing, 1.0
     if not antecedent.modifier:
         reason = "its antecedent has no modifier" if antecedent.span else "no antecedent was spoken"
-        return Verdict(without_property, reason, doubt)
+        return without_property, reason, doubt
     event = "dir_ref_syn_amb" if small else "indir_unamb"
     if is_one and seen.negated:
         reason = "negated after a property: the scene could make it unambiguous"
-        return Verdict(event, reason, max(doubt, _NEEDS_THE_SCENE))
-    return Verdict(event, "its antecedent mentions a property", doubt)
+        return event, reason, max(doubt, _NEEDS_THE_SCENE)
+    return event, "its antecedent mentions a property", doubt
