@@ -1,5 +1,6 @@
 import gc
 import json
+import multiprocessing
 import random
 import subprocess
 import sys
@@ -165,6 +166,15 @@ def test_workers_need_no_main_guard_and_change_nothing(example, tmp_path):
     )
     run = subprocess.run([sys.executable, script], capture_output=True, check=True)
     assert json.loads(run.stdout) == count_corpus(corpus, workers=1).as_json()
+
+
+def test_a_worker_of_the_users_own_pool_codes_by_itself(example, tmp_path, monkeypatch):
+    for name in "ab":
+        (tmp_path / f"{name}.cha").write_text(example.read_text())
+    monkeypatch.setenv("CHILDSIM_CORPUS_CACHE", "off")
+    monkeypatch.setattr(multiprocessing.current_process(), "daemon", True)
+    found = count_corpus(tmp_path, workers=2)
+    assert found.as_json() == count_corpus(tmp_path, workers=1).as_json()
 
 
 def test_without_the_tagger_users_are_told_what_to_do(chat, monkeypatch):

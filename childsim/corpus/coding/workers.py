@@ -1,8 +1,11 @@
 """Codes many files, a few at a time: from the cache, or in several processes where that pays."""
 
+import atexit
+import gc
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import BrokenExecutor, Future
+from multiprocessing import current_process
 from typing import NamedTuple
 
 from childsim.corpus.coding.cache import Cache
@@ -19,6 +22,7 @@ _BATCH_BYTES = 250_000
 _BATCHES_AHEAD = 3  # for each worker, so that none waits while this process codes a batch
 _MOST_SENT = 12  # batches for each worker, done or not, so that memory stays flat
 _BYTES_PER_WORKER = 4 * 10**6  # below this, starting a process costs more than it saves
+_ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}  # the cores are all in use
 
 
 class _File(NamedTuple):
@@ -104,7 +108,8 @@ def _code_all(
     """A file may come twice, and then the later counts."""
     apart = {number: each for number, each in sources.items() if not _shares_sentences(each)}
     count = min(workers or _workers_that_pay(apart.values()), len(apart))
-    if count > 1 and _can_travel(job):
+    # A worker in the user's own multiprocessing pool may start no others.
+    if count > 1 and not current_process().daemon and _can_travel(job):
         for coded in _in_workers(_batches(_read(apart, cache)), job, count):
             if coded is None:
                 break
@@ -126,15 +131,17 @@ def _workers_that_pay(sources: Iterable[InputFile]) -> int:
 def _in_workers(
     batches: Iterable[list[_File]], job: Job, count: int
 ) -> Iterator[list[_Coded] | None]:
-    """This process is one of the `count`, unless the coder is a user's: it may change as it codes,
-    and must then start afresh here.
+    """This process is one of the `count`, unless the coder is a user's.
+
+    Such a coder may change as it codes, and must then start afresh here.
     """
     # Unlike multiprocessing's, these workers don't run the user's script again when they start.
     from loky import ProcessPoolExecutor
 
-    takes_part = not has_own_code(job)
+    takes_part = is_self_contained(job) and not has_own_code(job)
     others = count - 1 if takes_part else count
-    pool, sent = ProcessPoolExecutor(others), deque[Future]()
+    pool = ProcessPoolExecutor(others, initializer=_spare_the_collector, env=_ONE_THREAD)
+    sent: deque[Future] = deque()
     try:
         for batch in batches:
             if takes_part and sum(not each.done() for each in sent) >= others * _BATCHES_AHEAD:
@@ -149,6 +156,11 @@ def _in_workers(
         raise InputError("a worker was stopped, perhaps for memory; try --workers 1") from None
     finally:
         pool.shutdown(wait=bool(sent), kill_workers=bool(sent))
+
+
+def _spare_the_collector() -> None:
+    """Or a worker would search all that it holds for garbage on its way out."""
+    atexit.register(gc.freeze)
 
 
 def _can_travel(job: Job) -> bool:
