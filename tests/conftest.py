@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 import subprocess
 import sys
 
@@ -16,6 +17,8 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 os.environ["CHILDSIM_CORPUS_CACHE"] = "off"  # tests leave the user's cache alone
+# A background job ignores Ctrl-C, and so would the servers that tests stop with it.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture

@@ -110,7 +110,7 @@ def test_priors_and_likelihoods_can_be_swept():
     vary = {"prior_A": [0.2, 0.6], "likelihood_A_x": [0.2, 0.9]}
     summary = childsim.sweep(scenario, vary=vary, learners="bayes", success="p_A>0.5").summary
     rows = summary.query("measure == 'p_A'")
-    prior, x = rows.prior_a, rows.likelihood_a_x
+    prior, x = rows.prior_A, rows.likelihood_A_x
     a, b = prior * x * (1 - x) / 2, (1 - prior) / 2 * 0.25
     assert len(rows) == 4
     assert np.allclose(rows["mean"], a / (a + b))
