@@ -147,16 +147,20 @@ def without_trees(document):
     return document._replace(utterances=utterances)
 
 
-def retagged(document):
+def untagged(utterances):
     """As if the file had only words, for spaCy to tag."""
-    utterances = [
+    return [
         replace(
             each,
             tokens=tuple(Token(t.text, "") for t in each.tokens),
             read_words=None,
             language="eng",
         )
-        for each in document.utterances
+        for each in utterances
     ]
+
+
+def retagged(document):
+    utterances = untagged(document.utterances)
     tag(utterances)
     return document._replace(utterances=utterances)

@@ -10,7 +10,6 @@ from pathlib import Path
 from childsim.corpus.english.tagger import add_tags, add_trees
 from childsim.corpus.readers import Transcript, read_transcripts
 from childsim.corpus.readers.selection import Selection
-from childsim.corpus.utterance import Token
 from childsim.phenomena.anaphoric_one.coder import UNCODED, Choices, code_transcript
 from childsim.phenomena.wh_dependencies.coder import dependencies
 
@@ -79,15 +78,7 @@ def wh_questions(data):
 
 
 def parsed_by_spacy(utterances):
-    bare = [
-        replace(
-            each,
-            tokens=tuple(Token(t.text, "") for t in each.tokens),
-            read_words=None,
-            language="eng",
-        )
-        for each in utterances
-    ]
+    bare = labelled.untagged(utterances)
     transcript = Transcript("", language="eng", utterances=bare)
     add_tags(transcript, "all")
     add_trees(transcript, "all")
