@@ -58,8 +58,8 @@ class ReviewPage(ServedPage):
 
     def wait(self) -> None:
         """Until Ctrl+C."""
-        print(f"The review page is at {self.url} (Ctrl+C stops it)", flush=True)
         with self, suppress(KeyboardInterrupt):
+            print(f"The review page is at {self.url} (Ctrl+C stops it)", flush=True)
             while not self.stopped.wait(0.5):  # Windows doesn't interrupt a wait without an end
                 pass
 
