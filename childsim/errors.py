@@ -1,7 +1,8 @@
 """The one error that users are meant to see."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
@@ -15,6 +16,15 @@ class InputError(ValueError):
 
 class Uncompilable(InputError):
     """A rule that only the agents can run. It is raised before any infant has learnt from it."""
+
+
+@contextmanager
+def errors_at(place: object) -> Iterator[None]:
+    """Puts a place, such as a file and line, before the message of any InputError."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
 
 
 def unknown(what: str, name: object, known: Iterable[str]) -> InputError:

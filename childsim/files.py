@@ -68,7 +68,7 @@ def version_of(path: Path) -> Version | None:
 
 def refuse_existing(path: Path) -> None:
     """Called before long work too, so that nobody waits for a result that can't be saved."""
-    with _writing(path):
+    with writing(path):
         real = located(path)
         if real.exists() and not (real.is_dir() and not any(real.iterdir())):
             raise InputError(f"{path}: already exists and is left as it is; choose another name")
@@ -88,7 +88,7 @@ def refuse_unless_replaceable(path: Path, over: Version | None) -> None:
 
 
 def _refuse_unwritable(path: Path) -> None:
-    with _writing(path):
+    with writing(path):
         real = located(path)
         folder = next(each for each in real.parents if each.exists())
         if not folder.is_dir():
@@ -143,7 +143,7 @@ def _draft(path: Path) -> Iterator[tuple[Path, Path]]:
     real = located(path)
     draft = real.with_name(f".draft-{uuid.uuid4().hex[:8]}-{real.name[-50:]}")
     try:
-        with _writing(path):
+        with writing(path):
             draft.parent.mkdir(parents=True, exist_ok=True)
             yield draft, real
     finally:
@@ -153,7 +153,8 @@ def _draft(path: Path) -> Iterator[tuple[Path, Path]]:
 
 
 @contextmanager
-def _writing(path: Path) -> Iterator[None]:
+def writing(path: Path) -> Iterator[None]:
+    """Turns a failure to write into one line."""
     try:
         yield
     except OSError as error:

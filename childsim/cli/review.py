@@ -53,8 +53,8 @@ def review(
             **whose,
         )
         found = page.summary
-        if page.review.saver.fault:
-            say([page.review.unsaved_note()])
+        if note := page.review.unsaved_note():
+            say([note])
     if as_json:
         print(json.dumps(found.as_json(), indent=2))
     else:

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from childsim.corpus.coder import Coder
 from childsim.corpus.coding.lookup import find_coder
 from childsim.corpus.sheets.audit.estimator import pools_of
-from childsim.corpus.sheets.columns import SECOND_TYPE
+from childsim.corpus.sheets.columns import SECOND_TYPE, Cells
 from childsim.corpus.sheets.corrections import choices_text, coded_rows, persons_type
 from childsim.corpus.sheets.pairing import pair_rows
 from childsim.corpus.sheets.sheet import Sheet, open_sheet
@@ -105,14 +105,14 @@ def agree(
     `blank_agrees` says that a blank accepts the coder's type.
     """
     first = open_sheet(Path(sheet), find_coder(coder, phenomenon=phenomenon, code=code))
-    if other is None and not blind and not blank_agrees:
-        found = with_coder(Counter(coded_rows(_cells(first), first.coder)), str(sheet))
-    elif other is None and not blind:
-        coders = [cells["type"] for cells in _cells(first)]
-        found = _compared("coder", str(sheet), list(zip(coders, _types(first, True), strict=True)))
-    else:
+    if other is not None or blind:
         second = first if other is None else open_sheet(Path(other), first.coder)
-        found = between_people(first, second, blind, blank_agrees)
+        found = between_people(first, second, blind=blind, blank_agrees=blank_agrees)
+    elif blank_agrees:
+        types = [(c["type"], persons_type(c, first.coder) or c["type"]) for c in first.cells]
+        found = Agreement("coder", str(sheet), Counter(types))
+    else:
+        found = with_coder(Counter(coded_rows(first.cells, first.coder)), str(sheet))
     if not found.pairs:
         both = f" and a {SECOND_TYPE}" if blind else " in both sheets" if other else ""
         raise InputError(
@@ -127,7 +127,7 @@ def with_coder(rows: Mapping[Coded, int], person: str) -> Agreement:
     checked: Counter[tuple[str, str]] = Counter()
     estimated: dict[tuple[str, str], float] = defaultdict(float)
     for pool in pools:
-        for name, count in (pool.audited + pool.chosen).items():
+        for name, count in pool.checked.items():
             checked[pool.type, name] += count
             estimated[pool.type, name] += count
         for name, share in pool.shares().items():
@@ -138,8 +138,13 @@ def with_coder(rows: Mapping[Coded, int], person: str) -> Agreement:
     return Agreement("coder", person, checked, left_out, all_rows)
 
 
-def between_people(first: Sheet, second: Sheet, blind: bool, blank_agrees: bool) -> Agreement:
-    ours, theirs = _cells(first), _cells(second)
+def between_people(
+    first: Sheet, second: Sheet, *, blind: bool, blank_agrees: bool = False
+) -> Agreement:
+    def given(cells: Cells, coder: Coder) -> str:
+        return persons_type(cells, coder) or (cells["type"] if blank_agrees else "")
+
+    ours, theirs = first.cells, second.cells
     if second.coder.name != first.coder.name:
         raise InputError(f"{second.path}: was coded by {second.coder.name}, unlike {first.path}")
     if not all(first.coder.correction_holds(cells, second.coder.choices) for cells in theirs):
@@ -154,23 +159,15 @@ def between_people(first: Sheet, second: Sheet, blind: bool, blank_agrees: bool)
         raise InputError(
             f"{first.path} and {second.path} have no {first.coder.word_column} in common"
         )
-    left, right = _types(first, blank_agrees), _types(second, blank_agrees)
     # A copy made for a blind review still holds the first person's corrections.
-    if blind or any(theirs[b][SECOND_TYPE] and not ours[a][SECOND_TYPE] for a, b in pairs.items()):
-        right, blind = [persons_type(cells, second.coder, SECOND_TYPE) for cells in theirs], True
-    types = [(left[a], right[b]) for a, b in pairs.items()]
-    types += [("", "")] * (len(ours) + len(theirs) - 2 * len(pairs))
-    return _compared(str(first.path), str(second.path) + " (blind)" * blind, types)
-
-
-def _cells(sheet: Sheet) -> list[dict[str, str]]:
-    return [row.cells for row in sheet.counted]
-
-
-def _types(sheet: Sheet, blank_agrees: bool) -> list[str]:
-    return [persons_type(c, sheet.coder) or (c["type"] * blank_agrees) for c in _cells(sheet)]
-
-
-def _compared(first: str, second: str, types: list[tuple[str, str]]) -> Agreement:
-    checked = Counter(filter(all, types))
-    return Agreement(first, second, checked, len(types) - checked.total())
+    blind = blind or any(
+        theirs[b][SECOND_TYPE] and not ours[a][SECOND_TYPE] for a, b in pairs.items()
+    )
+    seconds = partial(persons_type, column=SECOND_TYPE) if blind else given
+    types = [
+        (given(ours[a], first.coder), seconds(theirs[b], second.coder)) for a, b in pairs.items()
+    ]
+    checked = Counter(pair for pair in types if all(pair))
+    left_out = len(ours) + len(theirs) - len(pairs) - checked.total()
+    name = f"{second.path} (blind)" if blind else str(second.path)
+    return Agreement(str(first.path), name, checked, left_out)

@@ -11,9 +11,8 @@ OK = "ok"  # as a correction: the coder's type is right
 RETIRED = "retired"  # the type of a row that is kept only for what a person put in it
 # Written by the review page, which adds them when it first needs them.
 ANSWER_NUMBER, SECOND_TYPE = "answer_number", "second_type"
-# What counting a sheet by itself needs, and a person leaves alone.
-PLAN = ("audit_order", "audit_pool")
-BOOKKEEPING = ("speech_id", "coded_as", "bookkeeping")
+PLAN = ("audit_order", "audit_pool")  # see audit/plan.py
+BOOKKEEPING = ("speech_id", "coded_as", "bookkeeping")  # see bookkeeping.py
 
 _NOT_LETTERS = re.compile(r"[^a-z0-9]+")
 
@@ -37,6 +36,12 @@ def is_yes(text: str) -> bool:
     return text.lower() in ("yes", "y", "true", "1", "1.0", "x")
 
 
+def mark_for_audit(cells: Cells) -> None:
+    """A person's own way of saying yes stays."""
+    if not is_yes(cells["audit"]):
+        cells["audit"] = "yes"
+
+
 def letters(text: str) -> str:
     """What is left of a text however a spreadsheet has quoted or encoded it."""
     return _NOT_LETTERS.sub("", text.lower())
@@ -55,6 +60,5 @@ def decimal(text: str) -> float | None:
         return None
 
 
-def add_comment(cells: Cells, text: str) -> None:
-    if text not in cells["comment"]:
-        cells["comment"] = "; ".join(filter(None, [cells["comment"], text]))
+def with_comment(comments: str, text: str) -> str:
+    return comments if text in comments else "; ".join(filter(None, [comments, text]))

@@ -80,13 +80,11 @@ def coded_rows(rows: Sequence[Cells], coder: Coder) -> list[Coded]:
 
 
 def audited_rows(rows: Sequence[Cells], coder: Coder) -> list[Cells]:
+    """The unbroken run of checked rows at the top of the plan."""
     ordered = in_order([cells for cells in rows if cells["audit_order"]])
     run = list(takewhile(lambda cells: persons_type(cells, coder), ordered))
-    return run[: audit_size(len(run), last_marked(ordered))]
-
-
-def last_marked(ordered: Sequence[Cells]) -> int:
-    return max((n for n, cells in enumerate(ordered, start=1) if is_yes(cells["audit"])), default=0)
+    marked = [place for place, cells in enumerate(ordered) if is_yes(cells["audit"])]
+    return run[: audit_size(len(run), marked)]
 
 
 def count_rows(tally: Tally, coder: Coder) -> None:

@@ -1,7 +1,9 @@
 """Finds a sheet's rows again in a new coding, or in another person's sheet.
 
 A row is the same word of the same utterance in the same transcript. Nothing that the coder decides
-plays a part.
+plays a part. An utterance may be repeated, so rows are paired in three rounds: those that also have
+the same utterances before them, then those on the same line, and then the rest, in order. In each
+round, rows pair only where as many of them look alike on each side.
 """
 
 from collections import Counter, defaultdict
@@ -10,8 +12,7 @@ from operator import attrgetter
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
-from childsim.corpus.coder import Cells
-from childsim.corpus.sheets.columns import letters, whole_number
+from childsim.corpus.sheets.columns import Cells, letters, whole_number
 
 _COMMON = 20  # an utterance that is in more transcripts than this points to none of them
 
@@ -32,7 +33,6 @@ def pair_rows(old: Sequence[Cells], new: Sequence[Cells], word_column: str) -> d
     pairs: dict[int, int] = {}
     taken: set[int] = set()
     for name, other in _pair_transcripts(ours, theirs):
-        # An utterance may be repeated. Where as many repeats look alike on each side, they pair.
         for alike in (("words", "context"), ("words", "place"), ("words",)):
             left = _grouped((each for each in ours[name] if each.row not in pairs), *alike)
             right = _grouped((each for each in theirs[other] if each.row not in taken), *alike)
@@ -70,21 +70,22 @@ def _pair_transcripts(
     if not (moved := sorted(old.keys() - new.keys())):
         return
     said = {name: {each.words for each in tokens} for name, tokens in new.items()}
-    holders = defaultdict(list)
+    holders = defaultdict(list)  # the transcripts that have each file name, and each utterance
     for name in new:
-        for sign in (PurePath(name).name, *said[name]):
-            holders[sign].append(name)
+        for clue in (PurePath(name).name, *said[name]):
+            holders[clue].append(name)
     for name in moved:
         ours, age = {each.words for each in old[name]}, old[name][0].age
         namesakes = set(holders[PurePath(name).name])
-        others = Counter(x for sign in ours if len(holders[sign]) <= _COMMON for x in holders[sign])
+        rare = (words for words in ours if len(holders[words]) <= _COMMON)
+        votes = Counter(other for words in rare for other in holders[words])
         likeness = {}
-        for other in namesakes.union(dict(others.most_common(_COMMON))):
+        for other in namesakes.union(dict(votes.most_common(_COMMON))):
             shared, same_age = len(ours & said[other]), age in ("", new[other][0].age)
             # "Do it" is said to every child, so an utterance or two prove nothing by themselves.
             if 2 * shared >= len(ours) and (shared > 2 or same_age):
-                same_child = PurePath(other).parent.name == PurePath(name).parent.name
-                likeness[other] = shared, same_age, other in namesakes, same_child
+                same_folder = PurePath(other).parent.name == PurePath(name).parent.name
+                likeness[other] = shared, same_age, other in namesakes, same_folder
         best = [other for other in likeness if likeness[other] == max(likeness.values())]
         if len(best) == 1:
             yield name, best[0]

@@ -9,7 +9,7 @@ from childsim.corpus.readers.people import age_in
 from childsim.corpus.readers.selection import Selection
 from childsim.corpus.readers.transcript import UNKNOWN, Child, Problem, Transcript
 from childsim.corpus.sheets.bookkeeping import CHANGED, FORMAT, RESTORE, checksum
-from childsim.corpus.sheets.columns import is_yes, whole_number
+from childsim.corpus.sheets.columns import mark_for_audit, whole_number
 from childsim.corpus.sheets.corrections import audited_rows, count_rows
 from childsim.corpus.sheets.sheet import Sheet, SheetRow
 from childsim.corpus.tally import Group, Row, Tally
@@ -69,7 +69,7 @@ def totals_and_rows(sheet: Sheet) -> Tally:
         )
     if len(rows) > book.rows > 0:
         raise InputError(f"{sheet.path}: has rows from another sheet; keep them in separate files")
-    is_changed = book.format == FORMAT and checksum([row.cells for row in rows]) != book.checksum
+    is_changed = book.format == FORMAT and checksum(sheet.cells) != book.checksum
     if book.fault or is_changed:
         raise InputError(f"{sheet.path}: {book.fault or CHANGED}")
     groups = dict(enumerate(book.totals.utterances, start=1))
@@ -78,15 +78,16 @@ def totals_and_rows(sheet: Sheet) -> Tally:
 
 
 def _set_audit_apart(rows: list[dict[str, str]], coder: Coder, pools_before: int) -> int:
-    """Each sheet had its own audit. Gives the number of pools so far."""
+    """Each sheet had its own audit, so its pools are numbered on. Gives the last number."""
     for cells in audited_rows(rows, coder):
-        cells["audit"] = cells["audit"] if is_yes(cells["audit"]) else "yes"
+        mark_for_audit(cells)
     for cells in rows:
         cells["audit_pool"] = str(pools_before + (whole_number(cells["audit_pool"]) or 1))
     return max(int(cells["audit_pool"]) for cells in rows)
 
 
 def _visible_group(path: Path, row: SheetRow) -> Group:
+    """Whose speech a row is, in a sheet made by hand."""
     child, speaker, role = (row.cells[name] or UNKNOWN for name in ("child", "speaker", "role"))
     try:
         age = age_in(row.cells["age_months"])
@@ -96,6 +97,8 @@ def _visible_group(path: Path, row: SheetRow) -> Group:
 
 
 def _narrowed(path: Path, tally: Tally, selection: Selection) -> Tally:
+    """To the selected speakers, ages and children."""
+
     def described(group: Group) -> Child:
         selection.describe(transcript := Transcript(group.file, group.child))
         problems.update(transcript.problems)

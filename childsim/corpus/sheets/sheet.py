@@ -2,7 +2,6 @@
 
 import csv
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -18,20 +17,21 @@ from childsim.corpus.sheets.bookkeeping import (
     read_bookkeeping,
 )
 from childsim.corpus.sheets.columns import (
+    ANSWER_NUMBER,
     BLANK,
     OK,
     RETIRED,
     SECOND_TYPE,
     Cells,
-    add_comment,
     decimal,
     is_yes,
     letters,
     whole_number,
+    with_comment,
 )
 from childsim.corpus.sheets.format_1 import read_format_1
-from childsim.corpus.sheets.review.answers import restore_answers
-from childsim.errors import InputError
+from childsim.corpus.sheets.review.answers import log_of, read_answers
+from childsim.errors import InputError, errors_at
 from childsim.files import Version, read_bytes, version_of
 from childsim.tables import MAX_TABLE_MB, Table, locate_table, plain_name
 
@@ -56,11 +56,16 @@ class Sheet:
     other_rows: list[list[str]]  # a person's notes and totals, among or below the rows
     bookkeeping: Bookkeeping | None  # None for a sheet made by hand
     coder: Coder  # with the choices that the sheet was coded under
-    restored: set[str]  # the keys of rows whose answers are only in the log
+    restored: list[SheetRow]  # those with answers that were only in the review's log
 
     @property
     def counted(self) -> list[SheetRow]:
         return [row for row in self.rows if row.cells["type"] != RETIRED]
+
+    @property
+    def cells(self) -> list[Cells]:
+        """Of the rows that are counted."""
+        return [row.cells for row in self.counted]
 
 
 class RecordedCoder(Coder):
@@ -78,22 +83,17 @@ def read_sheet(path: Path, coder: Coder, data: bytes | None = None) -> Sheet | N
         rows, other_rows = _split_rows(path, table, coder)
     except csv.Error as error:
         raise InputError(f"{path}, {error}") from None
-    try:
+    with errors_at(path):
         bookkeeping = _bookkeeping(table.header, [row.cells for row in rows])
         coder = _coder_of(bookkeeping, coder)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
     for row in rows:
-        try:
+        with errors_at(f"{path}, line {row.line}"):
             _regularise(row.cells, coder)
-        except InputError as error:
-            raise InputError(f"{path}, line {row.line}: {error}") from None
-    restored = restore_answers(path, {row.cells["key"]: row.cells for row in rows})
+    restored = _restore_answers(path, rows, coder)
     sheet = Sheet(path, version, data, table, rows, other_rows, bookkeeping, coder, restored)
-    counted = [row.cells for row in sheet.counted]
-    marked = [cells for cells in counted if is_yes(cells["audit"])]
+    marked = [cells for cells in sheet.cells if is_yes(cells["audit"])]
     if marked and "audit_order" not in table.header:  # format 1 drew them at random by stratum
-        make_plan(counted, coder, in_order(marked))
+        make_plan(sheet.cells, coder, in_order(marked))
     return sheet
 
 
@@ -117,7 +117,7 @@ def keep_typed(cells: Cells, name: str, typed: str, coder: Coder) -> None:
     if name in ("type", coder.link_column):
         cells[f"corrected_{name}"] = cells[f"corrected_{name}"] or typed
     if typed and cells.get(f"corrected_{name}") != typed:
-        add_comment(cells, f"{name}: {typed}")
+        cells["comment"] = with_comment(cells["comment"], f"{name}: {typed}")
 
 
 def _split_rows(path: Path, table: Table, coder: Coder) -> tuple[list[SheetRow], list[list[str]]]:
@@ -152,6 +152,7 @@ def _bookkeeping(header: list[str], rows: list[Cells]) -> Bookkeeping | None:
 
 
 def _coder_of(bookkeeping: Bookkeeping | None, asked: Coder) -> Coder:
+    """The coder that wrote the sheet, with the choices that it had then."""
     recorded = bookkeeping.coder if bookkeeping else {}
     name = recorded.get("name", asked.name)
     if name != asked.name and name in phenomena.BUILT_IN:
@@ -164,6 +165,21 @@ def _coder_of(bookkeeping: Bookkeeping | None, asked: Coder) -> Coder:
     coder = RecordedCoder()
     vars(coder).update({k: tuple(v) if isinstance(v, list) else v for k, v in recorded.items()})
     return coder
+
+
+def _restore_answers(path: Path, rows: list[SheetRow], coder: Coder) -> list[SheetRow]:
+    """Gives the rows any answers from the review page that they lack, and returns those rows."""
+    retired_first = sorted(rows, key=lambda row: row.cells["type"] != RETIRED)
+    by_key = {row.cells["key"]: row for row in retired_first}  # a copy of a row may be retired
+    restored = {}
+    for answer in read_answers(path):
+        row = by_key.get(answer.key)
+        if row and whole_number(row.cells[ANSWER_NUMBER]) < answer.number:
+            answer.apply(row.cells)
+            with errors_at(f"{log_of(path)}, answer {answer.number}"):
+                _regularise(row.cells, coder)
+            restored[answer.key] = row
+    return list(restored.values())
 
 
 def _regularise(cells: Cells, coder: Coder) -> None:
@@ -184,25 +200,20 @@ def _regularise(cells: Cells, coder: Coder) -> None:
 
 def _move_overwritten(cells: Cells, coder: Coder) -> None:
     """What a person wrote over the coder's cells is a correction in the wrong column."""
-    as_typed = cells.copy()
-    for name, typed in list(_overwritten(cells, coder)):
-        keep_typed(cells, name, typed, coder)
-    if cells != as_typed and not cells["corrected_type"]:
-        both = defaultdict(str, cells | {name: text for name, text in as_typed.items() if text})
-        if coder.stratum(both) != coder.stratum(cells):
-            names = (*coder.columns, coder.word_column)
-            changed = next(name for name in names if both[name] != cells[name])
-            raise InputError(f"the {changed} was changed; give the type in corrected_type")
-
-
-def _overwritten(cells: Cells, coder: Coder) -> Iterator[tuple[str, str]]:
-    """Puts the coder's cells back, and yields what was in their place."""
-    line, *copies = cells["coded_as"].split("|")
+    line, *originals = cells["coded_as"].split("|")
     if line != cells["line"] and whole_number(line) != whole_number(cells["line"]):
         raise InputError("its cells are from different rows; sort all columns together")
-    for name, copy in zip(copied_columns(coder)[1:], copies, strict=False):
+    as_typed = cells.copy()
+    for name, original in zip(copied_columns(coder)[1:], originals, strict=False):
         typed = cells[name]
-        if typed != copy and (not typed or letters(typed) != letters(copy)):
-            cells[name] = copy
-            if decimal(typed) is None or decimal(typed) != decimal(copy):
-                yield name, typed
+        if typed != original and (not typed or letters(typed) != letters(original)):
+            cells[name] = original
+            if decimal(typed) is None or decimal(typed) != decimal(original):
+                keep_typed(cells, name, typed, coder)
+    if cells != as_typed and not cells["corrected_type"]:
+        # Some cells, such as the word itself, decide which types the row can have.
+        theirs = defaultdict(str, cells | {name: text for name, text in as_typed.items() if text})
+        if coder.stratum(theirs) != coder.stratum(cells):
+            names = (*coder.columns, coder.word_column)
+            changed = next(name for name in names if theirs[name] != cells[name])
+            raise InputError(f"the {changed} was changed; give the type in corrected_type")

@@ -21,6 +21,7 @@ from childsim.corpus.sheets.columns import (
     columns,
     is_yes,
     letters,
+    mark_for_audit,
     whole_number,
 )
 from childsim.corpus.sheets.corrections import audited_rows, choices_text, count_rows
@@ -67,12 +68,15 @@ def complete_rows(tally: Tally, coder: Coder, audit: int = 0) -> None:
     planned = [cells for cells in rows if cells["audit_pool"]]
     # Once an audit has begun, its rows stay in the pools that they were drawn from.
     begun = {id(cells): cells for cells in (*audited_rows(planned, coder), *marked)}
-    for cells in () if begun else planned:
-        cells["audit_pool"] = ""
+    if not begun:
+        for cells in planned:
+            cells["audit_pool"] = ""
     make_plan(rows, coder, in_order(list(begun.values())))
-    in_step = round(len(marked) * len(rows) / len(planned)) if planned else 0
-    for cells in in_order(rows)[: max(audit, in_step)] if audit or in_step else ():
-        cells["audit"] = cells["audit"] if is_yes(cells["audit"]) else "yes"
+    # The same share of the rows stays marked as the sheet grows.
+    to_mark = max(audit, round(len(marked) * len(rows) / len(planned)) if planned else 0)
+    if to_mark:
+        for cells in in_order(rows)[:to_mark]:
+            mark_for_audit(cells)
     write_bookkeeping(tally.rows, tally, coder)
 
 
@@ -83,18 +87,17 @@ def write_sheet(sheet: Sheet, tally: Tally, coder: Coder, audit: int) -> None:
     if not tally.rows:
         raise InputError(f"{sheet.path}: not written, since the counted speech has nothing to code")
     editor = SheetEditor(sheet)
-    can_move = editor.file.rows_can_move and not sheet.other_rows
-    is_unsorted = _in_spoken_order([row.cells for row in sheet.counted])
+    was_in_spoken_order = _in_spoken_order(sheet.cells)
     new, old = [row.cells for row in tally.rows], _without_copies(sheet.rows)
     pairs = pair_rows([row.cells for row in old], new, coder.word_column)
-    homes = {pairs[index]: old[index] for index in pairs}
+    homes = {pairs[index]: old[index] for index in pairs}  # the old row that each new one goes in
     for index, home in homes.items():
         _carry_over(home.cells, new[index], sheet.coder, coder)
-    keyless = [cells for n, cells in enumerate(new) if not (n in homes and homes[n].cells["key"])]
     paired = {row.line for row in homes.values()}
-    left = [row for row in sheet.rows if row.line not in paired]
-    retired = [row for row in left if _has_own_work(row, sheet)]
-    _make_keys_unique(keyless, {row.cells["key"] for row in (*homes.values(), *left)})
+    unpaired = [row for row in sheet.rows if row.line not in paired]
+    retired = [row for row in unpaired if _has_own_work(row, sheet)]
+    keyless = [cells for n, cells in enumerate(new) if not (n in homes and homes[n].cells["key"])]
+    _make_keys_unique(keyless, taken={row.cells["key"] for row in sheet.rows})
     complete_rows(tally, coder, audit)
 
     editor.add_columns(columns(coder))
@@ -102,11 +105,12 @@ def write_sheet(sheet: Sheet, tally: Tally, coder: Coder, audit: int) -> None:
     for index, cells in enumerate(new):
         placed.append(homes.get(index) or editor.new_row(cells))
         editor.put(placed[-1], cells)
-    for row in retired if can_move else left:
+    can_move = editor.file.rows_can_move and not sheet.other_rows
+    for row in retired if can_move else unpaired:
         editor.put(row, _retire(row.cells, sheet.coder))
     if can_move:
         lines = [row.line for row in (*placed, *retired)]
-        editor.file.arrange(lines if is_unsorted else sorted(lines))
+        editor.file.arrange(lines if was_in_spoken_order else sorted(lines))
     if not sheet.rows:
         set_log_aside(sheet.path)
     editor.save()
@@ -122,6 +126,7 @@ def as_table(rows: Sequence[Row], coder: Coder) -> tuple[list[str], list[list[st
 
 
 def _carry_over(old: Cells, new: Cells, was: Coder, coder: Coder) -> None:
+    """Gives a row of the new coding what a person wrote in the old one, which `was` coded."""
     ours = {*coders_columns(coder), *BOOKKEEPING}
     new.update({name: text for name, text in old.items() if text and name not in ours})
     if not old["key"] and old["type"] != RETIRED:  # made by hand, so its type is a person's
@@ -146,11 +151,12 @@ def _retire(cells: Cells, coder: Coder) -> Cells:
 
 
 def _has_own_work(row: SheetRow, sheet: Sheet) -> bool:
+    """Whether a person has put anything in the row, even under no heading."""
     ours = {*coders_columns(sheet.coder), *PLAN, *BOOKKEEPING, "key", "audit", ANSWER_NUMBER}
-    header, empty = sheet.table.header, set(columns(sheet.coder))
+    header, usual = sheet.table.header, set(columns(sheet.coder))
     names = header + [""] * (len(row.stored) - len(header))
     in_the_file = any(
-        text.strip() and not (name in empty and text in BLANK)  # R fills empty cells with NA
+        text.strip() and not (name in usual and text in BLANK)  # R fills empty cells with NA
         for name, text in zip(names, row.stored, strict=False)
         if name not in ours
     )

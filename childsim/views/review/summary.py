@@ -40,7 +40,7 @@ class ReviewSummary:
             uncoded=sum(n for each, n in coded.items() if each.final == UNCODED),
             counts=checking.counts(precision),
             with_coder=with_coder(coded, "person"),
-            between_people=between_people(checking.sheet, checking.sheet, True, False),
+            between_people=between_people(checking.sheet, checking.sheet, blind=True),
         )
 
     def __repr__(self) -> str:

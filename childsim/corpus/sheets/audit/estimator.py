@@ -24,10 +24,10 @@ PoolKey = tuple[int, str, str]  # the number of the pool, its stratum and the co
 
 
 class Uncertainty(NamedTuple):
-    """What one pool adds to that of a count."""
+    """What one pool adds to the uncertainty of a count."""
 
     variance: float
-    below: float  # the reach of its own interval
+    below: float  # how far the pool's own 95% interval reaches
     above: float
 
 
@@ -40,6 +40,10 @@ class Pool:
     audited: Counter[str] = field(default_factory=Counter)  # by the person's type
     chosen: Counter[str] = field(default_factory=Counter)  # the same, for rows outside the audit
     unchecked: int = 0
+
+    @property
+    def checked(self) -> Counter[str]:
+        return self.audited + self.chosen
 
     def shares(self) -> dict[str, float]:
         """The types of its unchecked rows."""
@@ -54,7 +58,7 @@ class Pool:
         return {name: count / sum(left.values()) for name, count in left.items()}
 
     def uncertainty(self, name: str, prior: float, unchecked: int, drawn: int) -> Uncertainty:
-        """In how many of `unchecked` rows have a type, if `drawn` rows show what the audited do."""
+        """About how many `unchecked` rows are of this type, after an audit of `drawn` rows."""
         from scipy.special import betaincinv
 
         audited = self.audited.total()
@@ -77,9 +81,9 @@ def margins(pools: Collection[Uncertainty]) -> tuple[float, float]:
     to be narrower than that of any one pool, by Jeffreys's method.
     """
     usual = _Z * sqrt(sum(each.variance for each in pools))
-    return max([usual, *(each.below for each in pools)]), max(
-        [usual, *(each.above for each in pools)]
-    )
+    below = max([usual, *(each.below for each in pools)])
+    above = max([usual, *(each.above for each in pools)])
+    return below, above
 
 
 def expected_shares(coded: str, doubt: float, possible: Collection[str]) -> dict[str, float]:
@@ -92,8 +96,9 @@ def expected_shares(coded: str, doubt: float, possible: Collection[str]) -> dict
 def pools_of(rows: Mapping[Coded, int]) -> dict[PoolKey, Pool]:
     pools: dict[PoolKey, Pool] = {}
     for coded, count in sorted(rows.items()):
-        key = coded.pool, coded.stratum, coded.type
-        pool = pools.get(key) or pools.setdefault(key, Pool(coded.type, coded.doubt))
+        pool = pools.setdefault(
+            (coded.pool, coded.stratum, coded.type), Pool(coded.type, coded.doubt)
+        )
         if coded.corrected:
             (pool.audited if coded.audited else pool.chosen)[coded.corrected] += count
         else:
@@ -119,7 +124,7 @@ def adjusted(
     uncertain, unlike = defaultdict(list), defaultdict[str, float](float)
     whole = pools_of(everything) if any(coded.audited for coded in everything) else {}
     for key, part in pools_of(rows).items():
-        for name, count in (part.audited + part.chosen).items():
+        for name, count in part.checked.items():
             counts[name] += count
         if not part.unchecked:
             continue
@@ -128,10 +133,10 @@ def adjusted(
             counts[name] += share * part.unchecked
             if part.audited and part != pool:
                 unlike[name] += (part.shares().get(name, 0) - share) * part.unchecked
-        for name, prior in pool.priors(possible).items() if whole else ():
-            uncertain[name].append(
-                pool.uncertainty(name, prior, part.unchecked, pool.audited.total())
-            )
+        if whole:
+            drawn = pool.audited.total()
+            for name, prior in pool.priors(possible).items():
+                uncertain[name].append(pool.uncertainty(name, prior, part.unchecked, drawn))
     variance = {
         name: (max(margins(each)) / _Z) ** 2 + unlike[name] ** 2 for name, each in uncertain.items()
     }

@@ -8,7 +8,7 @@ sample.
 
 import heapq
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import accumulate
 from math import inf, sqrt
 from statistics import fmean
@@ -20,7 +20,7 @@ from childsim.corpus.sheets.columns import Cells, decimal, whole_number
 from childsim.corpus.tally import digest
 
 POOLS = 12  # each needs a row before the counts are unbiased
-_SMALLEST_SPLIT = 40
+_SMALLEST_TO_SPLIT, _SMALLEST_PART = 40, 10  # rows
 _USUAL_DOUBT = 0.2  # for a coder that gives none
 _DELIBERATE = 10  # nobody checks this many rows from the top of the order by chance
 
@@ -41,12 +41,13 @@ def in_order(rows: Sequence[Cells]) -> list[Cells]:
     return sorted(rows, key=lambda c: (whole_number(c["audit_order"]) or inf, digest(c["key"])))
 
 
-def audit_size(checked: int, last_marked: int) -> int:
+def audit_size(checked: int, marked: Collection[int]) -> int:
     """How many of the `checked` rows at the top of the order were checked as an audit.
 
-    A row or two may be there by chance, and corrected because they were wrong.
+    A row or two may be there by chance, and corrected because they were wrong. So a few count only
+    if they include all the rows that are `marked` for the audit, which are given by their places.
     """
-    return checked if checked >= _DELIBERATE or 0 < last_marked <= checked else 0
+    return checked if checked >= _DELIBERATE or max(marked, default=inf) < checked else 0
 
 
 def make_plan(rows: Sequence[Cells], coder: Coder, settled: Sequence[Cells] = ()) -> None:
@@ -64,33 +65,32 @@ def make_plan(rows: Sequence[Cells], coder: Coder, settled: Sequence[Cells] = ()
     top = {id(cells): place for place, cells in enumerate(settled)}
     queues = []
     for number, pool in pools.items():
-        # By a hash of the key, so that two people are dealt the same rows.
+        # By a hash of the key, so that two people get the same rows.
         pool.sort(key=lambda entry: (top.get(id(entry.cells), inf), digest(entry.cells["key"])))
         queues.append(_priorities(number, pool))
-    dealt = sorted(heapq.merge(*queues), key=lambda each: top.get(id(each[-1]), inf))
-    for place, (*_, number, _, cells) in enumerate(dealt, start=1):
+    ordered = sorted(heapq.merge(*queues), key=lambda each: top.get(id(each[-1]), inf))
+    for place, (*_, number, _, cells) in enumerate(ordered, start=1):
         cells["audit_pool"], cells["audit_order"] = str(number), str(place)
 
 
 def _entries(rows: Sequence[Cells], coder: Coder) -> list[_Entry]:
-    looks = [
+    kinds = [
         (coder.stratum(cells), cells["type"], doubt)
         for cells, doubt in zip(rows, doubts(rows), strict=True)
     ]
-    shares = {look: expected_shares(*look[1:], coder.types_in(look[0])) for look in set(looks)}
-    expected: dict[str, float] = defaultdict(lambda: 1.0)
-    for look, count in sorted(Counter(looks).items()):
-        for name, share in shares[look].items():
-            expected[name] += share * count
-    for name in (UNINFORMATIVE, UNCODED):
-        expected.pop(name, None)
+    shares = {kind: expected_shares(*kind[1:], coder.types_in(kind[0])) for kind in set(kinds)}
+    counts: dict[str, float] = defaultdict(lambda: 1.0)  # expected, plus one
+    for kind, size in sorted(Counter(kinds).items()):
+        for name, share in shares[kind].items():
+            if name not in (UNINFORMATIVE, UNCODED):
+                counts[name] += share * size
     spreads = {
-        look: sum(p * (1 - p) / expected[name] ** 2 for name, p in each.items() if name in expected)
+        kind: sum(p * (1 - p) / counts[name] ** 2 for name, p in each.items() if name in counts)
         # The rules give such a row no type, but the coder may be wrong about what row it is.
-        or look[2] / max(expected.values(), default=1) ** 2
-        for look, each in shares.items()
+        or kind[2] / max(counts.values(), default=1) ** 2
+        for kind, each in shares.items()
     }
-    return [_Entry(cells, look[2], spreads[look]) for cells, look in zip(rows, looks, strict=True)]
+    return [_Entry(cells, kind[2], spreads[kind]) for cells, kind in zip(rows, kinds, strict=True)]
 
 
 def _split(pools: list[list[_Entry]], wanted: int) -> list[list[_Entry]]:
@@ -109,15 +109,13 @@ def _split(pools: list[list[_Entry]], wanted: int) -> list[list[_Entry]]:
 def _best_cut(pool: list[_Entry]) -> tuple[float, int]:
     """By how much a cut can lower the pool's size times its standard deviation, and where."""
     size, sums = len(pool), [0.0, *accumulate(entry.spread for entry in pool)]
-    least = _SMALLEST_SPLIT // 4
-    cuts = [
-        (
-            sqrt(size * sums[-1]) - sqrt(at * sums[at]) - sqrt((size - at) * (sums[-1] - sums[at])),
-            at,
-        )
-        for at in range(least, size - least + 1)
-        if pool[at - 1].doubt < pool[at].doubt and size >= _SMALLEST_SPLIT
-    ]
+
+    def gain(at: int) -> float:
+        whole, surer = sums[-1], sums[at]
+        return sqrt(size * whole) - sqrt(at * surer) - sqrt((size - at) * (whole - surer))
+
+    places = range(_SMALLEST_PART, size - _SMALLEST_PART + 1) if size >= _SMALLEST_TO_SPLIT else ()
+    cuts = ((gain(at), at) for at in places if pool[at - 1].doubt < pool[at].doubt)
     return max(cuts, default=(0.0, 0))
 
 

@@ -33,7 +33,7 @@ def check_precision(precision: float) -> None:
 
 class Precision:
     def __init__(self, ordered: Sequence[Coded], coder: Coder, utterances: int) -> None:
-        """`ordered` are a sheet's rows, in the order in which they are dealt."""
+        """`ordered` are a sheet's rows, in the order of its plan."""
         self._coder, self._utterances, self._rows = coder, utterances, len(ordered)
         self._places: dict[PoolKey, list[int]] = defaultdict(list)
         for place, coded in enumerate(ordered):
@@ -49,7 +49,7 @@ class Precision:
     def _count(
         self, name: str, shared_out: float, pools: dict[PoolKey, Pool], precision: float
     ) -> CorrectedCount:
-        seen = sum(pool.audited[name] + pool.chosen[name] for pool in pools.values())
+        seen = sum(pool.checked[name] for pool in pools.values())
         count = seen + sum(pool.shares().get(name, 0) * pool.unchecked for pool in pools.values())
         audited = sum(pool.audited.total() for pool in pools.values())
         priors = {key: pool.priors(self._coder.types_in(key[1])) for key, pool in pools.items()}

@@ -38,7 +38,7 @@ def empty_sheet(path: Path, coder: Coder) -> Sheet:
 
 class SheetEditor:
     def __init__(self, sheet: Sheet) -> None:
-        self.sheet, self._written = sheet, sheet.version
+        self.sheet = sheet
         self.file: CsvFile | WorkbookFile
         if is_workbook(sheet.path):
             from childsim.corpus.sheets.editing import workbook
@@ -84,17 +84,12 @@ class SheetEditor:
                 raise InputError(
                     f"{sheet.path}: would pass {MAX_TABLE_MB} MB; make a sheet for each child"
                 )
-            self._written = version_of(draft)
-        sheet.version = self._written
-
-    def is_outdated(self) -> bool:
-        """Whether something else has saved the sheet. Another thread may be in `save`."""
-        before, now = self.sheet.version, version_of(self.sheet.path)
-        return now not in (before, self.sheet.version, self._written)
+            written = version_of(draft)
+        sheet.version = written
 
     def first_formula(self, name: str) -> int | None:
-        """The line of the first in a workbook's column."""
-        if isinstance(self.file, CsvFile) or name not in self.places:
+        """The line of the first formula in a workbook's column."""
+        if isinstance(self.file, CsvFile) or self.file.rows_can_move or name not in self.places:
             return None
         lines = (row.line for row in self.sheet.rows)
         return next((n for n in lines if self.file.has_formula(n, self.places[name])), None)

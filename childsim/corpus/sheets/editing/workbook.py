@@ -23,8 +23,8 @@ _ID = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
 _NUMBER = re.compile(r"(0|[1-9][0-9]{0,8})(\.[0-9]{1,6})?")  # so that lines and ages sort
 _FORMULA = re.compile(rb"<(\w+:)?f[ >/]")
 # Like formulas, these name cells by their place.
-_PLACED = ("legacyDrawing", "drawing", "hyperlinks", "mergeCells", "tableParts", "autoFilter")
-_PLACED_RULES = ("conditionalFormatting", "dataValidations", "extLst")
+_PLACED = "legacyDrawing drawing hyperlinks mergeCells tableParts autoFilter conditionalFormatting"
+_PLACED += " dataValidations extLst"
 
 
 def new_workbook(header: Sequence[str]) -> bytes:
@@ -56,7 +56,7 @@ class WorkbookFile:
             row.set("r", str(self.last_line))
             self._rows[self.last_line] = row
         has_formulas = any(_FORMULA.search(self._parts[name]) for name in worksheets)
-        placed = self._root.iterchildren(*(_MAIN + name for name in (*_PLACED, *_PLACED_RULES)))
+        placed = self._root.iterchildren(*(_MAIN + name for name in _PLACED.split()))
         self.rows_can_move = not has_formulas and next(placed, None) is None
         # Spreadsheets format empty rows far below the table, and new rows belong before those.
         while self.last_line > table.line and self._is_empty(self.last_line):
@@ -76,7 +76,7 @@ class WorkbookFile:
         self.last_line = max(self.last_line, line)
 
     def has_formula(self, line: int, column: int) -> bool:
-        cell = None if self.rows_can_move else _cells(self._row(line)).get(column)
+        cell = _cells(self._row(line)).get(column)
         return cell is not None and cell.find(_MAIN + "f") is not None
 
     def arrange(self, lines: Sequence[int]) -> None:
@@ -103,11 +103,10 @@ class WorkbookFile:
             width = max(range_boundaries(size.get("ref"))[2] or 0, max(_cells(header)) + 1)
             size.set("ref", f"A1:{get_column_letter(width)}{max(self._rows)}")
         self._parts[self._name] = etree.tostring(self._root, encoding="UTF-8", standalone=True)
-        with zipfile.ZipFile(
-            data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1
-        ) as to:
+        data = io.BytesIO()
+        with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
             for name, content in self._parts.items():
-                to.writestr(name, content)
+                archive.writestr(name, content)
         path.write_bytes(data.getbuffer())
         return sum(map(len, self._parts.values()))
 

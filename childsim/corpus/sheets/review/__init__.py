@@ -1,1 +1,1 @@
-"""What lies behind the review page: dealing rows, and keeping the answers."""
+"""What lies behind the review page: which row is next, and keeping the answers."""

@@ -6,14 +6,14 @@ sheet that lacks an answer, after a kill or a spreadsheet's save of an older cop
 
 import json
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from childsim.corpus.sheets.columns import ANSWER_NUMBER, Cells, add_comment, whole_number
+from childsim.corpus.sheets.columns import ANSWER_NUMBER, Cells, with_comment
 from childsim.errors import InputError
-from childsim.files import located, read_bytes, version_of
+from childsim.files import located, read_bytes, version_of, writing
 from childsim.tables import MAX_TABLE_MB
 
 FORMAT = 1
@@ -21,10 +21,19 @@ FORMAT = 1
 
 class Answer(NamedTuple):
     number: int
-    key: str
+    key: str  # of its row
     cells: Cells
     was: Cells  # what those cells held
     format: int = FORMAT
+
+    def apply(self, row: Cells) -> None:
+        """What was typed in the sheet meanwhile stays, and the page's answer becomes a comment."""
+        for name, text in self.cells.items():
+            if row[name] == self.was[name]:
+                row[name] = text
+            elif text and row[name] != text and name != "audit":
+                row["comment"] = with_comment(row["comment"], f"{name} on the review page: {text}")
+        row[ANSWER_NUMBER] = str(self.number)
 
 
 def log_of(sheet: Path) -> Path:
@@ -34,49 +43,38 @@ def log_of(sheet: Path) -> Path:
 
 def read_answers(sheet: Path) -> Iterator[Answer]:
     log = log_of(sheet)
-    for line in read_bytes(log, MAX_TABLE_MB).splitlines() if version_of(log) else ():
+    lines = read_bytes(log, MAX_TABLE_MB).splitlines() if version_of(log) else []
+    for number, line in enumerate(lines, start=1):
         try:
             record = json.loads(line)
-            answer = None if record["format"] > FORMAT else Answer(**record)
-        except (ValueError, TypeError, KeyError):  # cut off by a kill, so never confirmed
+        except (ValueError, RecursionError):  # cut off by a kill, so never confirmed
             continue
-        if answer is None:
-            raise InputError(f"{log}: is from a newer childsim; upgrade to read it")
-        yield answer
+        match record:
+            case {"format": int(newer)} if newer > FORMAT:
+                raise InputError(f"{log}: is from a newer childsim; upgrade to read it")
+            case {"number": int(n), "key": str(key), "cells": dict(new), "was": dict(old)} if (
+                new.keys() == old.keys() and {*map(type, [*new.values(), *old.values()])} == {str}
+            ):
+                yield Answer(n, key, new, old)
+            case _:
+                raise InputError(f"{log}, line {number}: this answer is damaged; delete the line")
 
 
 def log_answer(sheet: Path, answer: Answer) -> None:
-    def as_private(path: str, flags: int) -> int:
+    def as_private_as_the_sheet(path: str, flags: int) -> int:
         return os.open(path, flags, located(sheet).stat().st_mode & 0o666 | 0o600)
 
-    try:
-        with open(log_of(sheet), "a", encoding="utf-8", opener=as_private) as log:
-            log.write("\n" + json.dumps(answer._asdict()))  # clear of a line that was cut off
-            log.flush()
+    path = log_of(sheet)
+    with writing(path), open(path, "ab", buffering=0, opener=as_private_as_the_sheet) as log:
+        start = log.tell()
+        unwritten = b"\n" + json.dumps(answer._asdict()).encode()  # clear of a cut-off line
+        try:
+            while unwritten:
+                unwritten = unwritten[log.write(unwritten) :]
             os.fsync(log.fileno())
-    except OSError as error:
-        raise InputError(f"{log_of(sheet)}: the answer was not saved: {error.strerror}") from None
-
-
-def apply_answer(answer: Answer, cells: Cells) -> None:
-    """What was typed in the sheet meanwhile stays, and the page's answer becomes a comment."""
-    for name, text in answer.cells.items():
-        if cells[name] == answer.was[name]:
-            cells[name] = text
-        elif text and cells[name] != text and name != "audit":
-            add_comment(cells, f"{name} on the review page: {text}")
-    cells[ANSWER_NUMBER] = str(answer.number)
-
-
-def restore_answers(sheet: Path, rows: Mapping[str, Cells]) -> set[str]:
-    """Gives `rows`, by key, the answers that they lack. Returns the keys of those rows."""
-    restored = set()
-    for answer in read_answers(sheet):
-        cells = rows.get(answer.key)
-        if cells and whole_number(cells[ANSWER_NUMBER]) < answer.number:
-            apply_answer(answer, cells)
-            restored.add(answer.key)
-    return restored
+        except OSError:
+            log.truncate(start)  # the page will say that it was not saved, so it must not count
+            raise
 
 
 def set_log_aside(sheet: Path) -> None:

@@ -18,12 +18,13 @@ class Checking:
     def __init__(self, sheet: Sheet) -> None:
         self.sheet, self.coder = sheet, sheet.coder
         utterances = totals_and_rows(sheet).utterances.total()
-        self.rows = in_order([row.cells for row in sheet.counted])
+        self.rows = in_order(sheet.cells)
         self.places = {cells["key"]: place for place, cells in enumerate(self.rows)}
         self._unchecked = unchecked(self.rows, self.coder)
         self._all_unchecked = Counter(self._unchecked)
         self._precision = Precision(self._unchecked, self.coder, utterances)
-        self._marked: set[int] = set()
+        self._marked: set[int] = set()  # the places of rows that are marked for the audit
+        # For each column that takes answers, the type given at each place.
         self.given: dict[str, dict[int, str]] = {"corrected_type": {}, SECOND_TYPE: {}}
         self._by_line = defaultdict(list)
         for place, cells in enumerate(self.rows):
@@ -38,7 +39,9 @@ class Checking:
     def note(self, place: int) -> None:
         """Takes in a change to a row."""
         cells = self.rows[place]
-        (self._marked.add if is_yes(cells["audit"]) else self._marked.discard)(place)
+        self._marked.discard(place)
+        if is_yes(cells["audit"]):
+            self._marked.add(place)
         for column, given in self.given.items():
             given.pop(place, None)
             if name := persons_type(cells, self.coder, column):
@@ -49,7 +52,8 @@ class Checking:
         return next(place for place in count() if place not in given)
 
     def coded(self) -> Counter[Coded]:
-        size = audit_size(self.first_blank("corrected_type"), max(self._marked, default=-1) + 1)
+        """What `coded_rows` would give, without going through the unchecked rows again."""
+        size = audit_size(self.first_blank("corrected_type"), self._marked)
         answers = Counter(
             (self._unchecked[place], name, place < size and bool(self.rows[place]["audit_order"]))
             for place, name in self.given["corrected_type"].items()
