@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from childsim import __version__
-from childsim.cli import corpus, experiments, fitting, report, review, run, view
+from childsim.cli import corpus, experiments, review, run, show
 from childsim.errors import InputError
 from childsim.phenomena import COMMANDS
 
@@ -34,13 +34,13 @@ app.command("list")(run.list_all)
 app.command()(run.rerun)
 app.command()(run.examples)
 app.command()(run.check)
-app.command()(report.report)
-app.command()(view.view)
+app.command()(show.report)
+app.command()(show.view)
 app.command()(experiments.sweep)
 app.command()(experiments.search_filters)
 app.command()(experiments.search_threshold)
-app.command()(fitting.fit)
-app.command()(fitting.sensitivity)
+app.command()(experiments.fit)
+app.command()(experiments.sensitivity)
 for name, about in COMMANDS.items():
     _add_unloaded(name, *about)
 corpus.app.command()(review.review)

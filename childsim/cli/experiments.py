@@ -1,4 +1,4 @@
-"""childsim sweep, search-filters and search-threshold."""
+"""The experiments' commands. Each hands its options to the Python function of the same name."""
 
 import sys
 from pathlib import Path
@@ -41,16 +41,14 @@ def sweep(
     json: Json = False,
 ) -> None:
     """Run every combination of some settings, and show where learning succeeds."""
-    options = {"success": success, "cluster": cluster, "max_hours": max_hours}
-    run_and_show("sweep", scenario, out, json, vary=pairs(vary, "--vary"), **options)
+    run_and_show("sweep", locals() | {"vary": pairs(vary, "--vary")})
 
 
 @with_scenario
 def search_filters(
     scenario: Any,
     rule: Annotated[
-        list[str] | None,
-        Option(metavar="NAME", help="An update rule. Repeatable."),
+        list[str] | None, Option(metavar="NAME", help="An update rule. Repeatable.")
     ] = None,
     success: Success = None,
     out: Resumed = None,
@@ -59,8 +57,7 @@ def search_filters(
     json: Json = False,
 ) -> None:
     """Try every set of event types, and find those that must be let in or kept out."""
-    options = {"success": success, "cluster": cluster, "max_hours": max_hours}
-    run_and_show("search_filters", scenario, out, json, rule=rule, **options)
+    run_and_show("search_filters", locals())
 
 
 @with_scenario
@@ -79,33 +76,101 @@ def search_threshold(
     json: Json = False,
 ) -> None:
     """Find how much of an event type, or what value of a setting, a learner needs."""
-    search = {"setting": setting, "between": between, "by_age": by_age, "points": points}
-    options = {"success": success, "cluster": cluster, "max_hours": max_hours}
-    run_and_show("search_threshold", scenario, out, json, **search, **options)
+    run_and_show("search_threshold", locals())
 
 
-def run_and_show(name: str, scenario: Any, out: Path | None, json: bool, **options: Any) -> None:
+@with_scenario
+def fit(
+    scenario: Any,
+    data: Annotated[
+        Path,
+        Option(
+            metavar="FILE",
+            help="CSV or .xlsx, with the columns measure, mean and standard_error, or measure, "
+            "infant and value. It may add age, group and child.",
+        ),
+    ],
+    prior: Annotated[
+        list[str] | None,
+        Option(
+            metavar="'KEY=DISTRIBUTION'",
+            help="A setting or an event type to fit, as in 'talk=uniform(0.2,2)'. Repeatable.",
+        ),
+    ] = None,
+    recover: Annotated[
+        int | None,
+        Option(metavar="STUDIES", help="Simulate so many from each learner, and fit them too."),
+    ] = None,
+    precision: Annotated[
+        float | None, Option(metavar="X", help="The Monte Carlo error in log evidence (0.025).")
+    ] = None,
+    effort: Annotated[
+        float | None, Option(metavar="N", help="Multiplies the limit on work to reach it (1).")
+    ] = None,
+    out: Resumed = None,
+    cluster: Cluster = None,
+    max_hours: MaxHours = None,
+    json: Json = False,
+) -> None:
+    """Fit settings to observed data, and find how probable each learner is."""
+    run_and_show("fit", locals() | {"prior": pairs(prior, "--prior")})
+
+
+@with_scenario
+def sensitivity(
+    scenario: Any,
+    ranges: Annotated[
+        list[str] | None,
+        Option(
+            "--range",
+            "--prior",
+            "--vary",
+            metavar="KEY=LOW:HIGH",
+            help="A setting or an event type, with its limits or a distribution. Repeatable.",
+        ),
+    ] = None,
+    measure: Annotated[
+        list[str] | None,
+        Option(metavar="NAME", help="What to explain (those that define success). Repeatable."),
+    ] = None,
+    age: Annotated[
+        float | None, Option(metavar="MONTHS", help="When to measure (the end).")
+    ] = None,
+    samples: Annotated[
+        int | None, Option(metavar="N", help="More give narrower intervals (1024).")
+    ] = None,
+    out: Resumed = None,
+    cluster: Cluster = None,
+    max_hours: MaxHours = None,
+    json: Json = False,
+) -> None:
+    """Find which settings and counts matter to a measure, as Sobol indices."""
+    run_and_show("sensitivity", locals() | {"ranges": pairs(ranges, "--range")})
+
+
+def run_and_show(name: str, options: dict[str, Any]) -> None:
     """Calls childsim's function `name`. An option that isn't given keeps its default there."""
     from childsim.views.terminal import progress_bar
 
-    given = {key: value for key, value in options.items() if value is not None}
+    given = {key: value for key, value in options.items() if value is not None and key != "json"}
     with progress_bar("Simulating") as progress:
-        result = getattr(childsim, name)(scenario, out=out, progress=progress, **given)
-    show_findings(result, out, json)
+        result = getattr(childsim, name)(**given, progress=progress)
+    show_experiment(result, options["out"], options["json"])
 
 
-def show_findings(result: Any, out: Path | None, json: bool) -> None:
-    from childsim.views.experiments import tables
-    from childsim.views.terminal import console
+def show_experiment(result: Any, out: Path | None, json: bool) -> None:
+    from childsim.views.experiments import save_figures, view_of
+    from childsim.views.terminal import console, print_table
 
-    if out:
-        from childsim.views.experiments.charts import save_figures
-
-        figures = save_figures(result, expanded(out))
+    view = view_of(result)
+    figures = save_figures(result, expanded(out)) if out else None
     if json:
-        sys.stdout.writelines(tables.json_text(result))
+        sys.stdout.writelines(view.json(result))
         return
-    tables.show(result)
+    console().print(*view.first_lines(result), sep="\n")
+    for each in view.tables(result):
+        print_table(each.title, each.headers, each.rows, note=each.note)
+    console().print("", *result.notes, sep="\n")
     if out:
         drawn = f", with figures in {figures}" if figures else "; too large to draw"
         console().print(f"Saved in {out}{drawn}")

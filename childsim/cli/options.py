@@ -26,8 +26,8 @@ PhenomenonName = Annotated[
 ]
 
 
-def _transcripts(help: str, metavar: str) -> Any:
-    return Option(help=help, metavar=metavar, rich_help_panel="For transcripts")
+def _transcripts(help: str, metavar: str, *names: str) -> Any:
+    return Option(*names, help=help, metavar=metavar, rich_help_panel="For transcripts")
 
 
 Speakers = Annotated[
@@ -48,21 +48,13 @@ Tagger = Annotated[
 CoderName = Annotated[str | None, _transcripts("A coder of your own, from --code.", "NAME")]
 Patterns = Annotated[
     list[str] | None,
-    Option(
-        "--pattern",
-        metavar="TYPE=PATTERN",
-        help="Count the words that match a TGrep2 pattern. Repeatable.",
-        rich_help_panel="For transcripts",
+    _transcripts(
+        "Count the words that match a TGrep2 pattern. Repeatable.", "TYPE=PATTERN", "--pattern"
     ),
 ]
 Choices = Annotated[
     list[str] | None,
-    Option(
-        "--choice",
-        metavar="NAME=VALUE",
-        help="Any of the coder's choices, like the next three.",
-        rich_help_panel="For transcripts",
-    ),
+    _transcripts("Any of the coder's choices, like the next three.", "NAME=VALUE", "--choice"),
 ]
 Scheme = Annotated[str | None, _transcripts("The coding scheme.", "NAME")]
 Window = Annotated[int | None, _transcripts("Utterances to look back.", "N")]

@@ -1,11 +1,12 @@
-"""childsim run, rerun, replicate and list."""
+"""childsim run, rerun, replicate, check, examples and list."""
 
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from childsim.cli.experiments import Success, show_findings
+import childsim
+from childsim.cli.experiments import Success, show_experiment
 from childsim.cli.options import Code, Json, Out, PhenomenonName, print_json, with_scenario
 from childsim.errors import InputError
 from childsim.files import copy_examples, refuse_existing
@@ -61,14 +62,13 @@ def rerun(
     json: Json = False,
 ) -> None:
     """Run stored results again from their own scenario and counts, and check that they match."""
-    import childsim
     from childsim.experiments.stored import difference
     from childsim.views.terminal import console, progress_bar
 
     stored = childsim.load(folder, code=code)
     with progress_bar("Simulating") as progress:
         results = childsim.rerun(stored, check=False, out=out, progress=progress)
-    show = _show if isinstance(results, childsim.Results) else show_findings
+    show = _show if isinstance(results, childsim.Results) else show_experiment
     show(results, out, json)
     if why := difference(stored, results):
         raise InputError(f"{folder}: {why}")
@@ -86,8 +86,6 @@ def replicate(
     seed: int = 1,
 ) -> None:
     """Recompute a phenomenon's published figures, and print them beside the published ones."""
-    import childsim
-
     replication = childsim.replicate(phenomenon, code=code, seed=seed, out=out)
     if json:
         print_json(replication.as_json())
@@ -98,8 +96,6 @@ def replicate(
 @with_scenario
 def check(scenario: Any) -> None:
     """Try a phenomenon's learners, or your own, for the faults that would give wrong numbers."""
-    import childsim
-
     for name in childsim.check(scenario):
         print(f"{name}: passes every check")
 

@@ -47,6 +47,8 @@ class Findings:
     TABLES: ClassVar[tuple[str, ...]]  # the first is the answer
     ASKED: ClassVar[dict[str, Any]] = {}  # its own options in the manifest, and their types
     ONLY_SHOWN: ClassVar[tuple[str, ...]] = ()  # those of them that change no table
+    CHOOSES_INFANTS: ClassVar[bool] = False  # whether it simulates more where it needs them
+    UNSIMULATED: ClassVar[tuple[str, ...]] = ()  # names in its `learner` columns, such as a control
 
     def __init__(
         self, manifest: dict[str, Any], sources: Mapping[str, Path | pa.Table], code: Any = ()
@@ -78,7 +80,7 @@ class Findings:
             raise InputError(
                 f"{path}: this {cls.KIND} has {folder.done}; run the same command again to finish"
             )
-        listed = {each["learner"] for each in manifest["populations"]}
+        listed = {each["learner"] for each in manifest["populations"]} | {*cls.UNSIMULATED}
         for file in folder.files.values():
             rows = next(read_rows(file), pa.table({}))
             if "learner" in rows.column_names and set(rows["learner"].to_pylist()) - listed:
@@ -152,7 +154,7 @@ def _from_csv(path: Path) -> pa.Table:
         frame = pd.read_csv(path)
         for name in frame.select_dtypes(float):  # pandas's own reading can miss the last bit
             frame[name] = [float(cell or "nan") for cell in text[name]]
-        for name in ("learner", "corpus", *text.filter(["variant"])):
+        for name in text.filter(regex="^(other_)?(learner|corpus|variant)$"):
             frame[name] = text[name].str.removeprefix("'")
         return joined(frame)
     except (OSError, ValueError, KeyError) as error:

@@ -54,6 +54,7 @@ class Sensitivity(Findings):
     that variance is. `effects` has the measure's mean in each tenth of each setting's range."""
 
     KIND, TABLES = "sensitivity analysis", ("indices", "spread", "effects")
+    CHOOSES_INFANTS = True
     ASKED = {
         "ranges": dict[str, str],
         "measures": list[str],

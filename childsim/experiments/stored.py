@@ -16,6 +16,7 @@ from childsim.experiments.cells.pieces import Rows, read_rows
 from childsim.experiments.comparison import differing, differing_in_copy
 from childsim.experiments.findings import Findings
 from childsim.files import expanded, refuse_existing
+from childsim.phenomena import EXPERIMENTS
 from childsim.results import results
 from childsim.results.results import Results
 from childsim.scenario.corpora import Progress
@@ -30,7 +31,7 @@ KINDS = {
     "threshold search": "childsim.experiments.searches.threshold:ThresholdSearch",
     "fit": "childsim.experiments.fitting.fit:Fit",
     "sensitivity analysis": "childsim.experiments.sensitivity:Sensitivity",
-}
+} | {kind: findings for kind, (findings, _) in EXPERIMENTS.items()}
 HARMLESS = {"engine", "workers", "code"}  # these change no number
 REDEFINED_SINCE_FORMAT_1 = ("ci_low", "ci_high", "adult")
 

@@ -27,6 +27,13 @@ COMMANDS = {
         "Run Lidz, Waxman & Freedman's looking experiment on simulated infants.",
     )
 }
+# Their own kinds of experiment: each one's `Findings` and its `ExperimentView`.
+EXPERIMENTS = {
+    "looking experiment": (
+        f"{__name__}.anaphoric_one.looking.experiment:Looking",
+        f"{__name__}.anaphoric_one.looking.words:VIEW",
+    )
+}
 ENTRY_POINTS = "childsim.phenomena"
 
 

@@ -20,6 +20,12 @@ def test_a_sweeps_report(tmp_path):
     assert "It fails at dir_unamb = 6 and 7; it succeeds at dir_unamb = 8." in text
 
 
+def test_an_experiments_first_report_is_not_numbered(tmp_path):
+    childsim.sweep(UNAMBIGUOUS, vary={"dir_unamb": [6]}, out=tmp_path)
+    (tmp_path / "figures").mkdir()
+    assert [childsim.report(tmp_path).name for _ in range(2)] == ["report.html", "report-2.html"]
+
+
 def test_a_filter_searchs_report(tmp_path):
     text = words(childsim.search_filters(UNAMBIGUOUS), tmp_path)
     assert "It succeeds in 1 and fails in 1 of 2 sets. Must be let in: dir_unamb." in text

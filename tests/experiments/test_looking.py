@@ -6,6 +6,7 @@ from scipy import stats
 
 import childsim
 from childsim import InputError
+from childsim.experiments.stored import difference
 from childsim.phenomena.anaphoric_one.looking.design import Design
 
 # These infants are all alike, so a study's looks are binomial.
@@ -53,6 +54,18 @@ def test_twins_cannot_be_told_apart(command, tmp_path):
     assert pair["power"] == pytest.approx(0.025, abs=0.01)
     assert sum(note.startswith("Assumed") for note in found["notes"]) == 4
     assert (tmp_path / "l" / "figures" / "looking.png").exists()
+
+
+def test_its_folder_opens_reruns_and_has_a_report(tmp_path):
+    """No rule here has the setting a, so only the manifest's own record of it can be used."""
+    options = {"learner": "no-type-2", "infants": 30, "settings": {"a": 0.7}, "cohort": 40}
+    made = childsim.looking(**options, trial_sd=0.2, out=tmp_path)
+    stored = childsim.load(tmp_path)
+    assert difference(stored, made) == difference(stored, childsim.rerun(stored)) == ""
+    assert stored.comparisons.power[0] > 0.8
+    page = childsim.report(tmp_path).read_text()
+    assert "the power is at least 0.8 in 1 of 1 comparison between" in page
+    assert f"Its expected preference is {made.preferences.preference[0]:.3f}." in page
 
 
 def test_infants_who_share_forebears_give_the_interval_that_a_run_gives():

@@ -14,7 +14,6 @@ from childsim.scenario.planner import Planner
 from childsim.scenario.scenario import make_scenario
 from childsim.views.report.findings import findings, headline
 from childsim.views.report.methods import paragraphs
-from childsim.views.report.shell import Report
 from childsim.views.terminal.run_tables import as_json
 
 FIRST_CELL = """
@@ -197,12 +196,6 @@ def test_a_childs_notes_say_which_numbers_are_the_whole_corpuss(tmp_path):
     count = childsim.count_corpus(tmp_path, path_pattern="{child}.cha")
     (faults,) = (note for note in count.notes if note.startswith("Lines with faults: 2."))
     assert all(f"(In the whole corpus) {faults}" in x.notes for x in count.groups("child"))
-
-
-def test_an_experiments_first_report_is_not_numbered(tmp_path):
-    (tmp_path / "figures").mkdir()
-    names = [Report("title", "lede", "headline").write(tmp_path).name for _ in range(2)]
-    assert names == ["report.html", "report-2.html"]
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ from childsim.phenomena.wh_dependencies.paths import PHRASES, dependency
 from childsim.phenomena.wh_dependencies.questions import question
 from childsim.phenomena.wh_dependencies.speech import PATHS
 from childsim.scenario.scenario import make_scenario
-from childsim.views.experiments.tables import tables_of
+from childsim.views.experiments import view_of
 from childsim.views.page.setups import SetupMenu
 from childsim.views.page.tab import Tab
 
@@ -193,7 +193,7 @@ def test_a_sweep_over_how_often_an_island_is_heard(tmp_path):
     summary = childsim.rerun(swept).summary
     effects = summary.query("measure == 'whether_island'")["mean"]
     assert np.sign(effects).tolist() == [1, 0, -1]
-    (shown,) = tables_of(swept)
+    (shown,) = view_of(swept).tables(swept)
     assert shown.headers[1:] == ["Learner", *ISLANDS, "Verdict"]
     assert [row[-1] for row in shown.rows] == ["succeeds", "fails", "fails"]
 

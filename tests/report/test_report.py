@@ -178,7 +178,7 @@ def test_a_failed_report_leaves_nothing_behind(tmp_path, monkeypatch):
 
     results = childsim.run(learner="regier-gahl", infants=1, out=tmp_path)
     before = sorted(tmp_path.rglob("*"))
-    monkeypatch.setattr(chart, "save_figure", full_disk)
+    monkeypatch.setattr(chart, "_save", full_disk)
     with pytest.raises(childsim.InputError, match="No space left"):
         childsim.report(tmp_path)
     assert sorted(tmp_path.rglob("*")) == before

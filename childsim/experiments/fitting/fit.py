@@ -47,6 +47,7 @@ class Fit(Findings):
     without a recovery check. A column whose name ends in _error is a Monte Carlo error."""
 
     KIND, TABLES = "fit", ("learners", "settings", "predictions", "draws", *RECOVERY)
+    CHOOSES_INFANTS = True
     ASKED = {
         "data": Study,
         "priors": dict[str, str],

@@ -10,14 +10,14 @@ from matplotlib.ticker import LogLocator, NullLocator
 
 from childsim.learning.settings import shown
 from childsim.results.criterion import Criterion
-from childsim.views.figures.marks import GUIDE, TEXT, band, name_axes, wrapped
+from childsim.views.figures.marks import GUIDE, band, name_axes, wrapped
 from childsim.views.style import COLOURS, as_label
 
 INTERVALS = "Means over infants, each with its 95% interval."
 MOST_TICKS = 6
 
 
-def in_groups(items: Sequence[Any], size: int = len(COLOURS)) -> list[tuple[str, Sequence[Any]]]:
+def in_groups(items: list[Any], size: int = len(COLOURS)) -> list[tuple[str, list[Any]]]:
     """As many as one figure can tell apart, each group with an ending for its figure's name."""
     starts = enumerate(range(0, len(items), size), start=1)
     return [(f"-{n}" if n > 1 else "", items[start : start + size]) for n, start in starts]
@@ -57,8 +57,3 @@ def level(axes: Axes, criterion: Criterion, measure: str) -> None:
     """The dashed lines at which a measure meets its conditions."""
     for each in (each for each in criterion.conditions if each.measure == measure):
         axes.axhline(each.level, linestyle="--", label=as_label(f"Success: {criterion}"), **GUIDE)
-
-
-def title(axes: Axes, words: str) -> None:
-    across = axes.get_gridspec().ncols  # type: ignore[union-attr]
-    axes.set_title(wrapped(words, 60 // across), fontsize=TEXT + 1)

@@ -7,30 +7,20 @@ import numpy as np
 from childsim.experiments.fitting.fit import Fit
 from childsim.views.experiments.curves import in_groups
 from childsim.views.experiments.fit_words import observation_names
-from childsim.views.figures.chart import Chart
-from childsim.views.figures.marks import (
-    TEXT,
-    WIDTH,
-    Style,
-    dot,
-    legend,
-    name_axes,
-    panels,
-    rows_figure,
-    wrapped,
-)
-from childsim.views.style import INK, as_label, colour, new_figure
+from childsim.views.figures.chart import TEXT, Chart, new_figure
+from childsim.views.figures.marks import Style, chart, dot, name_axes, panels, rows_figure, wrapped
+from childsim.views.style import INK, as_label, colour
 
 DRAWN_OBSERVATIONS, DRAWN_SETTINGS, BINS = 24, 9, 24
 
 
-def fit_charts(fit: Fit) -> Iterator[Chart]:
+def charts(fit: Fit) -> Iterator[Chart]:
     learners = fit.learners.learner.tolist()
     if len(learners) > 1:
         yield _probabilities(fit, learners)
     for ending, some in in_groups(learners):
-        yield _predictions(fit, list(some), ending)
-        yield from _posteriors(fit, list(some), ending)
+        yield _predictions(fit, some, ending)
+        yield from _posteriors(fit, some, ending)
     if len(fit.recovery) > 1:
         yield _recovery(fit, learners)
 
@@ -43,7 +33,7 @@ def _probabilities(fit: Fit, learners: list[str]) -> Chart:
     axes.set_xlim(0, 1.02)
     name_axes(axes, x="Probability, among these learners")
     note = "All were equally probable beforehand. Lines are Monte Carlo errors."
-    return Chart("learners", "How probable each learner is", note, legend(figure, note))
+    return chart("learners", "How probable each learner is", figure, note)
 
 
 def _predictions(fit: Fit, learners: list[str], ending: str) -> Chart:
@@ -68,7 +58,7 @@ def _predictions(fit: Fit, learners: list[str], ending: str) -> Chart:
     if every > DRAWN_OBSERVATIONS:
         note += f" These are the first {DRAWN_OBSERVATIONS} of {every}."
     title = "The data, and the fitted predictions"
-    return Chart(f"predictions{ending}", title, note, legend(figure, note))
+    return chart(f"predictions{ending}", title, figure, note)
 
 
 def _posteriors(fit: Fit, learners: list[str], ending: str) -> Iterator[Chart]:
@@ -81,10 +71,8 @@ def _posteriors(fit: Fit, learners: list[str], ending: str) -> Iterator[Chart]:
             every = np.concatenate(list(having.values()))
             chosen = fit.manifest["priors"][name].lower().startswith("choice")
             for learner, values in having.items():
-                style: Style = {
-                    "color": colour(learners.index(learner)),
-                    "label": as_label(learner),
-                }
+                place = learners.index(learner)
+                style: Style = {"color": colour(place), "label": as_label(learner)}
                 if chosen:
                     options = np.unique(every)
                     shares = [np.mean(values == each) for each in options]
@@ -100,14 +88,12 @@ def _posteriors(fit: Fit, learners: list[str], ending: str) -> Iterator[Chart]:
         name_axes(figure.axes[0], y="Share of the posterior")
         note = "How probable each value is, given the data and the learner."
         title = "The posterior of each setting"
-        yield Chart(
-            f"posteriors{ending}{further and '-part'}{further}", title, note, legend(figure, note)
-        )
+        yield chart(f"posteriors{ending}{further and '-part'}{further}", title, figure, note)
 
 
 def _recovery(fit: Fit, learners: list[str]) -> Chart:
     shares = fit.recovery.share.to_numpy().reshape(len(learners), -1)
-    figure = new_figure(size=(WIDTH, 1.6 + 0.45 * len(learners)))
+    figure = new_figure(1, 1, 1.6 + 0.45 * len(learners))
     (axes,) = figure.axes
     axes.imshow(shares, cmap="Blues", vmin=0, vmax=1, aspect="auto")
     for (y, x), share in np.ndenumerate(shares):
@@ -118,4 +104,4 @@ def _recovery(fit: Fit, learners: list[str]) -> Chart:
     axes.set_yticks(range(len(names)), names)
     name_axes(axes, x="The most probable learner", y="Simulated from")
     note = f"Each row is {fit.manifest['recover']:,} simulated studies of the data's size."
-    return Chart("recovery", "How often the right learner comes back", note, legend(figure, note))
+    return chart("recovery", "How often the right learner comes back", figure, note)

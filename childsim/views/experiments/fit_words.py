@@ -1,5 +1,6 @@
 """What a fit shows, in tables and for a report."""
 
+import json
 from collections.abc import Iterator
 from math import floor, log10
 from typing import Any
@@ -9,8 +10,9 @@ import pandas as pd
 
 from childsim.experiments.fitting.conclusions import POOR_FIT
 from childsim.experiments.fitting.fit import Fit
+from childsim.phenomena import lazily
 from childsim.results.results import records
-from childsim.views.experiments.account import Account
+from childsim.views.experiments.view import ExperimentView, ReportText
 from childsim.views.reporting import Finding, ReportTable
 from childsim.views.words import counted, listed, percent
 
@@ -18,30 +20,26 @@ SHOWN_ROWS = 60
 ERRORS = "± is the Monte Carlo error, which more simulation would remove."
 
 
-def fit_json(fit: Fit) -> dict[str, Any]:
+def fit_json(fit: Fit) -> Iterator[str]:
     learners = {row.pop("learner"): row | {"settings": {}} for row in records(fit.learners)}
     for row in records(fit.settings):
         learners[row.pop("learner")]["settings"][row.pop("setting")] = row
     tables = {name: records(fit.tables[name]) for name in fit.TABLES[2:] if name != "draws"}
     about = {key: fit.manifest[key] for key in ("seed", "priors", "notes")}
-    return {"conclusions": fit.conclusions, "learners": learners} | tables | about
+    whole = {"conclusions": fit.conclusions, "learners": learners} | tables | about
+    yield json.dumps(whole, indent=1, allow_nan=False) + "\n"
 
 
 def fit_tables(fit: Fit) -> Iterator[ReportTable]:
-    yield ReportTable(
-        "Learners",
-        ["Learner", "Probability", "Log evidence", "Fit (p)", "Effective draws"],
-        [
-            [
-                row["learner"],
-                *(with_error(row, x, 3) for x in ("probability", "log_evidence", "p_value")),
-                f"{row['effective_draws']:,.0f}",
-            ]
-            for row in fit.learners.to_dict("records")
-        ],
-        f"A p below {POOR_FIT} means that the learner seldom gives data this far off. {ERRORS}",
-        numeric=True,
-    )
+    rows = [
+        [row["learner"]]
+        + [with_error(row, x, 3) for x in ("probability", "log_evidence", "p_value")]
+        + [f"{row['effective_draws']:,.0f}"]
+        for row in fit.learners.to_dict("records")
+    ]
+    headers = ["Learner", "Probability", "Log evidence", "Fit (p)", "Effective draws"]
+    note = f"A p below {POOR_FIT} means that the learner seldom gives data this far off. {ERRORS}"
+    yield ReportTable("Learners", headers, rows, note, numeric=True)
     if len(fit.settings):
         rows = [
             [row["learner"], row["setting"], row["prior"], *_estimate(row)]
@@ -49,21 +47,15 @@ def fit_tables(fit: Fit) -> Iterator[ReportTable]:
         ]
         headers = ["Learner", "Setting", "Prior", "Posterior mean", "95% from", "to"]
         yield ReportTable("Settings", headers, rows)
+    table = fit.predictions.assign(name=observation_names(fit.predictions))
     rows = [
-        [row["learner"], name, f"{row['observed']:.4g} ({row['standard_error']:.2g})"]
+        [row["learner"], row["name"], "{observed:.4g} ({standard_error:.2g})".format_map(row)]
         + _estimate(row)
-        for row, name in zip(
-            fit.predictions.to_dict("records"), observation_names(fit.predictions), strict=True
-        )
+        for row in records(table[:SHOWN_ROWS])
     ]
-    yield ReportTable(
-        "Fitted predictions",
-        ["Learner", "Data", "Observed (SE)", "Predicted mean", "95% from", "to"],
-        rows[:SHOWN_ROWS],
-        f"These are the first {SHOWN_ROWS} of {len(rows):,} rows."
-        if len(rows) > SHOWN_ROWS
-        else "",
-    )
+    headers = ["Learner", "Data", "Observed (SE)", "Predicted mean", "95% from", "to"]
+    note = f"These are the first {SHOWN_ROWS} of {len(table):,} rows."
+    yield ReportTable("Fitted predictions", headers, rows, note if len(table) > SHOWN_ROWS else "")
     yield from _of_recovery(fit)
 
 
@@ -79,9 +71,9 @@ def observation_names(predictions: pd.DataFrame) -> list[str]:
     return names
 
 
-def fit_account(fit: Fit) -> Account:
+def fit_text(fit: Fit) -> ReportText:
     title = "Which learner fits the data" if len(fit.learners) > 1 else "A learner fitted to data"
-    return Account(title, " ".join(fit.conclusions), _methods(fit), _findings(fit))
+    return ReportText(title, " ".join(fit.conclusions), _methods(fit), _findings(fit))
 
 
 def _findings(fit: Fit) -> list[Finding]:
@@ -168,3 +160,12 @@ def _of_recovery(fit: Fit) -> Iterator[ReportTable]:
             rows,
             "A miss is the root mean square of the estimate's distance from the truth.",
         )
+
+
+VIEW = ExperimentView(
+    fit_tables,
+    fit_text,
+    lazily(f"{__package__}.fit_figures:charts"),
+    lambda fit: fit.conclusions,
+    fit_json,
+)

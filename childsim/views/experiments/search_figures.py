@@ -6,19 +6,11 @@ from childsim.experiments.searches.filters import LETS_IN, SEARCH, FilterSearch
 from childsim.experiments.searches.threshold import ThresholdSearch
 from childsim.results.criterion import FAILS, SUCCEEDS, UNCLEAR
 from childsim.results.manifest import population_names
-from childsim.views.experiments.curves import INTERVALS, curve, in_groups, level, title, x_axis
+from childsim.views.experiments.curves import INTERVALS, curve, in_groups, level, x_axis
 from childsim.views.experiments.search_words import search_name
-from childsim.views.figures.chart import Chart
-from childsim.views.figures.marks import (
-    TEXT,
-    WIDTH,
-    legend,
-    name_axes,
-    panels,
-    pen,
-    scale,
-)
-from childsim.views.style import COLOURS, FAINT, INK, as_label, new_figure
+from childsim.views.figures.chart import TEXT, Chart, new_figure
+from childsim.views.figures.marks import chart, name_axes, panels, scale, title
+from childsim.views.style import COLOURS, FAINT, INK, as_label, pen
 
 DRAWN_SETS = 32
 PENS = {SUCCEEDS: 0, FAILS: 1, UNCLEAR: 2}
@@ -32,7 +24,7 @@ def filter_charts(search: FilterSearch) -> Iterator[Chart]:
         best = sets.sort_values("mean", ascending=criterion.first.sign == "<", kind="stable")
         best = best.head(DRAWN_SETS)
         heights = [2.2, 0.2 * len(types) + 0.2]
-        figure = new_figure(2, size=(WIDTH, sum(heights) + 0.5), height_ratios=heights, sharex=True)
+        figure = new_figure(2, 1, sum(heights) + 0.5, height_ratios=heights, sharex=True)
         above, below = figure.axes
         for place, row in enumerate(best.to_dict("records")):
             ink, label = PENS[row["verdict"]], row["verdict"].capitalize()
@@ -53,7 +45,7 @@ def filter_charts(search: FilterSearch) -> Iterator[Chart]:
         note = "Each column is a filter, which lets in the dark types. Bars are 95% intervals."
         if len(sets) > len(best):
             note += f" These are the best {len(best)} of {len(sets)}."
-        yield Chart(f"filters{ending}", heading, note, legend(figure, note))
+        yield chart(f"filters{ending}", heading, figure, note)
 
 
 def threshold_charts(search: ThresholdSearch) -> Iterator[Chart]:
@@ -82,5 +74,5 @@ def threshold_charts(search: ThresholdSearch) -> Iterator[Chart]:
             x_axis(axes, setting, manifest["scan"])
         age.set_xlim(belief.get_xlim())
         note = f"{INTERVALS} Dotted lines are thresholds."
-        figure = legend(figure, note, [names[key] for key in keys])
-        yield Chart(f"threshold{ending}", f"What value of {setting} is needed", note, figure)
+        heading = f"What value of {setting} is needed"
+        yield chart(f"threshold{ending}", heading, figure, note, [names[key] for key in keys])

@@ -8,9 +8,10 @@ import pandas as pd
 from childsim.experiments.searches.filters import NO_SUCCESS, SEARCH, FilterSearch
 from childsim.experiments.searches.threshold import ThresholdSearch
 from childsim.learning.settings import shown
+from childsim.phenomena import lazily
 from childsim.results.criterion import FAILS, SUCCEEDS
 from childsim.results.manifest import population_names
-from childsim.views.experiments.account import Account, absent, number_or, tally
+from childsim.views.experiments.view import ExperimentView, ReportText, absent, number_or, tally
 from childsim.views.reporting import Finding, ReportTable
 from childsim.views.words import counted
 
@@ -73,17 +74,17 @@ def threshold_tables(search: ThresholdSearch) -> Iterator[ReportTable]:
     yield ReportTable(title, [manifest["setting"], *names.values()], rows)
 
 
-def filter_account(search: FilterSearch) -> Account:
+def filter_text(search: FilterSearch) -> ReportText:
     found = []
     for key, sets in search.sets.groupby(SEARCH, sort=False):
         said = [f"It {tally(sets, 'set')}.", *_roles(search, key)]
         found.append(Finding(search_name(key), " ".join(said)))
     method = "Each rule was paired with a filter for every set of the event types in its input."
     headline = f"Learning {tally(search.sets, 'set')}."
-    return Account(f"Which filters give {search.criterion}", headline, [method], found)
+    return ReportText(f"Which filters give {search.criterion}", headline, [method], found)
 
 
-def threshold_account(search: ThresholdSearch) -> Account:
+def threshold_text(search: ThresholdSearch) -> ReportText:
     manifest, names = search.manifest, population_names(search.manifest)
     setting, scan = manifest["setting"], manifest["scan"]
     span = f"{setting} from {shown(scan[0])} to {shown(scan[-1])}"
@@ -98,7 +99,9 @@ def threshold_account(search: ThresholdSearch) -> Account:
         f"We tried {len(scan)} values of {span}, and then narrowed each change between failure and "
         f"success by repeated halving. Success was judged at {manifest['by_age']:g} months."
     )
-    return Account(f"What value of {setting} gives {search.criterion}", headline, [method], found)
+    return ReportText(
+        f"What value of {setting} gives {search.criterion}", headline, [method], found
+    )
 
 
 def _threshold(row: Any) -> list[str]:
@@ -119,3 +122,11 @@ def _crossings(rows: pd.DataFrame, span: str) -> Iterator[str]:
                 f"{row['setting']} = {row['threshold']:.6g} (95% interval {row['ci_low']:.6g} to "
                 f"{row['ci_high']:.6g})."
             )
+
+
+FILTER_VIEW = ExperimentView(
+    filter_tables, filter_text, lazily(f"{__package__}.search_figures:filter_charts")
+)
+THRESHOLD_VIEW = ExperimentView(
+    threshold_tables, threshold_text, lazily(f"{__package__}.search_figures:threshold_charts")
+)

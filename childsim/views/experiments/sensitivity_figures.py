@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from childsim.experiments.sensitivity import INDICES, Sensitivity
 from childsim.views.experiments.sensitivity_words import KEY, MEANING, each_measure
 from childsim.views.figures import marks
-from childsim.views.figures.chart import Chart
+from childsim.views.figures.chart import TEXT, Chart
 from childsim.views.style import as_label
 
 DRAWN, DRAWN_SETTINGS = 12, 9
 
 
-def sensitivity_charts(result: Sensitivity) -> Iterator[Chart]:
+def charts(result: Sensitivity) -> Iterator[Chart]:
     varying = [each for each in each_measure(result) if each.indices.total.notna().any()][:DRAWN]
     if not varying:
         return
@@ -23,10 +23,10 @@ def sensitivity_charts(result: Sensitivity) -> Iterator[Chart]:
                 marks.dot(axes, ends | {"mean": row[index]}, y + 0.3 * place - 0.15, place, label)
         axes.set_xlim(-0.03, 1.03)
         title = f"{name} (mostly {spread['low']:.3g} to {spread['high']:.3g})"
-        axes.set_title(marks.wrapped(title, 70), fontsize=marks.TEXT + 1)
+        axes.set_title(marks.wrapped(title, 70), fontsize=TEXT + 1)
     marks.name_axes(figure.axes[-1], x="Share of the variance")
     note = f"{MEANING} Bars are 95% intervals."
-    yield Chart("indices", "Which settings matter", note, marks.legend(figure, note))
+    yield marks.chart("indices", "Which settings matter", figure, note)
     effects = result.effects.groupby([*KEY, "setting"], sort=False)
     for number, (name, spread, own) in enumerate(varying, start=1):
         settings = own.setting.tolist()[:DRAWN_SETTINGS]
@@ -39,4 +39,4 @@ def sensitivity_charts(result: Sensitivity) -> Iterator[Chart]:
             marks.name_axes(axes, x=setting)
         marks.name_axes(figure.axes[0], y=result.phenomenon.describe(spread["measure"]).label)
         note = "The mean as the other settings vary, in a band that holds 95% of their points."
-        yield Chart(f"effects-{number}", f"What moves {name}", note, marks.legend(figure, note))
+        yield marks.chart(f"effects-{number}", f"What moves {name}", figure, note)

@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from childsim.experiments.sensitivity import INDICES, NOISE, Sensitivity
+from childsim.phenomena import lazily
 from childsim.results.manifest import population_names
-from childsim.views.experiments.account import MAX_NAMED, Account
+from childsim.views.experiments.view import MAX_NAMED, ExperimentView, ReportText
 from childsim.views.reporting import Finding, ReportTable
 from childsim.views.words import listed, percent
 
@@ -72,10 +73,10 @@ def sensitivity_tables(result: Sensitivity) -> Iterator[ReportTable]:
     yield ReportTable(title, ["Learner", "Setting", "Range", "Alone", "In all"], rows, MEANING)
 
 
-def sensitivity_account(result: Sensitivity) -> Account:
+def sensitivity_text(result: Sensitivity) -> ReportText:
     found = sensitivity_findings(result)
     title = f"What matters to {listed(result.spread.measure.unique()[:MAX_NAMED])}"
-    return Account(title, f"For {found[0].subject}: {found[0].text}", _methods(result), found)
+    return ReportText(title, f"For {found[0].subject}: {found[0].text}", _methods(result), found)
 
 
 def _methods(result: Sensitivity) -> list[str]:
@@ -93,3 +94,15 @@ def _index(row: Any, name: str) -> str:
     if pd.isna(row[name]):
         return "no variance"
     return f"{row[name]:.2f} ({row[f'{name}_low']:.2f} to {row[f'{name}_high']:.2f})"
+
+
+def _first_lines(result: Sensitivity) -> list[str]:
+    return [f"{each.subject}: {each.text}" for each in sensitivity_findings(result)]
+
+
+VIEW = ExperimentView(
+    sensitivity_tables,
+    sensitivity_text,
+    lazily(f"{__package__}.sensitivity_figures:charts"),
+    _first_lines,
+)

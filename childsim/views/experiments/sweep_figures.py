@@ -16,28 +16,20 @@ from childsim.experiments.sweeps.sweep import Sweep
 from childsim.learning.settings import shown
 from childsim.results.criterion import SUCCEEDS, UNCLEAR, Criterion
 from childsim.results.manifest import population_names
-from childsim.views.experiments.curves import (
-    INTERVALS,
-    MOST_TICKS,
-    curve,
-    in_groups,
-    level,
-    title,
-    x_axis,
-)
-from childsim.views.figures.chart import Chart
-from childsim.views.figures.marks import TEXT, legend, name_axes, panels, scale
+from childsim.views.experiments import MAX_DRAWN_CELLS
+from childsim.views.experiments.curves import INTERVALS, MOST_TICKS, curve, in_groups, level, x_axis
+from childsim.views.figures.chart import TEXT, Chart
+from childsim.views.figures.marks import chart, name_axes, panels, scale, title
 from childsim.views.reporting import reporting
 from childsim.views.style import COLOURS, INK, as_label
 
-MAX_DRAWN_CELLS = 100_000
 PANELS_IN_A_FIGURE, MAX_PANELS, MAX_LINES = 12, 48, 28
 NAME = "Learner"  # a column of our own; no setting's name has a capital
 
 Panel = tuple[str, pd.DataFrame]
 
 
-def sweep_charts(sweep: Sweep) -> list[Chart]:
+def charts(sweep: Sweep) -> Iterator[Chart]:
     if sweep.manifest["cells"] > MAX_DRAWN_CELLS:
         raise InputError(f"figures are drawn for at most {MAX_DRAWN_CELLS:,} cells")
     varied = {name: values for name, values in sweep.varied.items() if len(values) > 1}
@@ -46,7 +38,8 @@ def sweep_charts(sweep: Sweep) -> list[Chart]:
     frame[NAME] = [names[pair] for pair in zip(frame.learner, frame.corpus, strict=True)]
     if len(varied) < 2:
         x = next(iter(varied), NAME)
-        return list(_measures(frame, x, varied.get(x, [""]), sweep))
+        yield from _measures(frame, x, varied.get(x, [""]), sweep)
+        return
 
     x, y, *others = varied
     groups = frame.groupby([NAME, *others], sort=False)
@@ -55,12 +48,10 @@ def sweep_charts(sweep: Sweep) -> list[Chart]:
         for (name, *values), rows in islice(groups, MAX_PANELS)
     ]
     cut = _cut(MAX_PANELS, groups.ngroups, "panels")
-    charts = []
     for ending, own in in_groups(found, PANELS_IN_A_FIGURE):
-        charts.append(_heat_maps(ending, list(own), varied, criterion, frame["mean"], cut))
+        yield _heat_maps(ending, own, varied, criterion, frame["mean"], cut)
         if len(varied[y]) <= len(COLOURS):
-            charts.append(_lines(ending, list(own), varied, criterion, cut))
-    return charts
+            yield _lines(ending, own, varied, criterion, cut)
 
 
 def _measures(frame: pd.DataFrame, x: str, values: list[Any], sweep: Sweep) -> Iterator[Chart]:
@@ -75,7 +66,7 @@ def _measures(frame: pd.DataFrame, x: str, values: list[Any], sweep: Sweep) -> I
             figure.axes, rows.groupby("measure", sort=False), strict=True
         ):
             for name, line in all_of.groupby(NAME, sort=False):
-                curve(axes, line[x], line, list(own).index(name), str(name))
+                curve(axes, line[x], line, own.index(name), str(name))
             level(axes, criterion, str(measure))
             words = f"{sweep.phenomenon.describe(str(measure)).label} ({measure})"
             lines, unit = own_words.reference_lines(str(measure)), own_words.unit(str(measure))
@@ -83,7 +74,7 @@ def _measures(frame: pd.DataFrame, x: str, values: list[Any], sweep: Sweep) -> I
             x_axis(axes, x, values)
             if x == NAME:
                 axes.set(xticks=[], xlabel="")
-        yield Chart(f"lines{ending}", f"Beliefs by {x}", note, legend(figure, note, own))
+        yield chart(f"lines{ending}", f"Beliefs by {x}", figure, note, own)
 
 
 def _lines(
@@ -99,7 +90,7 @@ def _lines(
         name_axes(axes, y=criterion.first.measure)
         x_axis(axes, x, varied[x])
     heading = f"{criterion.first.measure} by {x} and {y}"
-    return Chart(f"lines{ending}", heading, INTERVALS + cut, legend(figure, INTERVALS + cut))
+    return chart(f"lines{ending}", heading, figure, INTERVALS + cut)
 
 
 def _heat_maps(
@@ -144,7 +135,7 @@ def _heat_maps(
     bar.ax.tick_params(labelsize=TEXT)
     bar.set_label(as_label(f"Mean {criterion.first.measure}"), fontsize=TEXT)
     note = f"Each cell is a mean over infants. The values on each axis are spaced evenly.{cut}"
-    return Chart(f"heat-map{ending}", f"Where {criterion}", note, legend(figure, note))
+    return chart(f"heat-map{ending}", f"Where {criterion}", figure, note)
 
 
 def _in_order(values: list[Any]) -> list[Any]:

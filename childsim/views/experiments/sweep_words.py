@@ -5,8 +5,9 @@ from typing import Any
 
 from childsim.experiments.sweeps.sweep import Sweep
 from childsim.learning.settings import shown
+from childsim.phenomena import lazily
 from childsim.results.manifest import population_names
-from childsim.views.experiments.account import MAX_NAMED, VERBS, Account, tally
+from childsim.views.experiments.view import MAX_NAMED, VERBS, ExperimentView, ReportText, tally
 from childsim.views.reporting import Finding, ReportTable
 from childsim.views.words import listed
 
@@ -43,7 +44,7 @@ def sweep_tables(sweep: Sweep) -> Iterator[ReportTable]:
     yield ReportTable(title, headers, rows, " ".join(notes))
 
 
-def sweep_account(sweep: Sweep) -> Account:
+def sweep_text(sweep: Sweep) -> ReportText:
     names, varied, cells = population_names(sweep.manifest), sweep.varied, sweep.verdicts
     changing = [name for name, values in varied.items() if len(values) > 1]
     found = []
@@ -61,10 +62,13 @@ def sweep_account(sweep: Sweep) -> Account:
     method = "A cell is one learner on one corpus"
     method += f", at one combination of {listed(ranges)}." if ranges else "."
     headline = f"Learning {tally(cells, 'cell')}."
-    return Account(f"Where {sweep.criterion}", headline, [method], found)
+    return ReportText(f"Where {sweep.criterion}", headline, [method], found)
 
 
 def _values(values: list[Any]) -> str:
     if len(values) <= MAX_NAMED or isinstance(values[0], str):
         return ", ".join(map(shown, values))
     return f"{len(values):,} values from {shown(min(values))} to {shown(max(values))}"
+
+
+VIEW = ExperimentView(sweep_tables, sweep_text, lazily(f"{__package__}.sweep_figures:charts"))

@@ -9,9 +9,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from childsim.views.figures import marks
-from childsim.views.figures.chart import Chart
+from childsim.views.figures.chart import Chart, new_figure
 from childsim.views.run_view import PopulationResults, RunView
-from childsim.views.style import FAINT, as_label, colour, marker, new_figure
+from childsim.views.style import FAINT, as_label, colour, marker
 
 MAX_NAMED = 70  # rows. More than a page can name are drawn closer, without names.
 ROW = 0.135  # inches
@@ -28,17 +28,16 @@ def charts(run: RunView) -> Iterator[Chart]:
         if all(map(own[0].has, judged)):
             note = f"{learner}: mean of {run.who(run.size)} and its 95% interval, {run.when}"
             title = f"Each condition of success, for each {noun}: {learner}"
-            yield Chart("conditions", title, f"{note}.", _conditions(run, own, judged, note))
+            yield marks.chart("conditions", title, _conditions(run, own, judged), note)
     for first in range(0, len(learners), PANELS):
         panels = dict(learners[first : first + PANELS])
         note = f"Mean of {run.who(run.size)} and its 95% interval, sorted by the mean over learners"
         title = f"Outcome for each {noun}, {run.when}"
-        yield Chart("each-group", title, f"{note}.", _outcomes(run, panels, note))
+        yield marks.chart("each-group", title, _outcomes(run, panels), note)
 
         note = f"A line for each of the {plural}: the mean of {run.who(run.tracked)}"
-        yield Chart(
-            "each-group-by-age", f"Learning for each {noun}", f"{note}.", _by_age(run, panels, note)
-        )
+        title = f"Learning for each {noun}"
+        yield marks.chart("each-group-by-age", title, _by_age(run, panels), note)
 
         acquired = run.results.acquired
         if len(acquired) and acquired.query("measure == 'p_acquired'")["mean"].any():
@@ -47,30 +46,28 @@ def charts(run: RunView) -> Iterator[Chart]:
                 f"who never succeeds counts as {run.results.period[1]:g} months"
             )
             title = f"Age of acquisition for each {noun}"
-            yield Chart("acquisition", title, f"{note}.", _acquisition(run, panels, note))
+            yield marks.chart("acquisition", title, _acquisition(run, panels), note)
 
 
-def _conditions(
-    run: RunView, own: list[PopulationResults], measures: list[str], note: str
-) -> Figure:
+def _conditions(run: RunView, own: list[PopulationResults], measures: list[str]) -> Figure:
     tables = [pd.DataFrame({x.corpus: x.summary.loc[name] for x in own}).T for name in measures]
     figure = _sorted_rows(tables, largest_first=True)
     for axes, name in zip(figure.axes, measures, strict=True):
         marks.measure_scale(axes, "x", run, name, own)
-    return marks.legend(figure, note)
+    return figure
 
 
-def _outcomes(run: RunView, panels: Panels, note: str) -> Figure:
+def _outcomes(run: RunView, panels: Panels) -> Figure:
     tables = [
         pd.DataFrame({x.corpus: x.summary.loc[x.outcome] for x in own}).T for own in panels.values()
     ]
     figure = _sorted_rows(tables, largest_first=True)
     for axes, (learner, own) in zip(figure.axes, panels.items(), strict=True):
         marks.measure_scale(axes, "x", run, own[0].outcome, own, learner)
-    return marks.legend(figure, note)
+    return figure
 
 
-def _acquisition(run: RunView, panels: Panels, note: str) -> Figure:
+def _acquisition(run: RunView, panels: Panels) -> Figure:
     ages = run.results.acquired.query("measure == 'mean_age'").set_index("corpus")
     tables = [
         ages[(ages.learner == learner) & ages.index.isin([each.corpus for each in own])]
@@ -80,10 +77,10 @@ def _acquisition(run: RunView, panels: Panels, note: str) -> Figure:
     for axes, learner in zip(figure.axes, panels, strict=True):
         marks.scale(axes, "x", "age", learner, unit="Age (months)")
         axes.set_xlim(first - 0.05 * (last - first), last + 0.05 * (last - first))
-    return marks.legend(figure, note)
+    return figure
 
 
-def _by_age(run: RunView, panels: Panels, note: str) -> Figure:
+def _by_age(run: RunView, panels: Panels) -> Figure:
     figure = marks.panels(len(panels))
     for place, (axes, (learner, own)) in enumerate(zip(figure.axes, panels.items(), strict=True)):
         measure = own[0].outcome
@@ -91,7 +88,7 @@ def _by_age(run: RunView, panels: Panels, note: str) -> Figure:
         axes.plot(means, color=colour(place), linewidth=0.8, alpha=max(len(own) ** -0.35, 0.1))
         marks.measure_scale(axes, "y", run, measure, own, learner)
         marks.name_axes(axes, x="Age (months)")
-    return marks.legend(figure, note)
+    return figure
 
 
 def _sorted_rows(tables: Sequence[Any], *, largest_first: bool) -> Figure:
@@ -100,7 +97,7 @@ def _sorted_rows(tables: Sequence[Any], *, largest_first: bool) -> Figure:
     names = means.sort_values(ascending=not largest_first, kind="stable").index
     named = len(names) <= MAX_NAMED
     height = max(ROW * min(len(names), MAX_NAMED), 0.9) + 0.9
-    figure = new_figure(1, len(tables), size=(marks.WIDTH, height))
+    figure = new_figure(1, len(tables), height)
     for place, (axes, table) in enumerate(zip(figure.axes, tables, strict=True)):
         _rows(axes, table[["mean", "ci_low", "ci_high"]].astype(float).reindex(names), place, named)
     if named:

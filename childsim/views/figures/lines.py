@@ -8,40 +8,40 @@ from matplotlib.ticker import MaxNLocator
 
 from childsim.experiments.runs.groups import Grouping, middle
 from childsim.views.figures import marks
+from childsim.views.figures.chart import Chart
 from childsim.views.run_view import PopulationResults, RunView
 from childsim.views.style import colour
 
 Lines = Sequence[PopulationResults]
 
 
-def learning_note(run: RunView) -> str:
-    exact = ". The counts are taken as exact" if run.counts_as_exact else ""
-    return run.spread(run.tracked) + run.last_generation + exact + run.mix_caveat
-
-
-def learning(run: RunView, plot: Lines) -> Figure:
+def learning(run: RunView, plot: Lines) -> Chart:
     def by_age(each: PopulationResults, measure: str) -> Any:
         ages = each.trajectories.age
         return middle(each.trajectories.reindex(columns=[measure])[measure].groupby(ages))
 
     figure = _by_measure(run, plot, run.measures, by_age, "Age (months)")
-    return marks.legend(figure, learning_note(run), [each.label for each in plot])
+    exact = ". The counts are taken as exact" if run.counts_as_exact else ""
+    note = run.spread(run.tracked) + run.last_generation + exact + run.mix_caveat
+    shown, every = len(run.reporting.plotted(run.measures)), len(run.measures)
+    more = f" {shown} of the {every} measures are shown." if shown < every else ""
+    labels = [each.label for each in plot]
+    return marks.chart("learning", "How beliefs change with age", figure, note, labels, more)
 
 
-def generations_note(run: RunView) -> str:
-    return f"{run.spread(run.size)}. Dotted lines hold the {marks.INTERVAL}"
-
-
-def generations(run: RunView, plot: Lines) -> Figure:
-    def by_generation(each: PopulationResults, measure: str) -> Any:
-        return each.by_generation[measure]
-
+def generations(run: RunView, plot: Lines) -> Chart:
     measures = run.outcomes if run.criterion else run.measures
-    figure = _by_measure(run, plot, measures, by_generation, "Generation")
-    return marks.legend(figure, generations_note(run), [each.label for each in plot])
+    figure = _by_measure(run, plot, measures, lambda each, x: each.by_generation[x], "Generation")
+    note = f"{run.spread(run.size)}. Dotted lines hold the {marks.INTERVAL}"
+    more = (
+        " Each generation is shown at the end of learning. The first hears the corpus; each later "
+        "one hears speakers from the one before."
+    )
+    labels = [each.label for each in plot]
+    return marks.chart("generations", "From generation to generation", figure, note, labels, more)
 
 
-def by_draw(run: RunView, groupings: Mapping[PopulationResults, Grouping], note: str) -> Figure:
+def by_draw(run: RunView, groupings: Mapping[PopulationResults, Grouping]) -> Figure:
     figure, (first, *_) = marks.panels(1), groupings
     axes = figure.axes[0]
     for each, grouping in groupings.items():
@@ -49,7 +49,7 @@ def by_draw(run: RunView, groupings: Mapping[PopulationResults, Grouping], note:
         marks.band(axes, groups["at"], groups, each.place, each.label)
     marks.measure_scale(axes, "y", run, first.outcome, groupings)
     marks.name_axes(axes, x=run.draw_words(first, groupings[first].draw))
-    return marks.legend(figure, note, [each.label for each in groupings])
+    return figure
 
 
 def _by_measure(

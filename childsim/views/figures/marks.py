@@ -10,15 +10,14 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from childsim.views.style import COLOURS, FAINT, GREY, INK, as_label, colour, new_figure, pen
+from childsim.views.figures.chart import TEXT, Chart, new_figure
+from childsim.views.style import COLOURS, FAINT, GREY, INK, as_label, colour, pen
 
 if TYPE_CHECKING:
     from childsim.views.run_view import PopulationResults, RunView
 
 Style = dict[str, Any]
 
-WIDTH = 7.0  # inches: a journal's full page
-TEXT = 9  # points, which is 12 px: nothing is smaller
 ADULT: Style = {"label": "Adult target", "linestyle": (0, (4, 2))}
 DASHES = ("-.", (0, (1, 1.5)), (0, (8, 2)), (0, (5, 1, 1, 1, 1, 1)))
 INTERVAL = "95% interval of the mean"
@@ -37,7 +36,7 @@ def panels(count: int) -> Figure:
     """A grid of `count` plots that fills the page's width."""
     columns = grid_columns(count)
     rows = ceil(count / columns)
-    figure = new_figure(rows, columns, size=(WIDTH, rows * (3.3, 2.6, 2.3)[columns - 1]))
+    figure = new_figure(rows, columns, rows * (3.3, 2.6, 2.3)[columns - 1])
     for spare in figure.axes[count:]:
         spare.remove()
     for axes in figure.axes:
@@ -54,6 +53,11 @@ def name_axes(axes: Axes, **labels: str) -> None:
         getattr(axes, f"set_{axis}label")(
             wrapped(label, 80 // _across(axes) if axis == "x" else 80), fontsize=TEXT, color=INK
         )
+
+
+def title(axes: Axes, words: str) -> None:
+    # With its y given, matplotlib need not measure the ticks again each time that it draws.
+    axes.set_title(wrapped(words, 60 // _across(axes)), fontsize=TEXT + 1, y=1)
 
 
 def band(axes: Axes, x: Any, rows: Any, place: int, label: str) -> None:
@@ -90,8 +94,7 @@ def scale(
     `lines` are values to mark, by name. A probability shows all of 0 to 1, unless it has a `unit`.
     """
     across = _across(axes)
-    # With its y given, matplotlib need not measure the ticks again each time that it draws.
-    axes.set_title(wrapped(words, 60 // across), fontsize=TEXT + 1, y=1)
+    title(axes, words)
     low, high = getattr(axes.dataLim, f"interval{axis}")
     bounded = not unit and measure.startswith("p_") and -1e-9 <= low <= high <= 1 + 1e-9
     for (name, value), dashes in zip((lines or {}).items(), cycle(DASHES)):
@@ -113,14 +116,14 @@ def measure_scale(
     run: "RunView",
     measure: str,
     plot: Iterable["PopulationResults"] = (),
-    title: str = "",
+    heading: str = "",
 ) -> None:
     """`scale` in the phenomenon's words. It marks the adult targets of those in `plot`."""
     lines, unit = run.reporting.reference_lines(measure), run.reporting.unit(measure)
     if not lines:
         adult_lines(axes, (each.summary.adult[measure] for each in plot), axis)
-    scale(axes, axis, measure, title or run.words(measure), lines=lines, unit=unit)
-    if title:
+    scale(axes, axis, measure, heading or run.words(measure), lines=lines, unit=unit)
+    if heading:
         name_axes(axes, **{axis: run.words(measure)})
 
 
@@ -167,13 +170,21 @@ def legend(figure: Figure, note: str, first: Sequence[str] = ()) -> Figure:
     return figure
 
 
+def chart(
+    name: str, title: str, figure: Figure, note: str, first: Sequence[str] = (), more: str = ""
+) -> Chart:
+    """The note goes in the `legend`, and starts the caption, which may say `more`."""
+    return Chart(name, title, f"{note.removesuffix('.')}.{more}", legend(figure, note, first))
+
+
 def rows_figure(tables: Sequence[Sequence[str]], columns: int, row_height: float = 0.24) -> Figure:
     """Plots with a named row for each item. `tables` has the names for each row of plots."""
     names = [[wrapped(name, 30) for name in table] for table in tables]
     lines = max(name.count("\n") + 1 for table in names for name in table)
     heights = [max(row_height, 0.15 * lines + 0.06) * (len(table) + 0.4) for table in names]
-    size = (WIDTH, sum(heights) + 0.85 * len(tables))
-    figure = new_figure(len(tables), columns, size=size, height_ratios=heights)
+    figure = new_figure(
+        len(tables), columns, sum(heights) + 0.85 * len(tables), height_ratios=heights
+    )
     for number, axes in enumerate(figure.axes):
         table = names[number // columns]
         axes.set_ylim(len(table) - 0.3, -0.7)

@@ -1,6 +1,6 @@
 """Figures with a row for each population, or for each group of its infants."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,7 @@ from matplotlib.ticker import StrMethodFormatter
 
 from childsim.experiments.runs.groups import Grouping
 from childsim.views.figures import marks
+from childsim.views.figures.chart import TEXT, Chart
 from childsim.views.run_view import PopulationResults, RunView
 from childsim.views.style import COLOURS, INK, as_label
 
@@ -18,25 +19,30 @@ HATCHES = ("", "////")  # for more event types than colours
 MAX_TYPES, MAX_ROWS = 14, 60
 
 
-def outcomes_note(run: RunView) -> str:
-    note = f"{run.spread(run.size)}, {run.when}"
-    if run.examined < run.size:
-        note += f". Ranges are of the first {run.examined:,}"
-    return note + run.mix_caveat
+def outcomes(run: RunView) -> Iterator[Chart]:
+    """A plot for each measure. Where they are too many, a row for each, on one scale."""
 
-
-def outcomes(run: RunView) -> Figure:
     def draw(axes: Axes, each: PopulationResults, measure: str, y: int) -> None:
         marks.dot(axes, each.summary.loc[measure], y, each.place)
 
-    return marks.legend(_by_measure(run, run.measures, draw, 0.24), outcomes_note(run))
+    title = f"What infants believe {run.when}"
+    ranges = f". Ranges are of the first {run.examined:,}" if run.examined < run.size else ""
+    note = f"{run.spread(run.size)}, {run.when}{ranges}{run.mix_caveat}"
+    if len(run.reporting.plotted(run.measures)) >= len(run.measures):
+        figure = _by_measure(run, run.measures, draw, 0.24)
+        more = " A row is empty where its learner has no such measure."
+        yield marks.chart("outcomes", title, figure, note, more=more)
+        return
+    unit, *others = {run.reporting.unit(name) for name in run.measures}
+    if len(run.measures) > MAX_ROWS:
+        note += f". The first {MAX_ROWS} measures are shown"
+    for plot in run.plots:
+        figure = _dots({each: each.summary.head(MAX_ROWS).rename(run.words) for each in plot})
+        marks.name_axes(figure.axes[0], x=unit if unit and not others else "Value")
+        yield marks.chart("outcomes", title, figure, note, [each.label for each in plot])
 
 
-def spread_note(run: RunView) -> str:
-    return f"Histograms of {run.who(run.examined)} {run.when}, each scaled to its own peak"
-
-
-def spread(run: RunView) -> Figure:
+def spread(run: RunView) -> Chart:
     def draw(axes: Axes, each: PopulationResults, measure: str, y: int) -> None:
         counts, edges = np.histogram(each.infants[measure].dropna(), BINS, spans[measure])
         tops = y - 0.62 * counts / max(counts.max(), 1)
@@ -50,14 +56,12 @@ def spread(run: RunView) -> Figure:
         probability = name.startswith("p_")
         spans[name] = (min(low, 0), max(high, 1)) if probability else (low - pad, high + pad)
     figure = _by_measure(run, run.outcomes, draw, 0.45 if len(run.plots) == 1 else 0.3)
-    return marks.legend(figure, spread_note(run))
+    note = f"Histograms of {run.who(run.examined)} {run.when}, each scaled to its own peak"
+    more = " A single spike means that the infants end alike."
+    return marks.chart("spread", "How much infants differ", figure, note, more=more)
 
 
-def intake_note(run: RunView) -> str:
-    return f"Mean events for each infant, {run.period}{run.last_generation}"
-
-
-def intake(run: RunView) -> Figure:
+def intake(run: RunView) -> Chart:
     populations = run.populations
     figure = marks.rows_figure([[each.label for each in populations]], 2, 0.3)
     heard = run.results.intake.groupby("type", sort=False).heard.sum()
@@ -82,32 +86,29 @@ def intake(run: RunView) -> Figure:
             rest = axes.barh(range(len(ends)), totals - ends, 0.65, ends, color="#BBBBBB")
             rest[0].set_label("All rarer types")
         for y, total in enumerate(totals):
-            axes.text(total, y, f" {total:,.0f}", va="center", fontsize=marks.TEXT, color=INK)
+            axes.text(total, y, f" {total:,.0f}", va="center", fontsize=TEXT, color=INK)
         axes.set_xlim(0, most * 1.25)
         axes.locator_params("x", nbins=3, integer=True)
         axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
         axes.collections[0].remove()  # bars need no line to follow
         marks.name_axes(axes, x=title)
-    return marks.legend(figure, intake_note(run), list(map(run.type_words, kinds)))
+    title = "What infants hear, and what their filters let in"
+    note = f"Mean events for each infant, {run.period}{run.last_generation}"
+    caption = (
+        f"{note}, by the type that the infant took them for. Uninformative speech and missed "
+        "events are left out."
+    )
+    labels = list(map(run.type_words, kinds))
+    return Chart("intake", title, caption, marks.legend(figure, note, labels))
 
 
-def by_group(run: RunView, groupings: Mapping[PopulationResults, Grouping], note: str) -> Figure:
+def by_group(run: RunView, groupings: Mapping[PopulationResults, Grouping]) -> Figure:
     rows = {each: grouping.groups.set_index("name") for each, grouping in groupings.items()}
     figure, (first, *_) = _dots(rows), groupings
     marks.measure_scale(figure.axes[0], "x", run, first.outcome, groupings)
     words = f"{run.words(first.outcome)}, by {run.draw_words(first, groupings[first].draw)}"
     figure.axes[0].title.set_text(marks.wrapped(words, 60))
-    return marks.legend(figure, note, [each.label for each in groupings])
-
-
-def all_measures(run: RunView, plot: Sequence[PopulationResults]) -> Figure:
-    """For more measures than get a plot each: a row for each, on one scale."""
-    figure = _dots({each: each.summary.head(MAX_ROWS).rename(run.words) for each in plot})
-    units = {run.reporting.unit(name) for name in run.measures}
-    unit = units.pop() if len(units) == 1 else ""
-    marks.name_axes(figure.axes[0], x=unit or "Value")
-    cut = f". The first {MAX_ROWS} measures are shown" if len(run.measures) > MAX_ROWS else ""
-    return marks.legend(figure, outcomes_note(run) + cut, [each.label for each in plot])
+    return figure
 
 
 def _dots(tables: Mapping[PopulationResults, Any]) -> Figure:

@@ -29,7 +29,7 @@ def report(
     place = folder if out is None else out
     # Both of these load the simulator.
     if isinstance(found, Findings):
-        from childsim.views.experiments.report import experiment_report
+        from childsim.views.report.of_experiment import experiment_report
 
         return experiment_report(found, shown).write(place)
     from childsim.views.report.of_run import run_report

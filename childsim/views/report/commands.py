@@ -1,37 +1,27 @@
 """The commands that make the same results again."""
 
 import shlex
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from childsim import phenomena
+from childsim.experiments.findings import Findings
 from childsim.results.results import Results
 from childsim.scenario.scenario import Scenario
 from childsim.views.words import listed
 
-OWN_CODE = ["--code YOUR_RULES.py"]
 PLAIN = ("phenomenon", "infants", "seed", "sampling", "ages", "scheme", "window", "modifiers")
-OTHERS = (
-    "corpus",
-    "learners",
-    "settings",
-    "speakers",
-    "generations",
-    "engine",
-    "workers",
-    "by",
-    "period",
-    "follow_age",
-    "success",
-)
+SPELLINGS = {"learners": "learner", "settings": "set", "follow_age": "follow-age"}
 FLAGS = ("resample", "coding_choices")
 
 
-def commands(results: Results, folder: str) -> dict[str, tuple[str, list[str]]]:
+def commands(results: Results | Findings, folder: str) -> dict[str, tuple[str, list[str]]]:
     """`rerun`, and `run` too where options alone can say the whole scenario."""
     own, name = list(results.manifest["own_rules"]), results.manifest["scenario"].get("phenomenon")
     if isinstance(name, str) and name not in phenomena.BUILT_IN:
         own = list(dict.fromkeys([name, *own]))
-    code = OWN_CODE if own else []
+    code = ["--code YOUR_RULES.py"] if own else []
     sentence = (
         ("" if folder else 'First save the results, with results.save("results"). ')
         + "The results folder holds the scenario and the counts. "
@@ -40,15 +30,31 @@ def commands(results: Results, folder: str) -> dict[str, tuple[str, list[str]]]:
     )
     folder = f"./{folder}" if folder.startswith("-") else folder or "results"
     found = {"rerun": (sentence, ["childsim", "rerun", shlex.quote(folder), *code])}
-    if options := _options(results.scenario):
+    if isinstance(results, Results) and (options := _options(results.scenario)):
         found["run"] = ("Or, without the folder:", ["childsim", "run", *options, *code])
     return found
 
 
 def _options(scenario: Scenario) -> list[str] | None:
+    """None where a command's options can't say all of the scenario."""
     generations, sources = scenario.generations, [each.source for each in scenario.corpus]
+    period = scenario.period
+    values: dict[str, Iterable[Any]] = {
+        "corpus": sources,
+        "learners": [each.name for each in scenario.learners],
+        **{name: [getattr(scenario, name)] for name in PLAIN},
+        "settings": [f"{name}={value}" for name, value in scenario.settings.items()],
+        "speakers": [scenario.speakers and ",".join(scenario.speakers)],
+        "by": [",".join(scenario.by) or None],
+        "period": ["{:g}-{:g}".format(*period) if isinstance(period, tuple) else period],
+        "follow_age": [scenario.follow_age],
+        "success": scenario.success,
+        "generations": [generations and generations.count],
+        "engine": ["agents" if scenario.engine == "agents" else None],
+        "workers": [],  # they change no number
+    }
     if (
-        scenario.model_dump(exclude_defaults=True).keys() - {*PLAIN, *OTHERS, *FLAGS}
+        scenario.model_dump(exclude_defaults=True).keys() - {*values, *FLAGS}
         or isinstance(scenario.phenomenon, dict)
         or (generations and generations.network != "chain")
         or any({*each.model_dump(exclude_defaults=True)} != {"name"} for each in scenario.learners)
@@ -57,19 +63,10 @@ def _options(scenario: Scenario) -> list[str] | None:
         or any(Path(str(source)).is_absolute() for source in sources)
     ):
         return None
-    period = scenario.period
-    pairs = [
-        *(("corpus", source) for source in sources),
-        *(("learner", each.name) for each in scenario.learners),
-        *((name, getattr(scenario, name)) for name in PLAIN),
-        *(("set", f"{name}={value}") for name, value in scenario.settings.items()),
-        ("speakers", scenario.speakers and ",".join(scenario.speakers)),
-        ("by", ",".join(scenario.by) or None),
-        ("period", "{:g}-{:g}".format(*period) if isinstance(period, tuple) else period),
-        ("follow-age", scenario.follow_age),
-        *(("success", each) for each in scenario.success),
-        ("generations", generations and generations.count),
-        ("engine", "agents" if scenario.engine == "agents" else None),
+    words = [
+        f"--{SPELLINGS.get(name, name)} {shlex.quote(str(value))}"
+        for name, given in values.items()
+        for value in given
+        if value is not None
     ]
-    words = [f"--{name} {shlex.quote(str(x))}" for name, x in pairs if x is not None]
     return words + [f"--{flag.replace('_', '-')}" for flag in FLAGS if getattr(scenario, flag)]

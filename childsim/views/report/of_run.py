@@ -6,8 +6,8 @@ from childsim.results.results import Results
 from childsim.views.figures.of_results import results_charts
 from childsim.views.report import corpora, findings, methods
 from childsim.views.report.commands import commands
+from childsim.views.report.document import Report
 from childsim.views.report.replay import replay
-from childsim.views.report.shell import Report
 from childsim.views.report.verdicts import TAGS, verdict, worded
 from childsim.views.reporting import ReportTable, sentences_of
 from childsim.views.run_view import RunView
@@ -18,8 +18,9 @@ MAX_COLUMNS = 7
 
 def run_report(results: Results, folder: str) -> Report:
     """`folder` names the results, or is "" if they have none."""
-    run, manifest = RunView(results), results.manifest
+    run = RunView(results)
     return Report(
+        results,
         title=f"Learning {run.phenomenon.title}",
         lede=f"A simulation of {run.who(run.size)} for each learner, {run.period}.",
         headline=findings.headline(run),
@@ -29,12 +30,9 @@ def run_report(results: Results, folder: str) -> Report:
         replay=replay(run),
         methods=methods.paragraphs(run),
         method_tables=[corpora.table(run), methods.learners(run), *run.reporting.tables(run)],
-        code={f"The rule {name}": code for name, code in manifest["own_rules"].items() if code},
-        notes=results.notes,
         choices=sentences_of(run.reporting.choices(run)),
         references=run.reporting.references,
         commands=commands(results, folder),
-        versions=manifest["versions"],
     )
 
 

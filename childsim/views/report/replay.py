@@ -11,7 +11,7 @@ from childsim.results.provenance import own_rules
 from childsim.scenario.planner import Planner
 from childsim.views.chain import Chain, first_steps
 from childsim.views.chain.html import CHAIN_CSS, chain_html, glossary_html
-from childsim.views.report.shell import ReplaySection
+from childsim.views.report.document import ReplaySection
 from childsim.views.run_view import PopulationResults, RunView
 from childsim.views.style import COLOURS
 from childsim.views.words import listed
@@ -55,16 +55,16 @@ def _replay(run: RunView, planner: Planner) -> ReplaySection:
         if not pairs or len(pairs[-1]) == 2 or pairs[-1][0][0].environment != plan.environment:
             pairs.append([])
         pairs[-1].append((plan, population, chains))
-    reels = {}
+    shown = {}
     for plans, populations, steps in (zip(*pair, strict=True) for pair in pairs):
         colours = tuple(COLOURS[each.place] for each in populations)
         title = f"{listed(plan.learner for plan in plans)}, hearing {plans[0].corpus}"
-        reels[title] = [chain_html(*step, colours=colours) for step in zip(*steps, strict=True)]
-    if not reels:
+        shown[title] = [chain_html(*step, colours=colours) for step in zip(*steps, strict=True)]
+    if not shown:
         return ReplaySection("There is no replay: the first infant heard nothing.")
     who = "The first infant of generation 1" if later else "The first infant"
     words = f"{who}, event by event. Learners side by side hear the same events."
-    return ReplaySection(words, reels, glossary_html(pairs[0][0][0]), CHAIN_CSS)
+    return ReplaySection(words, shown, glossary_html(pairs[0][0][0]), CHAIN_CSS)
 
 
 def _as_stored(plan: Plan, population: PopulationResults, last: Chain) -> bool:

@@ -32,6 +32,20 @@ def table(
     return made
 
 
+def print_table(
+    title: str,
+    headers: Sequence[str],
+    rows: Iterable[Sequence[str]],
+    numbers: Iterable[int] = (),
+    note: str = "",
+) -> None:
+    out = console()
+    out.print(f"\n{title}", style="bold")
+    out.print(table(headers, rows, numbers))
+    if note:
+        out.print(note)
+
+
 @contextmanager
 def progress_bar(doing: str) -> Iterator[Callable[[float], None]]:
     """Gives a function to call with the share done. It shows on stderr, once the work is long."""

@@ -36,7 +36,7 @@ def print_count(summary: dict[str, Any], coder: Coder) -> None:
     say([f"Coder: {coder.name}{choices}"])
     estimates = summary["estimates"]
     if any(each["estimate"] is not None for each in estimates.values()):
-        print_table(["type", *_NUMBERS], [[name, *_numbers(e)] for name, e in estimates.items()])
+        print_wide(["type", *_NUMBERS], [[name, *_numbers(e)] for name, e in estimates.items()])
         sample = (summary[key] for key in ("generalises_to", "recordings", "children"))
         say([what_intervals_cover(*sample)])
     if summary.get("breakdown"):
@@ -55,7 +55,7 @@ def _print_breakdown(records: list[dict[str, Any]]) -> None:
         for each in group:
             rows.append([*shown, each["type"], *_numbers(each), _SCOPES[each["generalises_to"]]])
             shown = [""] * len(shared)
-    print_table([*shared, "type", *_NUMBERS, "applies to"], rows)
+    print_wide([*shared, "type", *_NUMBERS, "applies to"], rows)
 
 
 def _numbers(record: dict[str, Any]) -> list[str]:
@@ -74,7 +74,7 @@ def _print_problems(problems: list[dict[str, Any]]) -> None:
         say([f"... and {len(problems) - _PROBLEMS_SHOWN:,} more problems, which --json lists"])
 
 
-def print_table(header: list[str], rows: list[list[str]]) -> None:
+def print_wide(header: list[str], rows: list[list[str]]) -> None:
     shown = console()
     shown.width = 1000  # so that no number is ever cut short to fit
     shown.line()

@@ -9,7 +9,7 @@ from childsim.learning.phenomenon import Phenomenon
 from childsim.learning.settings import DISTRIBUTIONS, Setting, shown
 from childsim.learning.theory import Catalogue
 from childsim.scenario.settings import input_settings
-from childsim.views.terminal import console, table
+from childsim.views.terminal import print_table
 
 HINTS = {
     "learners": "--learner NAME, or FILTER+RULE to pair your own; * runs by default",
@@ -22,16 +22,14 @@ HINTS = {
 
 
 def show(phenomenon: Any = None, code: Any = None) -> None:
-    out, catalogue = console(), _catalogue(phenomenon, code)
+    catalogue = _catalogue(phenomenon, code)
     for title, (headers, rows) in _sections(catalogue).items():
         if title == "learners":
             usual = catalogue.phenomenon.default_learners
             rows = [[f"{name}*" if name in usual else name, *rest] for name, *rest in rows]
         if rows:
             hint = f" ({HINTS[title]})" if title in HINTS else ""
-            out.print(title.capitalize() + hint, style="bold")
-            out.print(table([header.capitalize() for header in headers], rows))
-            out.print()
+            print_table(title.capitalize() + hint, [each.capitalize() for each in headers], rows)
 
 
 def frames(phenomenon: Any = None, *, code: Any = None) -> dict[str, Any]:

@@ -5,13 +5,11 @@ from dataclasses import replace
 from typing import Any
 
 import pandas as pd
-from rich.table import Table
 
-from childsim.results.criterion import Criterion
 from childsim.results.manifest import is_grouped
 from childsim.results.results import Results, records
 from childsim.results.reversals import corpora_in, sentences
-from childsim.views.terminal import console, table
+from childsim.views.terminal import console, print_table
 from childsim.views.words import counted, events, interval, number
 
 SHOWN_GENERATIONS, SHOWN_TYPES = 11, 8
@@ -54,14 +52,13 @@ def show(results: Results) -> None:
     else:
         _show_populations(results)
     if len(verdicts := _verdicts(results)):
-        _show_verdicts(results, verdicts)
+        note = "A verdict goes by the means' 95% intervals, and is unclear where they don't decide."
+        _print_grid(f"Whether {results.criterion}", verdicts, lambda row: row["verdict"], note)
     if len(results.acquired) and (scenario.success or scenario.period or scenario.follow_age):
         _show_acquisition(results)
     if scenario.generations:
-        _show_generations(results, results.criterion)
-    out.print()
-    for note in notes:
-        out.print(note)
+        _show_generations(results)
+    out.print("", *notes, sep="\n")
 
 
 def _verdicts(results: Results) -> pd.DataFrame:
@@ -70,13 +67,6 @@ def _verdicts(results: Results) -> pd.DataFrame:
     if not criterion or not (is_grouped(results.manifest) or len(criterion.measures) > 1):
         return pd.DataFrame()
     return results.verdicts[["learner", "corpus", "verdict"]]
-
-
-def _show_verdicts(results: Results, verdicts: pd.DataFrame) -> None:
-    out = console()
-    out.print(f"\nWhether {results.criterion}", style="bold")
-    out.print(_grid(verdicts, lambda row: row["verdict"]))
-    out.print("A verdict goes by the means' 95% intervals, and is unclear where they don't decide.")
 
 
 def _without_variants(results: Results) -> Results:
@@ -89,42 +79,39 @@ def _without_variants(results: Results) -> Results:
 
 def _show_groups(results: Results) -> None:
     """A row for each group, and a column for each learner's main measure."""
-    out, summary, criterion = console(), results.summary, results.criterion
+    summary, criterion = results.summary, results.criterion
     heard = results.intake.groupby(["corpus", "learner"]).heard.sum().groupby("corpus").first()
     judged = summary[summary.measure.isin(criterion.measures if criterion else [])]
     others = summary[~summary.learner.isin(judged.learner)]
     firsts = others[others.measure == others.groupby("learner").measure.transform("first")]
     for measure, rows in pd.concat([judged, firsts]).groupby("measure", sort=False):
         meaning, end = results.phenomenon.describe(str(measure)).meaning, results.period[1]
-        out.print(f"\n{measure} at {end:g} months (mean, and its 95% interval)", style="bold")
-        out.print(_grid(rows, _estimate, heard))
-        out.print(f"{measure}: {meaning}")
-    out.print("Every measure is in --json and --out.")
+        title = f"{measure} at {end:g} months (mean, and its 95% interval)"
+        _print_grid(title, rows, _estimate, f"{measure}: {meaning}", heard)
+    console().print("Every measure is in --json and --out.")
 
 
 def _show_acquisition(results: Results) -> None:
-    out, acquired = console(), results.acquired
+    acquired, age = results.acquired, "{mean:.1f} ({ci_low:.1f}-{ci_high:.1f})"
     shares, ages = (acquired[acquired.measure == name] for name in ("p_acquired", "mean_age"))
-    out.print(f"\nThe share of infants who end with {acquired.success.iloc[0]}", style="bold")
-    out.print(_grid(shares, _estimate))
+    _print_grid(f"The share of infants who end with {acquired.success.iloc[0]}", shares, _estimate)
     if len(ages := ages[ages.learner.isin(shares.learner[shares["mean"] > 0])]):
-        out.print("\nTheir mean age of acquisition, in months", style="bold")
-        out.print(_grid(ages, lambda row: "{mean:.1f} ({ci_low:.1f}-{ci_high:.1f})".format(**row)))
-        out.print(f"An infant who never succeeds counts as {results.period[1]:g} months.")
+        note = f"An infant who never succeeds counts as {results.period[1]:g} months."
+        _print_grid("Their mean age of acquisition, in months", ages, age.format_map, note)
 
 
-def _grid(rows: pd.DataFrame, cell: Callable[[Any], str], heard: Any = None) -> Table:
+def _print_grid(
+    title: str, rows: pd.DataFrame, cell: Callable[[Any], str], note: str = "", heard: Any = None
+) -> None:
+    """A row for each corpus, with any events `heard`, and a column for each learner."""
     cells = {(row["corpus"], row["learner"]): cell(row) for row in records(rows)}
     learners, counts = list(rows.learner.unique()), [] if heard is None else ["Events"]
     lines = [
-        [
-            name,
-            *(events(heard[name]) for _ in counts),
-            *(cells.get((name, x), "") for x in learners),
-        ]
+        [name, *(events(heard[name]) for _ in counts)]
+        + [cells.get((name, x), "") for x in learners]
         for name in rows.corpus.unique()
     ]
-    return table(["Input", *counts, *learners], lines, range(1, 2 + len(learners)))
+    print_table(title, ["Input", *counts, *learners], lines, range(1, 2 + len(learners)), note)
 
 
 def _estimate(row: Any) -> str:
@@ -134,25 +121,20 @@ def _estimate(row: Any) -> str:
 
 def _show_populations(results: Results) -> None:
     out, phenomenon, end = console(), results.phenomenon, results.period[1]
-    out.print("\nWhat each infant heard, and what its filter let in", style="bold")
-    out.print(
-        table(
-            ["Learner", "Corpus", "Heard", "Let in", "Its filter passes"], _intake(results), (2, 3)
-        )
-    )
-    out.print()
-    for line in _inputs(results):
-        out.print(line)
+    title = "What each infant heard, and what its filter let in"
+    headers = ["Learner", "Corpus", "Heard", "Let in", "Its filter passes"]
+    print_table(title, headers, _intake(results), (2, 3))
+    out.print("", *_inputs(results), sep="\n")
 
     found = list(results.summary.measure.unique())
     measures = sorted(found, key=[*phenomenon.measures, *found].index)
-    out.print(
-        f"\nWhat they believe at {end:g} months (mean, its 95% interval, ± sd over infants)",
-        style="bold",
-    )
+    title = f"What they believe at {end:g} months (mean, its 95% interval, ± sd over infants)"
     longest = max(len(results.label(*each)) for each in results.means.index)
     fits = min(longest, 24) + CELL_WIDTH * len(measures) <= out.width
-    out.print(_side_by_side(results, measures) if fits else _one_under_another(results))
+    if fits:
+        _print_side_by_side(title, results, measures)
+    else:
+        _print_one_under_another(title, results)
     out.print()
     alike: dict[str, list[str]] = {}
     for name in measures:
@@ -195,7 +177,7 @@ def _cells(row: Any) -> list[str]:
     return [number(row["mean"]), interval(row, "-"), f"±{number(row['sd'])}"]
 
 
-def _side_by_side(results: Results, measures: list[str]) -> Table:
+def _print_side_by_side(title: str, results: Results, measures: list[str]) -> None:
     rows = []
     for names, own in results.summary.groupby(["learner", "corpus"], sort=False):
         cells = {row["measure"]: "\n".join(_cells(row)) for row in own.to_dict("records")}
@@ -204,22 +186,21 @@ def _side_by_side(results: Results, measures: list[str]) -> Table:
     targets = [" or ".join(map(number, adult.get(name, []))) for name in measures]
     if any(targets):
         rows.append(["An adult", *targets])
-    return table(["Learner", *measures], rows, range(1, 1 + len(measures)))
+    print_table(title, ["Learner", *measures], rows, range(1, 1 + len(measures)))
 
 
-def _one_under_another(results: Results) -> Table:
+def _print_one_under_another(title: str, results: Results) -> None:
     rows = [
         [results.label(row["learner"], row["corpus"]), row["measure"], *_cells(row)]
         + ["" if pd.isna(row["adult"]) else number(row["adult"])]
         for row in results.summary.to_dict("records")
     ]
-    return table(
-        ["Learner", "Measure", "Mean", "95% interval", "sd", "An adult"], rows, range(2, 6)
-    )
+    headers = ["Learner", "Measure", "Mean", "95% interval", "sd", "An adult"]
+    print_table(title, headers, rows, range(2, 6))
 
 
-def _show_generations(results: Results, success: Criterion | None) -> None:
-    frame, out = results.generations, console()
+def _show_generations(results: Results) -> None:
+    frame, success = results.generations, results.criterion
     judged = success.first.measure if success else ""
     measure = judged if judged in set(frame.measure) else frame.measure.iloc[0]
     means = frame[frame.measure == measure].pivot_table(
@@ -230,5 +211,5 @@ def _show_generations(results: Results, success: Criterion | None) -> None:
         [str(generation), *(f"{x:.3f}" for x in row)]
         for generation, row in means.iloc[spaced.unique()].iterrows()
     ]
-    out.print(f"\nMean {measure}, generation by generation", style="bold")
-    out.print(table(["Generation", *(results.label(*names) for names in means)], rows, range(99)))
+    headers = ["Generation", *(results.label(*names) for names in means)]
+    print_table(f"Mean {measure}, generation by generation", headers, rows, range(len(headers)))

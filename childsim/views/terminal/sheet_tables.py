@@ -2,7 +2,7 @@
 
 from childsim.corpus.sheets.agreement import Agreement
 from childsim.views.review.summary import ReviewSummary
-from childsim.views.terminal.count_tables import print_table, say
+from childsim.views.terminal.count_tables import print_wide, say
 
 
 def show_review(found: ReviewSummary, precision: float) -> None:
@@ -11,7 +11,7 @@ def show_review(found: ReviewSummary, precision: float) -> None:
         [name, f"{count:,.1f}", f"{low:,.1f} to {high:,.1f}", "" if more is None else f"{more:,}"]
         for name, count, low, high, more in found.counts
     ]
-    print_table(header, rows)
+    print_wide(header, rows)
     say([found.methods])
 
 
@@ -20,5 +20,5 @@ def show_agreement(result: Agreement) -> None:
     say([f"{result.rows:,} rows: {result.observed:.1%} agree, Cohen's kappa {kappa}"])
     say([f"Down: {result.first}. Across: {result.second}."])
     rows = [[name, *map(str, row.values())] for name, row in result.as_json()["confusion"].items()]
-    print_table(["", *result.types], rows)
+    print_wide(["", *result.types], rows)
     say(f"Note: {note}" for note in result.notes)

@@ -24,5 +24,4 @@ def looking(
     out: Out = None,
     json: Json = False,
 ) -> None:
-    study = {"cohort": cohort, "trials": trials, "power": power, "alpha": alpha}
-    run_and_show("looking", scenario, out, json, trial_sd=trial_sd, infant_sd=infant_sd, **study)
+    run_and_show("looking", locals())

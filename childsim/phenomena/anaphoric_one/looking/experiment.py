@@ -5,10 +5,11 @@ An infant's preference is its expected share of looking at the familiar bottle.
 
 import zlib
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import asdict
 from itertools import combinations
 from pathlib import Path
-from typing import Any, NamedTuple, Unpack
+from typing import Any, NamedTuple, Self, Unpack
 
 import numpy as np
 import pandas as pd
@@ -17,6 +18,7 @@ from childsim import phenomena
 from childsim.engine.plan import Plan
 from childsim.errors import InputError
 from childsim.experiments.cells import record
+from childsim.experiments.cells.execution import Execution
 from childsim.experiments.cells.pieces import joined
 from childsim.experiments.findings import Findings
 from childsim.experiments.populations.batch import Part
@@ -27,6 +29,7 @@ from childsim.files import refuse_existing
 from childsim.phenomena.anaphoric_one import PHENOMENON
 from childsim.phenomena.anaphoric_one.looking.design import ONE_LOOK, STUDIES, Design
 from childsim.phenomena.anaphoric_one.rules import pearl_mis
+from childsim.results.manifest import population_names
 from childsim.scenario.corpora import Progress
 from childsim.scenario.options import Options, takes_options
 from childsim.scenario.planner import Planner
@@ -41,16 +44,32 @@ class Looking(Findings):
     """`preferences` is what to expect of each learner, and `comparisons` how to tell two apart."""
 
     KIND, TABLES = "looking experiment", ("preferences", "comparisons")
+    ASKED = Design.__annotations__ | dict.fromkeys(LOOKS, float)
+    UNSIMULATED = (CONTROL,)
 
-    def shown(self) -> Any:
-        from childsim.phenomena.anaphoric_one.looking import tables
+    @classmethod
+    def find(
+        cls, scenario: Scenario, asked: Mapping[str, Any], execution: Execution, counts: Any = None
+    ) -> Self:
+        design = Design(*(asked[name] for name in Design.__annotations__))
+        record.require_infants(cls.KIND, scenario, MAX_INFANTS)
+        planner, a, b = _planned(scenario, asked, counts)
+        plans = planner.plans()
+        _check(plans)
+        groups = _groups(planner.scenario, plans, design, a, b, execution.progress)
+        given = {name: np.asarray(value).item() for name, value in asdict(design).items()}
+        notes = _assumptions(design, a, b)
+        manifest = record.manifest(cls.KIND, planner, plans, notes, **given, a=a, b=b)
+        expected = pd.DataFrame([_expected(group, design) for group in groups])
+        compared = pd.DataFrame([_compared(*pair, design) for pair in combinations(groups, 2)])
+        tables = {"preferences": joined(expected), "comparisons": joined(compared)}
+        result = cls(manifest, tables, planner.own_rules)
+        if execution.out is not None:
+            result.save(execution.out)
+        return result
 
-        return tables.of_looking(self)
-
-    def charts(self) -> Any:
-        from childsim.phenomena.anaphoric_one.looking import figure  # slow to import
-
-        return [figure.chart(self)]
+    def name(self, learner: str, corpus: str) -> str:
+        return population_names(self.manifest).get((learner, corpus), learner)
 
 
 class StudyGroup(NamedTuple):
@@ -85,12 +104,18 @@ def looking(
     if out is not None:
         refuse_existing(Path(out))
     made = make_scenario(scenario, **options)
-    record.require_infants(Looking.KIND, made, MAX_INFANTS)
-    if made.resample or phenomena.find(made.phenomenon, made.code) is not PHENOMENON:
-        raise InputError("the looking experiment is about 'one': leave out phenomenon and resample")
-    planner, a, b = _planned(made)
-    plans = planner.plans()
-    _check(plans)
+    return Looking.find(made, asdict(design), Execution(out, progress=progress))
+
+
+def _groups(
+    scenario: Scenario,
+    plans: list[Plan],
+    design: Design,
+    a: float,
+    b: float,
+    progress: Progress | None,
+) -> list[StudyGroup]:
+    """One for each plan, and then the control."""
     found: dict[tuple[str, str], list[np.ndarray]] = defaultdict(list)
 
     def keep(plan: Plan, part: Part) -> None:
@@ -98,8 +123,8 @@ def looking(
 
     outcomes = simulate(
         plans,
-        engine=made.engine,
-        workers=made.workers,
+        engine=scenario.engine,
+        workers=scenario.workers,
         derive=lambda plan, part: {PREFERENCE: _preferences(plan, part, a, b)},
         keep=keep,
         progress=progress,
@@ -107,7 +132,7 @@ def looking(
 
     def group(names: tuple[str, str], preferences: np.ndarray, *known: Any) -> StudyGroup:
         # Each group's studies are its own, whichever others are run.
-        chance = np.random.default_rng([made.seed, zlib.crc32(repr(names).encode())])
+        chance = np.random.default_rng([scenario.seed, zlib.crc32(repr(names).encode())])
         return StudyGroup(*names, preferences, design.studies(preferences, chance), *known)
 
     groups = []
@@ -115,26 +140,22 @@ def looking(
         names, row = (plan.learner, plan.corpus), outcome.measures[PREFERENCE]
         groups.append(group(names, np.concatenate(found[names]), row, replicate_infants(plan) > 0))
     control = dict.fromkeys(("mean", "ci_low", "ci_high"), b)
-    groups.append(group((CONTROL, ""), np.full(made.population, b), control, False))
-    given = {name: np.asarray(value).item() for name, value in asdict(design).items()}
-    notes = _assumptions(design, a, b)
-    manifest = record.manifest(Looking.KIND, planner, plans, notes, **given, a=a, b=b)
-    expected = pd.DataFrame([_expected(group, design) for group in groups])
-    compared = pd.DataFrame([_compared(*pair, design) for pair in combinations(groups, 2)])
-    result = Looking(manifest, {"preferences": joined(expected), "comparisons": joined(compared)})
-    if out is not None:
-        result.save(out)
-    return result
+    groups.append(group((CONTROL, ""), np.full(scenario.population, b), control, False))
+    return groups
 
 
-def _planned(scenario: Scenario) -> tuple[Planner, float, float]:
+def _planned(
+    scenario: Scenario, stored: Mapping[str, Any], counts: Any
+) -> tuple[Planner, float, float]:
     """Here a and b apply to every learner, and not only to those whose rule has them."""
-    planner, looks = Planner(scenario), []
+    if scenario.resample or phenomena.find(scenario.phenomenon, scenario.code) is not PHENOMENON:
+        raise InputError("the looking experiment is about 'one': leave out phenomenon and resample")
+    planner, looks = Planner(scenario, counts), []
     known, settings = planner.settings.known(), dict(scenario.settings)
     for name, setting in LOOKS.items():
         if known.get(name, setting) != setting:
             raise InputError(f"the looking experiment uses the name {name}; rename your rule's")
-        value = setting.read(settings.get(name, setting.default))
+        value = setting.read(settings.get(name, stored.get(name, setting.default)))
         if not isinstance(value, float):
             raise InputError(f"setting {name} must be one number here; infant_sd adds differences")
         looks.append(value)

@@ -1,16 +1,16 @@
 """The looking experiment's figure."""
 
-from childsim.experiments.findings import Findings
+from collections.abc import Iterator
+
+from childsim.phenomena.anaphoric_one.looking.experiment import Looking
 from childsim.phenomena.anaphoric_one.report import LOOKING
-from childsim.results.manifest import population_names
 from childsim.views.figures.chart import Chart
-from childsim.views.figures.marks import GUIDE, dot, legend, rows_figure, scale
+from childsim.views.figures.marks import GUIDE, chart, dot, rows_figure, scale
 
 
-def chart(looking: Findings) -> Chart:
-    design, names = looking.manifest, population_names(looking.manifest)
-    rows = looking.preferences.to_dict("records")
-    labels = [names.get((row["learner"], row["corpus"]), row["learner"]) for row in rows]
+def charts(looking: Looking) -> Iterator[Chart]:
+    design, rows = looking.manifest, looking.preferences.to_dict("records")
+    labels = [looking.name(row["learner"], row["corpus"]) for row in rows]
     figure = rows_figure([labels], 1)
     (axes,) = figure.axes
     for place, row in enumerate(rows):
@@ -23,4 +23,4 @@ def chart(looking: Findings) -> Chart:
         f"Dots are expected preferences. Bars hold 95% of studies with {design['cohort']} infants "
         f"and {design['trials']} trials each, assuming an sd of {design['trial_sd']:g} for a trial."
     )
-    return Chart("looking", heading, note, legend(figure, note))
+    yield chart("looking", heading, figure, note)

@@ -1,11 +1,12 @@
-"""childsim report."""
+"""childsim report and view."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from childsim.cli.options import Code
+import childsim
+from childsim.cli.options import Code, with_scenario
 
 
 def report(
@@ -18,7 +19,20 @@ def report(
     """Write one HTML file of findings, figures and methods, and each figure as PDF, SVG and PNG."""
     import mesa  # noqa: F401 (first, since its import looks through every module loaded so far)
 
-    import childsim
-
     written = childsim.report(folder, out, code=code)
     print(f"Wrote {written}, with its figures in a folder beside it")
+
+
+@with_scenario
+def view(
+    scenario: Any,
+    port: Annotated[
+        int | None, Option(metavar="N", help="On this computer (8765, or any that is free).")
+    ] = None,
+    no_browser: Annotated[bool, Option("--no-browser", help="Only print the address.")] = False,
+) -> None:
+    """Watch infants learn, step by step, in a browser."""
+    from childsim.views.page.launch import announce
+    from childsim.views.page.server import serve
+
+    serve(scenario, port, not no_browser, announce)

@@ -8,7 +8,9 @@ from itertools import chain, count
 from pathlib import Path
 from typing import NamedTuple
 
+from childsim.experiments.findings import Findings
 from childsim.files import expanded, new_file, new_folder, refuse_existing
+from childsim.results.results import Results
 from childsim.views.figures.chart import Chart, save_charts
 from childsim.views.reporting import Finding, ReportTable
 from childsim.views.templates import template
@@ -18,31 +20,28 @@ _TEMPLATE = template(Path(__file__).with_name("report.html"))
 
 class ReplaySection(NamedTuple):
     words: str  # what is shown, or why nothing is
-    reels: Mapping[str, list[str]] = {}  # by the learners shown side by side: each step's HTML
+    steps: Mapping[str, list[str]] = {}  # by the learners shown side by side: each step's HTML
     glossary: str = ""  # HTML
     css: str = ""
 
 
 @dataclass
 class Report:
-    """All is plain text, and whatever is empty is left out. Mappings are by heading."""
+    """All is plain text, and whatever is empty is left out."""
 
+    results: Results | Findings  # the report also shows their notes, versions and users' rules
     title: str
     lede: str  # what was done, in a line
     headline: str  # what came of it
-    findings: Mapping[str, Sequence[Finding]] = field(default_factory=dict)
-    charts: Sequence[Chart] = ()
-    tables: Sequence[ReportTable] = ()
+    findings: Mapping[str, Sequence[Finding]]  # by heading
+    charts: Sequence[Chart]
+    tables: Sequence[ReportTable]
+    methods: Sequence[str]  # paragraphs
+    method_tables: Sequence[ReportTable]
+    commands: Mapping[str, tuple[str, Sequence[str]]]  # by name: a sentence, and a command's words
     replay: ReplaySection | None = None
-    methods: Sequence[str] = ()  # paragraphs
-    method_tables: Sequence[ReportTable] = ()
-    code: Mapping[str, str] = field(default_factory=dict)
-    notes: Sequence[str] = ()  # on the input
     choices: Sequence[str] = ()
     references: Mapping[str, str] = field(default_factory=dict)  # by authors
-    # By name: a sentence, and the words of the command that it introduces.
-    commands: Mapping[str, tuple[str, Sequence[str]]] = field(default_factory=dict)
-    versions: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def cited(self) -> list[str]:
