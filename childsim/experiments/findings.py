@@ -127,6 +127,10 @@ class Findings:
             for name in self.TABLES:
                 write_parquet(self.pieces(name), draft / f"{name}.parquet")
                 write_copy(self.pieces(name), draft / f"{name}.csv")
+            self._add_files(draft)
+
+    def _add_files(self, folder: Path) -> None:
+        """Any that a kind of experiment saves besides its tables."""
 
     def __getattr__(self, name: str) -> pd.DataFrame:
         if name not in self.TABLES:

@@ -68,6 +68,43 @@ def test_two_measures_of_the_same_infants_are_not_independent():
     assert evidence(childsim.fit(EXACT, data=frame)) == pytest.approx(expected)
 
 
+def test_one_rows_measures_are_of_the_same_infant_even_without_a_name():
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame({"p_A": (first := rng.uniform(0.2, 0.5, 12))})
+    frame["p_B"] = 1 - first + rng.normal(0, 0.03, 12)
+    named = childsim.fit(EXACT, data=frame.assign(infant=range(12)))
+    assert evidence(childsim.fit(EXACT, data=frame)) == evidence(named)
+
+
+def test_an_infants_own_standard_error_is_not_the_groups():
+    scores = np.random.default_rng(0).uniform(0.1, 0.6, 9)
+    frame = pd.DataFrame({"subject": range(9), "measure": "p_A", "mean": scores, "se": 0.01})
+    found = childsim.fit(EXACT, data=frame)
+    expected = stats.t.logpdf(scores.mean(), 8, 7 / 22, stats.sem(scores))
+    assert evidence(found) == pytest.approx(expected)
+    assert any("se was not used" in note for note in found.notes)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (f"{HEADER},age\n" + "p_A,.3,.1,16\np_A,.3,.1,18\np_B,.7,.1,16\np_B,.7,.1,18", "2.0 times"),
+        (f"{HEADER},id\np_A,.3,.1,1\np_A,.4,.1,2", "1.4 times"),
+        (f"{HEADER},group\np_A,.3,.1,a\np_A,.4,.1,b\np_A,.35,.07,", "1.7 times"),
+        ("measure,value,se\np_A,.3,.1\np_A,.2,\np_A,.3,\np_A,.4,", "1.4 times"),
+        ("p_A,baby\n.2,a\n.3,a\n.4,b", "add a column called infant"),
+        ("p_A,infant,group\n.2,a,x\n.3,b,x\n.5,c,x\n.2,a,y\n.4,b,y\n.5,c,y", "in another group"),
+        (f"{HEADER},child\np_A,.3,.1,own counts", "one child's trials"),
+        (f"{HEADER},group\np_A,.3,.1,a\np_A,.4,.1,b", None),
+        ("p_A,infant,age\n.2,a,16\n.3,b,16\n.5,c,16\n.3,a,18\n.2,b,18\n.6,c,18", None),
+    ],
+)
+def test_rows_that_may_share_infants_never_pass_in_silence(fit, text, words):
+    found = fit(text, corpus=[{"name": "own counts", "counts": EXACT["corpus"]}])
+    said = " ".join(x for x in found.notes if "too narrow" in x or "times as wide" in x)
+    assert words in said if words else not said
+
+
 def test_infants_of_many_ages_share_one_spread():
     """With only a's, p_A is (1 + k) / (2 + k) after k of them."""
     heard = np.array([1, 3, 4, 9, 17, 40])

@@ -183,7 +183,7 @@ def test_a_replay_needs_the_very_rule_that_made_the_results():
         return p_nbar + 0.01 * (1 - p_nbar)
 
     run = view(learner=steady, infants=2, engine="agents", settings={"events": 40})
-    assert [len(steps) for steps in replay(run).reels.values()] == [20]
+    assert [len(steps) for steps in replay(run).steps.values()] == [20]
 
     run.results.trajectories.p_nbar += 0.01  # as another version of the rule would have left them
     run = RunView(run.results)

@@ -52,12 +52,22 @@ def read_entries(data: Any, measures: Callable[[], Sequence[str]]) -> tuple[list
     columns = _columns(path, rows[0][1])
     if not wide and ("mean" in columns) == ("value" in columns):
         raise InputError(f"{path}: {SHAPES}, but has {some(list(rows[0][1]))}")
-    if {"infant", "mean"} <= columns.keys() and not columns.keys() & {"standard_error", "sd"}:
-        columns["value"] = columns.pop("mean")  # each infant's own
+    spreads = [columns[name] for name in ("standard_error", "sd") if name in columns]
+    notes, unused = [], []
+    # With an error beside it, a column called id may only number the groups.
+    if "infant" in columns and not (spreads and columns["infant"] == "id"):
+        if "mean" in columns:
+            columns["value"] = columns.pop("mean")  # each infant's own
+        if unused := spreads:  # over one infant's trials, which leaves out how infants differ
+            notes.append(
+                f"Each row is one infant's score, so {' and '.join(unused)} was not used: the "
+                "standard error comes from how the infants differ."
+            )
     if len(conditions := {row.get("condition") for _, row in rows}) > 1:
         raise InputError(
             f"{path}: has {len(conditions)} conditions, but a learner makes one prediction for a "
-            "measure; keep the rows that it predicts, and call the column group if it predicts all"
+            "measure; keep the rows that it predicts. If it predicts all, call the column trial "
+            "where the same infants met each, and otherwise group"
         )
     numeric = [columns[name] for name in NUMBERS if name in columns] + list(wide)
     marks = tables.decimal_marks((row[c].lstrip("-−") for _, row in rows for c in numeric), ())
@@ -65,7 +75,11 @@ def read_entries(data: Any, measures: Callable[[], Sequence[str]]) -> tuple[list
     entries, lacking = [], 0
     for line, row in rows:
         place = f"{path}, {unit} {line - 1 if unit == 'row' else line}"
-        cells = {renamed.get(k, k): v for k, v in row.items() if v not in tables.MISSING}
+        cells = {
+            renamed.get(k, k): v
+            for k, v in row.items()
+            if v not in tables.MISSING and k not in unused
+        }
         _refuse_summary(place, cells, columns, several=len(rows) > 1)
         for measure, own in _by_measure(cells, wide):
             if not own.keys() & {"mean", "value"}:
@@ -76,7 +90,9 @@ def read_entries(data: Any, measures: Callable[[], Sequence[str]]) -> tuple[list
                 entries.append(_entry(place, measure, own, marks or ".,"))
     if not entries:
         raise InputError(f"{path}: has no row with a mean or a value")
-    return entries, [f"Left out of the data, for having no value: {lacking:,}."] if lacking else []
+    if lacking:
+        notes.append(f"Left out of the data, for having no value: {lacking:,}.")
+    return entries, notes
 
 
 def _as_csv(data: Any) -> bytes:

@@ -91,7 +91,7 @@ class Fit(Findings):
             like=[replace(each.plans[0], infants=max(size, 1)) for each in predictors.values()],
         )
         if result.folder and not (result.folder / "posteriors").exists():
-            result._save_posteriors(result.folder)
+            result._add_files(result.folder)
         return result
 
     @property
@@ -115,11 +115,7 @@ class Fit(Findings):
         """A learner's posterior, as ArviZ holds one. By default, the most probable learner's."""
         return netcdf.in_arviz(self.posterior(learner))
 
-    def save(self, folder: str | Path) -> None:
-        super().save(folder)
-        self._save_posteriors(Path(folder))
-
-    def _save_posteriors(self, folder: Path) -> None:
+    def _add_files(self, folder: Path) -> None:
         netcdf.save({x: self.posterior(x) for x in self.learners.learner}, folder / "posteriors")
 
     def __repr__(self) -> str:

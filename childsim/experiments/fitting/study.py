@@ -1,7 +1,7 @@
 """From the rows of a data file to means, standard errors, and how their errors hang together."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from statistics import fmean
 from typing import Any
 
@@ -23,15 +23,15 @@ def make_study(entries: Sequence[Entry], label_names: Collection[str]) -> Study:
     study = Study([], [])
     trials: dict[Any, dict[Any, list[float]]] = defaultdict(lambda: defaultdict(list))
     places: dict[str, str] = {}
-    for number, entry in enumerate(entries):
+    for entry in entries:
         labels = {name: text for name, text in entry.texts.items() if name in label_names}
         if "mean" in entry.numbers or entry.numbers.keys() & {"standard_error", "sd"}:
             _add_mean(study, entry, labels)
         else:
             key = (entry.measure, entry.numbers.get("age"), tuple(labels.items()))
-            infant = _infant(entry) or number
+            infant = _infant(entry) or entry.place  # one row's measures are of the same infant
             trials[key][key[2], infant].append(entry.numbers["value"])
-            places[entry.measure] = places.get(entry.measure, entry.place)
+            places.setdefault(entry.measure, entry.place)
     if len(study.observations) + len(trials) > MAX_OBSERVATIONS:
         raise InputError(
             f"the data have over {MAX_OBSERVATIONS:,} combinations of measure, age and group; "
@@ -51,15 +51,45 @@ def make_study(entries: Sequence[Entry], label_names: Collection[str]) -> Study:
         study.notes.append(
             f"These columns of the data were not used: {', '.join(sorted(ignored))}."
         )
-    if scores and not any(map(_infant, entries)):
-        study.notes.append("No column names the infant, so each row is taken as another infant.")
-    given = study.observations[: len(study.observations) - len(trials)]
-    if len({tuple(each.labels.items()) for each in given}) < len(given):
-        study.notes.append(
-            "Each row of means is taken to come from different infants. If the same infants gave "
-            "several, the fit is too sure of itself: give each infant's scores instead."
-        )
+    study.notes += _on_scores(entries, scores)
+    study.notes += _on_means(study.observations, len(study.observations) - len(scores))
     return study
+
+
+def _on_scores(entries: Sequence[Entry], scores: dict[int, Scores]) -> Iterator[str]:
+    """Where infants are counted as different ones, though the data leave that open."""
+    if scores and not any(map(_infant, entries)):
+        yield (
+            "No column names the infant, so each row is taken as another infant. If one infant "
+            "gave several rows, the intervals are too narrow: add a column called infant."
+        )
+    names = [name for _, name in {infant for each in scores.values() for infant in each}]
+    if len(set(names)) < len(names):
+        yield (
+            "Some infants' names come again in another group, and are taken as other infants. If "
+            "they are the same ones, the intervals are too narrow: call that column trial."
+        )
+
+
+def _on_means(observations: Sequence[ObservedMean], given: int) -> Iterator[str]:
+    """The first so many were `given` as means, which can't show whether they share infants."""
+    rows = Counter(frozenset(each.labels.items()) for each in observations)
+    labelled = {frozenset(each.labels.items()) for each in observations[:given]}
+    # Rows are of separate infants only where a label tells them apart.
+    alike = (sum(n for other, n in rows.items() if own <= other or other < own) for own in labelled)
+    if (most := max(alike, default=1)) > 1:
+        yield (
+            f"Each row of means is taken to come from different infants. If the same infants gave "
+            f"{most:,} of them, the intervals should be up to {most**0.5:.1f} times as wide: give "
+            "each infant's scores instead. If the infants do differ, say so in a column called "
+            "group."
+        )
+    if any(name == "child" for labels in labelled for name, _ in labels):
+        yield (
+            "A child's mean is taken as that of all infants who would hear its corpus. If its "
+            "error is only that of one child's trials, the intervals are too narrow: give each "
+            "child's score as a value instead."
+        )
 
 
 def linked(sets: Iterable[Collection[Any]]) -> list[list[int]]:

@@ -104,6 +104,10 @@ def _methods(fit: Fit) -> list[str]:
         "learner's predicted mean over a population of infants, plus a normal error with the "
         "data's own standard error"
         + (", or Student's t where the number of infants was known." if heavy else ".")
+        + (
+            " Means that named no common infants were taken as independent."
+            * (len(study.groups) > 1)
+        )
         + (f" The priors were {listed(priors)}." if priors else " No setting was free.")
         + " All learners were equally probable beforehand.",
         "Posteriors and evidence came from adaptive importance sampling, with at least "
