@@ -156,14 +156,48 @@ def test_a_speakers_own_age_decides(chat, role, age, counts):
     assert list(childsim.read_transcripts(path).utterances["caregiver"]) == [counts]
 
 
+def table_of_ages(ages, column="target_child_age"):
+    rows = [f"{n},1,hi,Mother,{age}\n" for n, age in enumerate(ages)]
+    return f"transcript_id,utterance_order,gloss,speaker_role,{column}\n{''.join(rows)}".encode()
+
+
+@pytest.mark.parametrize("divisor", [1, 365.2425 / 12], ids=["childes-db", "childesr"])
+def test_an_exported_age_is_right_from_infancy_to_adulthood(divisor):
+    for months in [*range(2, 16), *range(17, 216, 7), 240, 400]:
+        for days in 0, 1, 14, 30:
+            age = f"{(months * 365.25 / 12 + days) / divisor:.6f}"
+            (transcript,) = read_transcripts("t.csv", table_of_ages([age]))
+            assert transcript.age_months == pytest.approx(months + days / 30.44, abs=0.02), age
+
+
 @pytest.mark.parametrize(
     ("ages", "first"),
-    [([16, 228, 240, 250], 16), ([20, 400, 500], 0.66), ([487], 16), ([18.997], 18.99)],
+    [
+        ([16.1, 228.5, 240], 16.1),
+        ([24, 60], 24),
+        ([20, 400, 500], 0.66),
+        ([487], 16),
+        ([700], 22.99),
+        ([18.997], 18.99),
+        ([91, 182, 216], None),
+        ([91.3, 152.2, 243.5], None),
+        ([16, 228, 240, 250], None),
+        ([18.00037, 547.875], None),  # two exports, joined
+    ],
 )
-def test_a_tables_ages_are_in_the_likelier_unit(ages, first):
-    rows = [f"{n},1,hi,Mother,{age:.4f}\n" for n, age in enumerate(ages)]
-    text = "transcript_id,utterance_order,gloss,speaker_role,target_child_age\n" + "".join(rows)
-    assert read_transcripts("t.csv", text.encode())[0].age_months == first
+def test_rounded_ages_are_in_the_only_likely_unit_or_left_out(ages, first):
+    transcript = read_transcripts("t.csv", table_of_ages(ages))[0]
+    assert transcript.age_months == transcript.utterances[0].age == first
+    assert ("days or months" in str(transcript.problems)) == (first is None)
+
+
+@pytest.mark.parametrize(("unit", "months"), [("days", 3.94), ("months", 120)])
+def test_unclear_ages_are_settled_as_the_message_says(tmp_path, unit, months):
+    (path := tmp_path / "t.csv").write_bytes(table_of_ages([120]))
+    with pytest.raises(childsim.InputError, match=f"days or months.* target_child_age_{unit}"):
+        childsim.count_corpus(path, ages="3-120", tagger="off")
+    path.write_bytes(table_of_ages([120], f"target_child_age_{unit}"))
+    assert list(childsim.read_transcripts(path).utterances.age) == [months]
 
 
 @pytest.mark.parametrize(

@@ -41,7 +41,8 @@ def refuse_empty(tally: Tally, selection: Selection, corpus: str) -> None:
             + (f"--speakers can name {', '.join(found[:12])}" if found else "it has no utterances")
         )
     ages = [group.age_months for group in theirs if group.age_months is not None]
-    found_ages = f"its ages run from {min(ages):g} to {max(ages):g}" if ages else "it gives no ages"
+    no_ages = ". ".join(["it gives no ages", *tally.notes[:1]])  # a reader's note may say why
+    found_ages = f"its ages run from {min(ages):g} to {max(ages):g}" if ages else no_ages
     low, high = selection.ages or (0, 0)
     raise InputError(f"{corpus}: no speech in the age range {low}-{high} months; {found_ages}")
 

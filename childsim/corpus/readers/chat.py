@@ -8,8 +8,9 @@ import re
 from functools import partial
 from sys import intern
 
+from childsim.corpus.readers.ages import in_months
 from childsim.corpus.readers.main_tier import finally_said
-from childsim.corpus.readers.people import Person, in_months, transcript_of
+from childsim.corpus.readers.people import Person, transcript_of
 from childsim.corpus.readers.transcript import (
     EXCLUDED,
     MAX_UTTERANCE_CHARACTERS,

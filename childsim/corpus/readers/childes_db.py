@@ -1,22 +1,15 @@
 """Utterance tables exported from childes-db."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import partial
-from math import log
 from pathlib import Path
 from typing import NamedTuple
 
+from childsim.corpus.readers.ages import DAYS_PER_MONTH, age_in, rounded, unit_of
 from childsim.corpus.readers.glosses import LONGEST_TO_ALIGN, aligned
 from childsim.corpus.readers.main_tier import spelling
-from childsim.corpus.readers.people import (
-    DAYS_PER_MONTH,
-    Person,
-    age_in,
-    child_of,
-    maybe_children,
-    rounded,
-)
+from childsim.corpus.readers.people import Person, child_of, maybe_children
 from childsim.corpus.readers.transcript import (
     MAX_UTTERANCE_CHARACTERS,
     MISALIGNED,
@@ -33,8 +26,11 @@ COLUMNS = ("transcript_id", "utterance_order", "gloss", "speaker_role")
 MAX_ROWS = 3_000_000
 _OTHER_COLUMNS = ("stem", "part_of_speech", "speaker_code", "language", "corpus_name", "type")
 _TERMINATORS = {"declarative": " .", "question": " ?", "imperative": " !"}  # in the column type
-_OLDEST_MONTHS = 18 * 12  # a table with no greater age is in months
-_TYPICAL_MONTHS = 30
+_AGE_COLUMNS = {  # each with its unit, where its name says so
+    "target_child_age_days": "days",
+    "target_child_age_months": "months",
+    "target_child_age": "",
+}
 
 
 class _Turn(NamedTuple):
@@ -64,12 +60,10 @@ def read_childes_db(file: str, data: bytes) -> list[Transcript]:
     real = next(transcripts[name] for name in transcripts if turns[name])
     for name in [name for name in transcripts if not turns[name]]:  # rows of notes or totals
         real.problems += transcripts.pop(name).problems
-    ages = {turn.utterance.age for each in turns.values() for turn in each}
-    in_days = _are_days(filter(None, ages))
-    unit = f"Ages in {Path(file).name} were read as {'days' if in_days else 'months'}."
+    ages = {age for each in turns.values() for turn in each if (age := turn.utterance.age)}
+    unit = _age_unit(real, _age_column(row), ages) if ages else ""
     for name, transcript in transcripts.items():
-        transcript.notes += [unit] if any(ages) else []
-        _fill(transcript, turns.pop(name), in_days)
+        _fill(transcript, turns.pop(name), unit)
     return [transcripts[name] for name in sorted(transcripts)]
 
 
@@ -116,6 +110,10 @@ def _cell(row: Row, column: str) -> str:
     return "" if text in MISSING else text
 
 
+def _age_column(row: Row) -> str:
+    return next(filter(row.__contains__, _AGE_COLUMNS), "")
+
+
 def _transcript(file: str, row: Row) -> Transcript:
     person = Person("", _cell(row, "target_child_name"), sex=_cell(row, "target_child_sex"))
     child = child_of(_cell(row, "corpus_name"), person)
@@ -144,7 +142,7 @@ def _turn(transcript: Transcript, line: int, row: Row) -> _Turn:
     if not order.is_integer():
         raise ValueError(f"utterance_order {row['utterance_order']!r} is not a whole number")
     try:
-        age = age_in(row.get("target_child_age", ""))
+        age = age_in(row.get(_age_column(row), ""))
     except ValueError as error:
         transcript.report(line, f"target_child_age left out: it {error}")
         age = None
@@ -181,29 +179,36 @@ def _words(pairs: list[tuple[str, str]], has_stems: bool, language: str) -> list
     ]
 
 
-def _are_days(ages: Iterable[float]) -> bool:
-    """childes-db holds days, and childesr gives months. The unit that makes ages likelier wins."""
-    ages = list(ages)
+def _age_unit(transcript: Transcript, column: str, ages: set[float]) -> str:
+    """Also tells the user which it is, or that there is no telling."""
+    unit = _AGE_COLUMNS[column] or unit_of(ages)
+    note = f"Ages in {Path(transcript.file).name} were read as {unit}."
+    if not unit:
+        why = (
+            f"its ages ({min(ages):g} to {max(ages):g}) could be days or months, and are left out; "
+            f"rename the column {column} to {column}_days or {column}_months"
+        )
+        transcript.report(None, why)
+        note = f"In {Path(transcript.file).name}, {why}."
+    transcript.notes.append(note)
+    return unit
 
-    def strangeness(unit: float) -> float:
-        return sum(abs(log(age / unit / _TYPICAL_MONTHS)) for age in ages)
 
-    return max(ages, default=0) > _OLDEST_MONTHS and strangeness(DAYS_PER_MONTH) < strangeness(1)
+def _fill(transcript: Transcript, turns: list[_Turn], unit: str) -> None:
+    def in_months(age: float | None) -> float | None:
+        return rounded(age / (DAYS_PER_MONTH if unit == "days" else 1)) if age and unit else None
 
-
-def _fill(transcript: Transcript, turns: list[_Turn], in_days: bool) -> None:
     before = None
-    unit = DAYS_PER_MONTH if in_days else 1
     turns.sort(key=lambda turn: turn.order)
-    usual_age = next(filter(None, (turn.utterance.age for turn in turns)), None)
-    transcript.age_months = usual_age and rounded(usual_age / unit)
+    ages = (turn.utterance.age for turn in turns)
+    transcript.age_months = in_months(next(filter(None, ages), None))
     for order, utterance in turns:
         if order == before:
             transcript.report(utterance.line, "row left out: its utterance_order came before")
             continue
         if order > (1 if before is None else before + 1):
             transcript.next_link = "gap"
-        utterance.age = rounded(utterance.age / unit) if utterance.age else transcript.age_months
+        utterance.age = in_months(utterance.age) or transcript.age_months
         transcript.add(utterance, utterance.text.split())
         before = order
     people = {turn.utterance.speaker: Person(turn.utterance.role) for turn in turns}

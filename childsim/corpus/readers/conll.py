@@ -9,10 +9,11 @@ from typing import NamedTuple
 from conllu.exceptions import ParseException
 from conllu.parser import parse_comment_line
 
+from childsim.corpus.readers.ages import age_in, rounded
 from childsim.corpus.readers.conll_words import Habits, habits_of, tokens_in, words_in
 from childsim.corpus.readers.english_forms import english_share
 from childsim.corpus.readers.main_tier import is_speech
-from childsim.corpus.readers.people import Person, age_in, child_of, maybe_children, rounded
+from childsim.corpus.readers.people import Person, child_of, maybe_children
 from childsim.corpus.readers.transcript import (
     MAX_UTTERANCE_CHARACTERS,
     REPEATED,

@@ -1,15 +1,11 @@
-"""The participants of a transcript, and their ages."""
+"""The participants of a transcript, and which of them are children."""
 
-import re
 from collections.abc import Mapping
-from math import floor
 from typing import NamedTuple
 
 from childsim.corpus.readers.transcript import UNKNOWN, Child, Transcript
-from childsim.tables import MISSING, number, plain_name
+from childsim.tables import plain_name
 
-DAYS_PER_MONTH = 365.2425 / 12  # as childesr converts them
-_OLDEST = 9999  # in days or months, so that 486.875 can only be a decimal
 _ADULT_MONTHS, _YOUNGEST_PARENT_MONTHS = 18 * 12, 13 * 12
 _PARENTS = ("mother", "father", "grandmother", "grandfather")
 _VAGUE_ROLES = ("participant", "speaker", "subject", "unidentified", "uncertain", "other")
@@ -23,25 +19,6 @@ class Person(NamedTuple):
     sex: str = ""
     group: str = ""
     social_class: str = ""
-
-
-def age_in(cell: str) -> float | None:
-    """None where it is missing, and a ValueError where it is no age."""
-    missing = cell in MISSING or cell.lower() in ("na", "nan", "none", "null")
-    return None if missing else number(cell, most=_OLDEST)
-
-
-def in_months(age: re.Match[str] | None) -> float | None:
-    """From a match of years, months and days. The 30th day doesn't complete a month."""
-    if age is None:
-        return None
-    years, months, days = map(int, age.groups("0"))
-    return round(12 * years + months + min(days / 30, 0.99), 2)
-
-
-def rounded(months: float) -> float:
-    """To two places, but not up into the next month unless that is under an hour away."""
-    return min(round(months, 2), floor(months + 0.001) + 0.99)
 
 
 def child_of(corpus: str, person: Person) -> Child:

@@ -11,8 +11,9 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
+from childsim.corpus.readers.ages import in_months
 from childsim.corpus.readers.main_tier import SINGING
-from childsim.corpus.readers.people import Person, in_months, transcript_of
+from childsim.corpus.readers.people import Person, transcript_of
 from childsim.corpus.readers.transcript import (
     EXCLUDED,
     MAX_UTTERANCE_CHARACTERS,

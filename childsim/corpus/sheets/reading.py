@@ -5,7 +5,7 @@ from pathlib import Path
 
 from childsim.corpus.coder import Coder
 from childsim.corpus.counts.notes import refuse_empty
-from childsim.corpus.readers.people import age_in
+from childsim.corpus.readers.ages import age_in
 from childsim.corpus.readers.selection import Selection
 from childsim.corpus.readers.transcript import UNKNOWN, Child, Problem, Transcript
 from childsim.corpus.sheets.bookkeeping import CHANGED, FORMAT, RESTORE, checksum
