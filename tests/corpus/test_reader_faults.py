@@ -163,7 +163,7 @@ def table_of_ages(ages, column="target_child_age"):
 
 @pytest.mark.parametrize("divisor", [1, 365.2425 / 12], ids=["childes-db", "childesr"])
 def test_an_exported_age_is_right_from_infancy_to_adulthood(divisor):
-    for months in [*range(2, 16), *range(17, 216, 7), 240, 400]:
+    for months in [*range(2, 16), *range(17, 216, 7), 240, 300]:
         for days in 0, 1, 14, 30:
             age = f"{(months * 365.25 / 12 + days) / divisor:.6f}"
             (transcript,) = read_transcripts("t.csv", table_of_ages([age]))

@@ -35,13 +35,12 @@ def unit_of(ages: Collection[float]) -> str:
 
     Their decimals tell the two apart. Once they are rounded, only their size can.
     """
-    fractional = [age for age in ages if not round(age, 2).is_integer()]
-    if fractional and all(map(_is_as_stored, ages)):
+    if all(map(_is_as_stored, ages)) and any(round(age, 2) % 1 for age in ages):
         return "days"
     if all(age != round(age, 2) and _is_as_stored(age * DAYS_PER_MONTH) for age in ages):
         return "months"
     # Hardly anyone is recorded only before 10 weeks, and a newborn's age is in whole days.
-    seem_months = max(ages) <= 72 or min(fractional, default=30) < 30
+    seem_months = max(ages) <= 72 or any(age < 30 and age % 1 for age in ages)
     # Hardly any table has only adults for its children, or a child of over 30 years.
     seem_days = min(ages) > 18 * 12 or max(ages) > 30 * 12
     return "" if seem_months == seem_days else "days" if seem_days else "months"
