@@ -23,7 +23,7 @@ from childsim import InputError, files
 from childsim.corpus.readers import read_transcripts
 from childsim.corpus.sheets.editing import editor as sheet_output
 from childsim.corpus.sources import counts_file
-from childsim.corpus.sources.trials import read_trials
+from childsim.corpus.sources.event_tables import read_trials
 from childsim.experiments.fitting.data import read_entries
 from childsim.experiments.fitting.study import make_study
 from childsim.phenomena.anaphoric_one.types import type_named

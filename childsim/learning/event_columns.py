@@ -1,14 +1,20 @@
 """Events that are the rows of a table, with a column for each field."""
 
 import sys
-from collections.abc import Iterable, Iterator
 from typing import Any, get_args, get_origin, get_type_hints
 from unicodedata import normalize
 
 from childsim.errors import InputError
 
 BETWEEN = "|"  # the cells, in a type's name
+_SPACED = f" {BETWEEN} "
 _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+_READERS: dict[type, Any] = {
+    str: sys.intern,
+    int: int,
+    float: float,
+    bool: lambda text: _TRUTH[text.lower()],
+}
 
 
 class EventColumns:
@@ -27,7 +33,7 @@ class EventColumns:
         for name, hint in hints.items():
             several = get_origin(hint) is tuple or hint is tuple
             kind = (*get_args(hint), str)[0] if several else hint
-            if kind not in (str, int, float, bool) or name in ("type", "count"):
+            if kind not in _READERS or name in ("type", "count"):
                 raise InputError(
                     f"{event_class.__name__}.{name}: a column holds str, int, float, bool or a "
                     "tuple of them, and isn't called type or count"
@@ -37,16 +43,15 @@ class EventColumns:
     def __call__(self, text: str) -> Any:
         cells = normalize("NFC", text).split(BETWEEN)  # a Mac may save é as e and an accent
         if len(cells) != len(self.fields):
-            raise InputError(f"{text!r} should be written {f' {BETWEEN} '.join(self.fields)}")
+            raise InputError(f"{text!r} should be written {_SPACED.join(self.fields)}")
         values = []
         for cell, (name, (kind, several)) in zip(cells, self.fields.items(), strict=True):
-            read = sys.intern if kind is str else _truth if kind is bool else kind
+            read = _READERS[kind]
             try:
                 values.append(tuple(map(read, cell.split())) if several else read(cell.strip()))
             except (ValueError, KeyError):
-                raise InputError(
-                    f"{name} should be {kind.__name__}, not {cell.strip()!r}"
-                ) from None
+                wrong = cell.strip()
+                raise InputError(f"{name} should be {kind.__name__}, not {wrong!r}") from None
         return self.event_class(*values)
 
     def name(self, event: Any) -> str:
@@ -54,16 +59,4 @@ class EventColumns:
             " ".join(map(str, getattr(event, name))) if several else str(kind(getattr(event, name)))
             for name, (kind, several) in self.fields.items()
         ]
-        return f" {BETWEEN} ".join(cells).strip()
-
-    def texts(self, events: Iterable[Any]) -> Iterator[tuple[str, str]]:
-        """Each text that the events hold, after its field's name."""
-        for event in events:
-            for name, (kind, several) in self.fields.items():
-                held = getattr(event, name, None) if kind is str else None
-                if held is not None:
-                    yield from ((name, text) for text in (held if several else [held]))
-
-
-def _truth(text: str) -> bool:
-    return _TRUTH[text.lower()]
+        return _SPACED.join(cells).strip()

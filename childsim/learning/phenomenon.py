@@ -61,6 +61,14 @@ class Speech(NamedTuple):
     drawn: bool = False  # each event is drawn by itself, whatever the scenario's sampling
 
 
+def held_in(events: Iterable[Any], name: str) -> set[Any]:
+    """The values that a field has, each by itself where it holds several."""
+    values = [getattr(event, name, None) for event in events]
+    if any(issubclass(kind, tuple | list) for kind in set(map(type, values))):
+        return {x for each in values for x in (each if isinstance(each, tuple | list) else [each])}
+    return set(values)
+
+
 def _utterance(event: Any) -> str:
     return str(event.utterance)
 
@@ -260,11 +268,7 @@ class Phenomenon(Findable):
             if not hasattr(self.repertoire[0], name):
                 fields = [each for each in dir(self.repertoire[0]) if each not in dir(())]
                 raise unknown("field of the events", name, (f for f in fields if f[0] != "_"))
-            events = (*self.repertoire, *self.test_items.values())
-            held = (getattr(event, name, None) for event in events)
-            texts = {
-                x for each in held for x in (each if isinstance(each, tuple | list) else [each])
-            }
+            texts = held_in([*self.repertoire, *self.test_items.values()], name)
             if not all(isinstance(each, str | None) for each in texts):
                 raise InputError(f"give the Array a size, since {name} holds more than texts")
             known[name] = {text: n for n, text in enumerate(sorted(map(str, texts - {None})))}

@@ -1,17 +1,23 @@
 """The format of a results folder's manifest.json. A change here needs a new format number."""
 
+import json
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
+from pathlib import Path
+from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
 from childsim import phenomena
 from childsim.errors import InputError
+from childsim.files import decode, read_bytes
 from childsim.learning.phenomenon import Measure, Phenomenon
+from childsim.scenario.scenario import make_scenario
 from childsim.scenario.stored_counts import Stored
+from childsim.schema import one_line
 
 FORMAT = 2
+MAX_MANIFEST_MB = 1000  # a million types take about 25 for the counts, and 100 for each learner
 FORMAT_1_PERIOD = (14.0, 18.0)
 
 
@@ -70,7 +76,7 @@ class PhenomenonRecord(Record):
 class Manifest(Record):
     format: int
     phenomenon: PhenomenonRecord | None = None  # format 1 has only built-in ones
-    period: tuple[float, float] = FORMAT_1_PERIOD
+    period: list[float] = Field(list(FORMAT_1_PERIOD), min_length=2, max_length=2)
     versions: dict[str, str]
     seed: int
     scenario: dict[str, Any]
@@ -80,7 +86,31 @@ class Manifest(Record):
     notes: list[str]
     tables: list[str] = []  # those that only some runs have
     summary: list[SummaryRow] = Field(min_length=1)
-    intake: list[IntakeRow] = Field(min_length=1)
+    # Each is dropped once it is checked, since there may be a million.
+    intake: list[Annotated[IntakeRow, AfterValidator(lambda _: None)]] = Field(min_length=1)
+
+
+def read_run_manifest(folder: Path) -> dict[str, Any]:
+    """Of any format, checked and in today's terms."""
+    path = folder / "manifest.json"
+    if not path.is_file():
+        raise InputError(f"{folder}: not a results folder; it has no manifest.json")
+    text = decode(read_bytes(path, MAX_MANIFEST_MB), path)
+    try:
+        manifest = json.loads(text)
+        if "kind" in manifest:
+            raise InputError(
+                f"it is from a {manifest['kind']}, not a run; its tables are the CSV files beside "
+                "it, and the command that made it draws its figures in figures/"
+            )
+        if manifest["format"] not in range(1, FORMAT + 1):
+            raise InputError(f"its format is {manifest['format']!r}, which needs a newer childsim")
+        make_scenario(Manifest.model_validate(manifest, strict=True).scenario)
+    except ValidationError as error:
+        raise InputError(f"{path}: damaged, or not from childsim run: {one_line(error)}") from None
+    except (ValueError, KeyError, TypeError, RecursionError) as error:
+        raise InputError(f"{path}: cannot be opened: {error}") from None
+    return with_variants(manifest)
 
 
 def population_names(manifest: dict[str, Any]) -> dict[tuple[str, str], str]:

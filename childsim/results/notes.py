@@ -7,6 +7,7 @@ from childsim.corpus.distribution import Distribution, statistic_of
 from childsim.engine.plan import Plan
 from childsim.errors import some
 from childsim.learning.event_columns import EventColumns
+from childsim.learning.phenomenon import held_in
 from childsim.learning.settings import VARIED, shown
 from childsim.scenario.planner import Planner
 
@@ -64,12 +65,13 @@ def _unheard(planner: Planner) -> Iterator[str]:
     columns, items = planner.given_phenomenon.event_named, planner.phenomenon.test_items
     if not (isinstance(columns, EventColumns) and items):
         return
-    heard = set(columns.texts(planner.phenomenon.repertoire))
+    fields = [field for field, (kind, _) in columns.fields.items() if kind is str]
+    heard = {field: held_in(planner.phenomenon.repertoire, field) for field in fields}
     unheard = [
         f"{name} has the {field} {text!r}"
         for name, item in items.items()
-        for field, text in columns.texts([item])
-        if (field, text) not in heard
+        for field in fields
+        for text in sorted(held_in([item], field) - heard[field] - {None}, key=str)
     ]
     if unheard:
         yield f"Test items hold texts that no event of the input has: {some(unheard, MANY)}."

@@ -10,30 +10,20 @@ from typing import IO, Any
 
 import pandas as pd
 import pyarrow as pa
-from pydantic import ValidationError
 
 from childsim.errors import InputError
-from childsim.files import decode, expanded, new_folder, read_bytes
+from childsim.files import expanded, new_folder
 from childsim.learning.own_code import OwnCode
 from childsim.learning.phenomenon import Phenomenon
 from childsim.results.criterion import Criterion
-from childsim.results.manifest import (
-    FORMAT,
-    Manifest,
-    period_of,
-    phenomenon_of,
-    population_names,
-    with_variants,
-)
+from childsim.results.manifest import period_of, phenomenon_of, population_names, read_run_manifest
 from childsim.results.reversals import corpora_in, sentences
 from childsim.scenario.corpora import CountsRead
 from childsim.scenario.scenario import Scenario, make_scenario
 from childsim.scenario.stored_counts import StoredCounts
-from childsim.schema import one_line
 from childsim.tables import as_text
 
 ALWAYS, OPTIONAL = ("generations", "trajectories"), ("acquisition", "acquired", "reversals", "log")
-MAX_MANIFEST_MB = 1000  # a million types take about 50 for the counts, and for each learner
 
 
 @dataclass(repr=False, eq=False)
@@ -129,15 +119,14 @@ class Results:
         """Writes a new folder, whole or not at all."""
         # The manifest holds the small tables too, since a spreadsheet may alter a CSV file.
         tables = {"summary": self.summary, "intake": self.intake}
-        stored = {name: records(frame) for name, frame in tables.items()}
-        stored["tables"] = [name for name in OPTIONAL if not getattr(self, name).empty]
+        optional = [name for name in OPTIONAL if not getattr(self, name).empty]
         indent = 1 if len(self.intake) < 10_000 else None  # indenting is five times slower
         with new_folder(Path(folder)) as draft:
-            text = json.dumps(self.manifest | stored, indent=indent)
-            (draft / "manifest.json").write_text(text)
             for name, frame in tables.items():
                 write_csv(frame, draft / f"{name}.csv")
-            for name in (*ALWAYS, *stored["tables"]):
+            stored = {name: records(frame) for name, frame in tables.items()} | {"tables": optional}
+            (draft / "manifest.json").write_text(json.dumps(self.manifest | stored, indent=indent))
+            for name in (*ALWAYS, *optional):
                 getattr(self, name).to_parquet(draft / f"{name}.parquet", write_page_checksum=True)
             if isinstance(self.infants_file, Path):
                 shutil.copyfile(self.infants_file, draft / "infants.parquet")
@@ -172,40 +161,17 @@ class Results:
 def load(folder: str | Path, code: Any = None) -> Results:
     """Opens a results folder. This runs no code."""
     folder = expanded(folder)
-    path = folder / "manifest.json"
-    if not path.is_file():
-        raise InputError(f"{folder}: not a results folder; it has no manifest.json")
-    text = decode(read_bytes(path, MAX_MANIFEST_MB), path)
-    try:
-        manifest = json.loads(text)
-        if "kind" in manifest:
-            raise InputError(
-                f"it is from a {manifest['kind']}, not a run; its tables are the CSV files beside "
-                "it, and the command that made it draws its figures in figures/"
-            )
-        if manifest["format"] not in range(1, FORMAT + 1):
-            raise InputError(f"its format is {manifest['format']!r}, which needs a newer childsim")
-        make_scenario(Manifest.model_validate_json(text, strict=True).scenario)
-    except ValidationError as error:
-        raise InputError(f"{path}: damaged, or not from childsim run: {one_line(error)}") from None
-    except (ValueError, KeyError, TypeError, RecursionError) as error:
-        raise InputError(f"{path}: cannot be opened: {error}") from None
-    stored = manifest.pop("tables", ())
+    manifest = read_run_manifest(folder)
+    stored = (*ALWAYS, *manifest.pop("tables", ()))
     return Results(
-        {
-            key: value
-            for key, value in with_variants(manifest).items()
-            if key not in ("summary", "intake")
-        },
-        pd.DataFrame(manifest["summary"]).astype({"adult": float}),
-        pd.DataFrame(manifest["intake"]),
-        read_parquet(folder / "generations.parquet"),
-        read_parquet(folder / "trajectories.parquet"),
-        folder.absolute() / "infants.parquet",
+        summary=pd.DataFrame(manifest.pop("summary")).astype({"adult": float}),
+        intake=pd.DataFrame(manifest.pop("intake")),
+        manifest=manifest,
+        infants_file=folder.absolute() / "infants.parquet",
         code=OwnCode.of(code),
         **{
             name: read_parquet(folder / f"{name}.parquet") if name in stored else pd.DataFrame()
-            for name in OPTIONAL
+            for name in (*ALWAYS, *OPTIONAL)
         },
     )
 

@@ -7,7 +7,7 @@ import pytest
 from scipy.stats import gamma
 
 from childsim.corpus.coder import UNCODED, UNINFORMATIVE, WHOLE_UTTERANCE, Coder
-from childsim.corpus.counts.estimates import estimate, generalises_to
+from childsim.corpus.counts.estimates import estimate, sample_of
 from childsim.corpus.counts.intervals import gamma_interval
 from childsim.corpus.distribution import Distribution
 from childsim.corpus.readers.transcript import Child
@@ -77,7 +77,8 @@ def test_a_type_whose_words_are_nearly_all_uncoded_has_no_estimate():
     ],
 )
 def test_what_an_interval_generalises_to(sizes, level):
-    assert generalises_to(Tally(Counter({group(*k): n for k, n in sizes.items()}))) == level
+    tally = Tally(Counter({group(*k): n for k, n in sizes.items()}))
+    assert sample_of(tally)["generalises_to"] == level
 
 
 @pytest.mark.parametrize("name", [name for name in DESIGNS if not name.startswith("60")])

@@ -93,7 +93,7 @@ def estimate(
         _share_out(estimates, counts, variance, usual, _uncoded(unlike))
     spoken = tally.utterances.total()
     weight = spoken / (spoken - lost) if spoken > lost else 1.0
-    too_little = uncoded_share(words, spoken) > MOST_UNCODED
+    too_little = _uncoded_share(words, spoken) > MOST_UNCODED
     for name, each in estimates.items():
         each.known = not too_little and uncoded[name] <= MOST_UNCODED * candidates[name]
         each.count *= weight
@@ -105,7 +105,7 @@ def estimate(
     return estimates
 
 
-def uncoded_share(words: Words, utterances: int) -> float:
+def _uncoded_share(words: Words, utterances: int) -> float:
     """Of the words, or of the utterances where it is those that lack what the coder needs."""
     strata = _strata(words)
     lost = _uncoded(strata.pop(WHOLE_UTTERANCE, {}))
@@ -130,17 +130,13 @@ def types_found(words: Words, coder: Coder) -> list[str]:
 
 
 def sample_of(tally: Tally) -> dict[str, Any]:
+    """`generalises_to` is the widest thing that the intervals are about."""
     groups = tally.groups()
     return {
         "recordings": len({group.recording for group in groups}),
         "children": len({_child(each) for each in groups if each.child.name != UNKNOWN}),
-        "generalises_to": generalises_to(tally),
+        "generalises_to": next((level for level, _ in _clusterings(tally)), "recording"),
     }
-
-
-def generalises_to(tally: Tally) -> str:
-    """The widest thing that the intervals are about: children, recordings, or one recording."""
-    return next((level for level, _ in _clusterings(tally)), "recording")
 
 
 def _strata(words: Words) -> dict[str, dict[Coded, int]]:
@@ -204,7 +200,8 @@ def _clusterings(tally: Tally) -> Iterator[tuple[str, dict[Hashable, int]]]:
 def _add_spreads(estimates: dict[str, Estimate], tally: Tally) -> None:
     """Estimates again with each child, and each recording, left out in turn."""
     strata = {name: i for i, name in enumerate(sorted({w.stratum for _, w in tally.words}))}
-    columns = {name: i for i, name in enumerate(estimates)} | {UNCODED: -1}  # -2: uninformative
+    # After the types come the uninformative words, and then the uncoded.
+    columns = {name: i for i, name in enumerate(estimates)} | {UNCODED: -1}
     for level, clusters in _clusterings(tally):
         rows = {cluster: i for i, cluster in enumerate(clusters)}
         table = np.zeros((len(rows), len(strata), len(estimates) + 2))

@@ -23,17 +23,15 @@ def refuse_empty(tally: Tally, selection: Selection, corpus: str) -> None:
     if tally.utterances or tally.words:
         return
     if not tally.transcripts and tally.problems:
-        more = len(tally.problems) - 1
-        raise InputError(
-            f"nothing readable: {tally.problems[0]}" + f" (and {more} more)" * (more > 0)
-        )
+        more = f" (and {len(tally.problems) - 1} more)" if tally.problems[1:] else ""
+        raise InputError(f"nothing readable: {tally.problems[0]}{more}")
     if not tally.transcripts and not tally.heard:
         raise InputError(f"{corpus}: found no .cha, .xml or .conllu file, and no childes-db table")
     if not tally.heard and tally.totals["foreign"]:
         first = next(each for each in tally.problems if each.message.startswith("not "))
         raise InputError(str(first))
     theirs = [group for group in tally.heard if selection.has_speaker(group.speaker, group.role)]
-    if not theirs or not selection.ages:  # or those who would count may be children
+    if not theirs or not selection.ages:  # the speakers asked for may turn out to be children
         found = sorted({f"{group.speaker} ({group.role})" for group in tally.heard})
         wanted = ", ".join(sorted(selection.speakers))
         raise InputError(
@@ -43,7 +41,7 @@ def refuse_empty(tally: Tally, selection: Selection, corpus: str) -> None:
     ages = [group.age_months for group in theirs if group.age_months is not None]
     no_ages = ". ".join(["it gives no ages", *tally.notes[:1]])  # a reader's note may say why
     found_ages = f"its ages run from {min(ages):g} to {max(ages):g}" if ages else no_ages
-    low, high = selection.ages or (0, 0)
+    low, high = selection.ages
     raise InputError(f"{corpus}: no speech in the age range {low}-{high} months; {found_ages}")
 
 
@@ -71,8 +69,13 @@ def selection_notes(tally: Tally, selection: Selection) -> Iterator[str]:
 
 def input_notes(tally: Tally) -> Iterator[str]:
     """Those that hold for every group of a breakdown."""
-    yield from _input(tally)
-    yield from _checks(tally.pooled())
+    yield from _about_transcripts(tally)
+    checked = [(coded, count) for coded, count in tally.pooled().items() if coded.corrected]
+    if rows := sum(count for _, count in checked):
+        changed = sum(count for coded, count in checked if coded.corrected != coded.type)
+        yield f"Rows checked by a person: {rows:,}, with {changed:,} changed."
+    if rows := sum(count for coded, count in checked if coded.audited):
+        yield f"Estimates and intervals allow for the coder's errors in an audit of {rows:,} rows."
     yield from tally.notes
 
 
@@ -146,7 +149,7 @@ def what_intervals_cover(generalises_to: str, recordings: int, children: int) ->
     )
 
 
-def _input(tally: Tally) -> Iterator[str]:
+def _about_transcripts(tally: Tally) -> Iterator[str]:
     totals = tally.totals
     missing = totals["gaps"] / max(tally.utterances.total(), 1)
     if missing > 0.1 and why_uncoded(words := tally.pooled()).total() > 0.1 * words.total():
@@ -192,12 +195,3 @@ def _input(tally: Tally) -> Iterator[str]:
             f"Transcripts with the same words as another: {len(twins):,}, such as {twins[0]}. "
             "All were counted; name each only once if they are copies."
         )
-
-
-def _checks(words: Counter[Coded]) -> Iterator[str]:
-    checked = Counter({coded: count for coded, count in words.items() if coded.corrected})
-    changed = sum(count for coded, count in checked.items() if coded.corrected != coded.type)
-    if checked:
-        yield f"Rows checked by a person: {checked.total():,}, with {changed:,} changed."
-    if n := sum(count for coded, count in checked.items() if coded.audited):
-        yield f"Estimates and intervals allow for the coder's errors in an audit of {n:,} rows."

@@ -6,7 +6,7 @@ from math import inf
 from childsim.corpus.coder import UNINFORMATIVE, Coder
 from childsim.corpus.distribution import HeardRecording
 from childsim.corpus.sheets.columns import whole_number
-from childsim.corpus.sheets.corrections import coded_rows
+from childsim.corpus.sheets.corrections import persons_type
 from childsim.corpus.tally import Group, RecordedEvent, Recording, Row, Tally
 
 _PLACE = ("line", "word_number")
@@ -38,7 +38,7 @@ def heard_in_order(tally: Tally) -> tuple[HeardRecording, ...]:
 def events_of(rows: list[Row], coder: Coder) -> list[RecordedEvent]:
     """From a sheet's rows, so that they have a person's corrections."""
     rows = sorted(rows, key=lambda row: [whole_number(row.cells[name]) for name in _PLACE])
-    types = [each.final for each in coded_rows([row.cells for row in rows], coder)]
+    types = [persons_type(row.cells, coder) or row.cells["type"] for row in rows]
     return [
         RecordedEvent(row.group, whole_number(row.cells["line"]), kind, row.cells["utterance"])
         for row, kind in zip(rows, types, strict=True)

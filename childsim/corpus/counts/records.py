@@ -49,13 +49,16 @@ def transcripts(tally: Tally) -> list[Record]:
     return [{name: getattr(read, name) for name in names} for read in tally.transcripts]
 
 
-def as_frame(records: list[Record]) -> "pd.DataFrame":
-    """What is no estimate is NaN, even in a column that has nothing else."""
-    import pandas as pd
+def frame(rows: Sequence[Any], columns: Sequence[str] | None = None) -> "pd.DataFrame":
+    import pandas as pd  # slow to import
 
-    names = [*_NUMBERS, *_RATES]
-    frame = pd.DataFrame(records, columns=None if records else ["type", "coded", *names])
-    return frame.astype(dict.fromkeys(names, float))
+    return pd.DataFrame(rows, columns=columns)
+
+
+def estimates_frame(records: list[Record]) -> "pd.DataFrame":
+    """What is no estimate is NaN, even in a column that has nothing else."""
+    numbers = dict.fromkeys([*_NUMBERS, *_RATES], float)
+    return frame(records, None if records else ["type", "coded", *numbers]).astype(numbers)
 
 
 def summary(count: "CorpusCount", by: Sequence[str]) -> Record:
@@ -88,5 +91,5 @@ def summary(count: "CorpusCount", by: Sequence[str]) -> Record:
         **({"breakdown": groups} if by else {}),
         "transcripts": transcripts(tally),
         "problems": [problem._asdict() for problem in tally.problems],
-        "notes": [*count.notes, *[UNNAMED] * unnamed],
+        "notes": [*count.notes, UNNAMED] if unnamed else list(count.notes),
     }

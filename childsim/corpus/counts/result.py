@@ -79,21 +79,26 @@ class CorpusCount:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        own = coding_notes(self.words, self.utterances or 0, self.coder, self.no_estimate)
-        unnamed = "child" in self.labels and not sample_of(self.tally)["children"]
-        shared = self._input_notes if self.whole is None else self.whole._notes_for_groups
-        return (*own, *[UNNAMED] * unnamed, *shared)
+        notes = list(coding_notes(self.words, self.utterances or 0, self.coder, self.no_estimate))
+        if "child" in self.labels and not sample_of(self.tally)["children"]:
+            notes.append(UNNAMED)
+        if self.whole is None:
+            return (*notes, *self._input_notes)
+        # Or a reader would take the numbers in these for one child's.
+        general = self.whole.tally.notes
+        shared = self.whole._input_notes
+        return (*notes, *(x if x in general else f"(In the whole corpus) {x}" for x in shared))
 
     @property
     def counts(self) -> "pd.DataFrame":
         """By type: `coded`, and the `estimate` that allows for uncoded words and an audit."""
         rows = [record | {"utterances": self.utterances} for record in records.by_type(self)]
-        return records.as_frame(rows).set_index("type")
+        return records.estimates_frame(rows).set_index("type")
 
     def by(self, *keys: str | Iterable[str]) -> "pd.DataFrame":
         """The counts for each corpus, child, sex, class, group, speaker, code, age or file."""
         listed = [key if isinstance(key, str) else ",".join(key) for key in keys]
-        return records.as_frame(records.breakdown(self, listed))
+        return records.estimates_frame(records.breakdown(self, listed))
 
     def groups(self, keys: Iterable[str] | str) -> "list[CorpusCount]":
         """The same groups as in `by`, each as a count of its own."""
@@ -138,11 +143,11 @@ class CorpusCount:
 
     @property
     def transcripts(self) -> "pd.DataFrame":
-        return _frame(records.transcripts(self.tally))
+        return records.frame(records.transcripts(self.tally))
 
     @property
     def problems(self) -> "pd.DataFrame":
-        return _frame(self.tally.problems, Problem._fields).astype({"line": "Int64"})
+        return records.frame(self.tally.problems, Problem._fields).astype({"line": "Int64"})
 
     @cached_property
     def sheet(self) -> "pd.DataFrame":
@@ -150,7 +155,7 @@ class CorpusCount:
         import pandas as pd
 
         header, rows = as_table(self.rows, self.coder)
-        frame = _frame(rows, header)
+        frame = records.frame(rows, header)
         for name in ("line", "word_number", "age_months", "doubt", "audit_order"):
             frame[name] = pd.to_numeric(frame[name].str.replace(",", "."), errors="coerce")
         return frame
@@ -249,17 +254,3 @@ class CorpusCount:
     @cached_property
     def _input_notes(self) -> tuple[str, ...]:
         return tuple(input_notes(self.tally))
-
-    @cached_property
-    def _notes_for_groups(self) -> tuple[str, ...]:
-        """Or a reader would take their numbers for one child's."""
-        return tuple(
-            note if note in self.tally.notes else f"(In the whole corpus) {note}"
-            for note in self._input_notes
-        )
-
-
-def _frame(rows: Sequence[Any], columns: Sequence[str] | None = None) -> "pd.DataFrame":
-    import pandas as pd
-
-    return pd.DataFrame(rows, columns=columns)

@@ -2,7 +2,8 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
+from pathlib import Path
 from typing import Any
 
 from childsim.corpus.coder import UNINFORMATIVE
@@ -13,8 +14,8 @@ from childsim.corpus.distribution import (
     group_name,
     noting_left_out,
 )
-from childsim.errors import InputError
-from childsim.tables import MISSING, Row, as_text, number, plain_name, unambiguous
+from childsim.errors import InputError, errors_at
+from childsim.tables import MISSING, Row, as_text, decimal_marks, number, plain_name, unambiguous
 
 FORMAT = 2
 NUMBERS = ("count", "standard_error", "low", "high")
@@ -109,9 +110,10 @@ def from_rows(
         label = plain_name(row["type"])
         if label.startswith("#") or (label == "total" and _is_sum(row["count"], marks, found)):
             continue
-        try:
+        with errors_at(place):
             statistic = row.get("about") == STATISTIC or label == FORMAT_1_STATISTIC
-            kind = label if statistic or label == "utterances" else name_type(_unescaped(row))
+            is_event = not statistic and label != "utterances"
+            kind = name_type(_unescaped(row["type"])) if is_event else label
             if kind in seen:
                 raise InputError(f"{kind} is given twice; columns that name groups go left of type")
             seen.add(kind)
@@ -121,8 +123,6 @@ def from_rows(
                 found["statistics"][kind] = count_in(row["count"], marks, kind)
             else:
                 _add_count(found, kind, row, marks)
-        except InputError as error:
-            raise InputError(f"{place}: {error}") from None
     for numbers in ("counts", "standard_errors", "intervals"):
         found[numbers].pop(UNINFORMATIVE, None)
     if not (counted or found.get("coder")):
@@ -133,8 +133,8 @@ def from_rows(
     return Distribution(name, source=str(source), **found)
 
 
-def _unescaped(row: Row) -> str:
-    kind = row["type"]
+def _unescaped(kind: str) -> str:
+    """Without the quote that keeps a spreadsheet from taking it for a formula."""
     return kind[1:] if as_text(kind[1:]) == kind else kind
 
 
@@ -189,6 +189,17 @@ def remarks(counts: dict[str, float], utterances: float | None, source: object) 
         if total > _MOST_PER_UTTERANCE * utterances:
             raise InputError(f"{source}: has {crowded}; give the number of all that were searched")
         yield f"There are {crowded}. Check that the second number is all that were searched."
+
+
+def marks_in_file(
+    path: Path, data: bytes, cells: Collection[str], whole_numbers: Iterable[str] = ()
+) -> str:
+    """Both decimal marks, unless the file shows its own. Then 3.805 is refused, not guessed at."""
+    if path.suffix.lower() == ".xlsx":  # its real numbers come in a form that reads only one way
+        return ".,"
+    # Where decimals have commas, spreadsheets put semicolons or tabs between the cells.
+    either = b";" in data or b"\t" in data or any("." in cell for cell in cells)
+    return decimal_marks(cells, whole_numbers) or (".," if either else ".")
 
 
 def count_in(cell: str, marks: str, what: str) -> float:

@@ -11,16 +11,15 @@ from pydantic import Field, InstanceOf, model_validator
 
 from childsim.corpus.distribution import Distribution, upgraded
 from childsim.corpus.sources import counts_file, counts_rows
-from childsim.corpus.sources.trials import read_trials
+from childsim.corpus.sources.event_tables import events_in, read_trials
 from childsim.errors import InputError, unknown
 from childsim.files import located, version_of
 from childsim.learning.phenomenon import Phenomenon
 from childsim.schema import Listed, Strict, Text
-from childsim.tables import unambiguous
+from childsim.tables import plain_name, unambiguous
 
 if TYPE_CHECKING:
     from childsim.corpus.counts.result import CorpusCount
-from childsim.tables import plain_name
 
 
 class Coding(Strict):
@@ -79,15 +78,11 @@ class Source(Coding):
         if hasattr(type(given), "distribution"):  # what count_corpus returns
             return cls.from_shorthand(given.distribution) | {"in_memory": InMemory(given)}
         if isinstance(given, Distribution):
-            own = {key: value for key, value in vars(given).items() if key in cls.model_fields}
             about = {key: getattr(given, key) for key in counts_rows.ABOUT if key != "notes"}
-            own = {key: value for key, value in own.items() if key not in about}
+            own = {k: v for k, v in vars(given).items() if k in cls.model_fields and k not in about}
             return own | {"source": None, "about": about}
-        if (
-            isinstance(given, dict)
-            and given
-            and not {"source", "counts", "groups"} & {str(k).lower() for k in given}
-        ):
+        keys = {str(key).lower() for key in given} if isinstance(given, dict) else None
+        if keys and keys.isdisjoint({"source", "counts", "groups"}):
             return {"counts": given}
         return {"source": given} if isinstance(given, str | Path) else upgraded(given)
 
@@ -138,7 +133,8 @@ def load(
                 f"{groups[0].name}: {option} applies to transcripts, but this is only counts"
             )
         if not count:
-            _refuse_other_groups(groups, by)
+            if by:
+                _refuse_other_groups(groups, by)
             return _named(groups, source.name)
     if not count:
         from childsim.corpus.counts.counting import count_corpus  # slow to import
@@ -179,7 +175,7 @@ def with_events_read(corpus: Any, phenomenon: Callable[[], Phenomenon]) -> Any:
     names = {plain_name(str(name)) for name in (*corpus.columns, *corpus.index.names)}
     if names & {"type", "coded_as"}:
         return corpus
-    return counts_file.events_in(corpus, found.type_named, fields)
+    return events_in(corpus, found.type_named, fields)
 
 
 def _fields(phenomenon: Phenomenon) -> list[str]:
@@ -189,17 +185,15 @@ def _fields(phenomenon: Phenomenon) -> list[str]:
 
 def _named(groups: list[Distribution], name: str | None) -> list[Distribution]:
     """Groups go by their labels, after any name that the user gave their corpus."""
+    if not name:
+        return groups
     return [
         replace(each, name=f"{name}, {each.name}" if each.labels and groups[1:] else name)
-        if name
-        else each
         for each in groups
     ]
 
 
 def _refuse_other_groups(groups: list[Distribution], by: Sequence[str]) -> None:
-    if not by:
-        return
     from childsim.corpus.counts.breakdown import label_columns
 
     has = set(groups[0].labels)

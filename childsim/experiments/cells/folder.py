@@ -29,7 +29,7 @@ from childsim.experiments.cells.pieces import (
     write_parquet,
 )
 from childsim.files import decode, new_file, new_folder, read_bytes, refuse_existing, version_of
-from childsim.results.results import MAX_MANIFEST_MB
+from childsim.results.manifest import MAX_MANIFEST_MB
 
 FORMAT = 2
 SOONEST_SAVE, LATEST_SAVE = 0.5, 60  # seconds between parts; longer as the work goes on

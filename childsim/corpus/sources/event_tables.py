@@ -1,0 +1,120 @@
+"""Tables with a row for each event: trials in the order heard, or events with their own columns."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import lru_cache
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+from childsim.corpus.distribution import Distribution, HeardRecording
+from childsim.corpus.sources.counts_rows import count_in, marks_in_file, remarks
+from childsim.errors import InputError, errors_at, some
+from childsim.learning.event_columns import BETWEEN
+from childsim.learning.phenomenon import MAX_TYPES
+from childsim.tables import find_table, number, plain_name, unambiguous
+
+COUNT_NAMES = ("count", "counts", "n", "freq", "frequency", "tokens")
+AGE_NAMES = ("age", "age_months", "age_(months)", "age_in_months", "months")
+NOT_OF_TRIALS = {*COUNT_NAMES, "estimate", "corrected_type", "gloss"}  # columns
+NOT_EVENTS = {"total", "totals", "grand_total", "sum", "utterances"}
+
+
+def read_trials(
+    path: Path, name_type: Callable[[str], str], fields: Sequence[str] = ()
+) -> Distribution | None:
+    """Its columns are type, and if wanted age and utterance. None for any other table.
+
+    Where events have `fields`, it may have a column for each, in place of `type`.
+    """
+    columns = ["type"]
+    if (rows := find_table(path, columns)) is None and fields:
+        rows = find_table(path, columns := [plain_name(field) for field in fields])
+    trials: list[tuple[float | None, str, int, str]] = []
+    for line, row in rows or ():
+        if NOT_OF_TRIALS & row.keys() - set(columns):
+            return None
+        try:
+            dated = next((name for name in AGE_NAMES if name in row), "")
+            age = number(row[dated], most=1200) if dated else None
+            if trials and age is not None and age < (trials[-1][0] or 0):
+                raise ValueError("is below the one before; list the trials in order")
+            kind = name_type(BETWEEN.join(row[column] for column in columns))
+            trials.append((age, kind, line, row.get("utterance", "")))
+        except ValueError as error:
+            what = "" if isinstance(error, InputError) else "the age "
+            raise InputError(f"{path}, line {line}: {what}{error}") from None
+    if not trials:
+        return None
+    heard = []
+    for age, own in groupby(trials, lambda trial: trial[0]):
+        _, types, lines, texts = zip(*own, strict=True)
+        heard.append(HeardRecording(path.name, "", age, len(types), types, lines, texts))
+    first, last = trials[0][0], trials[-1][0]
+    return Distribution(
+        path.stem,
+        dict(Counter(kind for _, kind, _, _ in trials)),
+        source=str(path),
+        ages=None if first is None or last is None else (first, last),
+        heard=tuple(heard),
+        notes=_unused_columns(row.keys() - {*columns, dated, "utterance"}),
+    )
+
+
+def read_events(
+    path: Path, data: bytes, name_type: Callable[[str], str], fields: Sequence[str]
+) -> Distribution:
+    """It has a column for each field. Rows may repeat, and with no `count`, each is one event."""
+
+    @lru_cache(2**16)
+    def type_of(first: str, *rest: str) -> str:
+        if rest and not any(rest) and plain_name(first).rstrip(":") in NOT_EVENTS:
+            raise InputError(f"'{first}' seems to sum up other rows; remove its row")
+        if len(counts) > MAX_TYPES:
+            raise InputError(f"the limit is {MAX_TYPES:,} different events")
+        return name_type(BETWEEN.join((first, *rest)))
+
+    columns = [plain_name(field) for field in fields]
+    if (rows := find_table(path, columns, data)) is None:
+        raise InputError(f"{path}: found no header row with the columns {', '.join(fields)}")
+    counts: dict[str, float] = {}
+    # The numbers are read last, since only all of them together show the decimal mark.
+    kinds, cells, first_lines = [], [], dict[str, int]()
+    others, count_column = set[str](), ""
+    for line, row in rows:
+        if not kinds:
+            others = row.keys() - columns
+            count_column = next((name for name in COUNT_NAMES if name in others), "")
+        try:
+            kinds.append(type_of(*[row[column] for column in columns]))
+        except InputError as error:
+            raise InputError(f"{path}, line {line}: {error}") from None
+        counts[kinds[-1]] = 0.0
+        cells.append(row.get(count_column, "1"))
+        first_lines.setdefault(cells[-1], line)
+    marks, numbers = marks_in_file(path, data, first_lines), {}
+    for cell, line in first_lines.items():
+        with errors_at(f"{path}, line {line}"):
+            numbers[cell] = count_in(cell, marks, "the count")
+    for kind, cell in zip(kinds, cells, strict=True):
+        counts[kind] += numbers[cell]
+    notes = (*remarks(counts, None, path), *_unused_columns(others - {count_column}))
+    return Distribution(path.stem, counts, source=str(path), notes=notes)
+
+
+def events_in(frame: Any, name_type: Callable[[str], str], fields: Sequence[str]) -> Distribution:
+    """From a data frame with a column for each field, whose cells may be lists."""
+
+    def written(cell: Any) -> Any:
+        several = isinstance(cell, Iterable) and not isinstance(cell, str)
+        return " ".join(map(str, cell)) if several else cell
+
+    frame = frame.reset_index(drop=not any(frame.index.names)).map(written)
+    text = frame.to_csv(index=False, float_format=lambda x: unambiguous(float(x)))
+    return read_events(Path("own events"), text.encode(), name_type, fields)
+
+
+def _unused_columns(names: Collection[str]) -> tuple[str, ...]:
+    """One may be a misspelt count or age, or may tell several children's events apart."""
+    named = sorted(name for name in names if not name.startswith("column_"))
+    return (f"These columns were not used: {some(named)}.",) if named else ()
