@@ -212,6 +212,23 @@ def test_the_reference_has_every_public_name_command_option_and_key():
     assert [each for each in [*names, *keys, *lines, *sorted(options)] if each not in given] == []
 
 
+def test_the_files_that_the_pages_name_exist():
+    folders = ("childsim", "corpora", "scripts", "tests", ".ci")
+    paths = [
+        f"/{path.relative_to(ROOT).as_posix()}" for f in folders for path in (ROOT / f).rglob("*")
+    ]
+    paths += [f"/{folder}" for folder in folders]
+    named = re.findall(r"`([\w./-]+(?:/|\.py|\.csv))`", read(ROOT / "docs" / "architecture.md"))
+    for page in PAGES:
+        named += re.findall(r"`((?:scripts|tests|corpora)/[\w./-]+)", read(page))
+    assert [x for x in named if not any(p.endswith("/" + x.rstrip("/")) for p in paths)] == []
+
+
+def test_the_pages_that_the_code_names_exist():
+    sources = "".join(map(read, (ROOT / "childsim").rglob("*.py")))
+    assert [x for x in re.findall(r"docs/[\w/-]+\.md", sources) if not (ROOT / x).exists()] == []
+
+
 def test_the_readme_links_to_every_page():
     linked = {ROOT / path for path in re.findall(r"\]\(([^)#]+)", read(ROOT / "README.md"))}
     assert [page.name for page in PAGES[1:] if page not in linked] == []
