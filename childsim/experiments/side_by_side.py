@@ -12,6 +12,7 @@ import pyarrow as pa
 from childsim.engine.cohort import BATCH, batch_size, one_of_each
 from childsim.engine.environment import PerReplicate, Replicates
 from childsim.engine.plan import Plan
+from childsim.errors import InputError, some
 from childsim.experiments.cells.work import Simulate, simulate_at
 from childsim.experiments.populations.batch import Part
 from childsim.experiments.priors import Prior, with_values
@@ -40,6 +41,21 @@ def common_measures(plan: Plan) -> list[str]:
     return [name for name in first if all(name in each for each in others)]
 
 
+def no_such_measure(learner: str, name: str, known: Sequence[str]) -> InputError:
+    return InputError(
+        f"the learner {learner} has no measure '{name}'; its measures are {some(known, 12)}"
+    )
+
+
+def check_age(age: float, plan: Plan) -> None:
+    first, last = plan.environment.period
+    if not first <= age <= last:
+        raise InputError(
+            f"the age {age:g} is outside the learning period, {first:g} to {last:g} months; "
+            "give ages in months, or change --period"
+        )
+
+
 def community_size(plan: Plan) -> int:
     """The infants who count as one, since those of a community are not independent."""
     return plan.lineage.infants if plan.lineage.branches else 1
@@ -56,11 +72,7 @@ def as_table(rows: Sequence[np.ndarray]) -> pa.Table:
 
 
 def side_by_side(
-    plan: Plan,
-    priors: Sequence[Prior],
-    levels: np.ndarray,
-    replicates: Replicates,
-    seed: int,
+    plan: Plan, priors: Sequence[Prior], levels: np.ndarray, replicates: Replicates, seed: int
 ) -> Plan:
     """`levels` has a row for each replicate, with its place from 0 to 1 in each prior."""
     environment, chosen = plan.environment, []
@@ -75,8 +87,7 @@ def side_by_side(
     return with_values(plan, priors, [each.at(levels[:, n]) for n, each in enumerate(priors)])
 
 
-def outcomes(plan: Plan, wanted: Sequence[tuple[str, float]], simulate: Simulate) -> np.ndarray:
-    """Each wanted measure at its age, shaped (replicates, infants, wanted)."""
+def _outcomes(plan: Plan, wanted: Sequence[tuple[str, float]], simulate: Simulate) -> np.ndarray:
     ages = sorted({age for _, age in wanted} | {plan.environment.period[1]})
     found = np.empty((plan.infants, len(wanted)))
 
@@ -97,11 +108,14 @@ def outcomes_at(
     wanted: Sequence[tuple[str, float]],
     simulate: Simulate,
 ) -> np.ndarray:
-    """With other counts: by the corpus's number, a column for each replicate."""
+    """Each wanted measure at its age, shaped (replicates, infants, wanted).
+
+    `counts` replace those that were found: by the corpus's number, a column for each replicate.
+    """
 
     def under(**changes: Any) -> np.ndarray:
         changed = replace(plan, environment=replace(plan.environment, **changes))
-        return outcomes(changed, wanted, simulate)
+        return _outcomes(changed, wanted, simulate)
 
     found = enumerate(plan.environment.chosen_counts)
     chosen = tuple(PerReplicate(counts[n]) if n in counts else each for n, each in found)

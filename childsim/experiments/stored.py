@@ -10,11 +10,10 @@ from typing import Any, Unpack
 import pandas as pd
 
 from childsim.errors import InputError
-from childsim.experiments.cells.execution import MAX_HOURS, Execution
 from childsim.experiments.cells.folder import read_manifest
 from childsim.experiments.cells.pieces import Rows, read_rows
 from childsim.experiments.comparison import differing, differing_in_copy
-from childsim.experiments.findings import Findings
+from childsim.experiments.experiment import MAX_HOURS, Execution, Experiment
 from childsim.files import expanded, refuse_existing
 from childsim.phenomena import EXPERIMENTS
 from childsim.results import results
@@ -47,7 +46,7 @@ def load(folder: str | Path, *, code: Any = None) -> Any:
 
 @takes_options
 def rerun(
-    stored: Results | Findings | str | Path,
+    stored: Results | Experiment | str | Path,
     *,
     check: bool = True,
     out: str | Path | None = None,
@@ -70,8 +69,8 @@ def rerun(
     scenario = make_scenario(make_scenario(old.manifest["scenario"], code=old.code), **options)
     named = {name for name in ("corpus", "families", "child_table") if options.get(name)}
     counts = StoredCounts(old.manifest, scenario.model_dump(mode="json", include=named))
-    new: Results | Findings
-    if isinstance(old, Findings):
+    new: Results | Experiment
+    if isinstance(old, Experiment):
         new = old.find(scenario, old.manifest, Execution(out, cluster, max_hours, progress), counts)
     elif cluster is None:
         new = run_planned(Planner(scenario, counts), out=out, progress=progress)
@@ -82,7 +81,9 @@ def rerun(
     return new
 
 
-def difference(stored: Results | Findings, fresh: Results | Findings, exactly: bool = False) -> str:
+def difference(
+    stored: Results | Experiment, fresh: Results | Experiment, exactly: bool = False
+) -> str:
     """Empty where every stored table, and each copy of one as CSV, has the fresh numbers.
 
     Unless `exactly`, columns that have been redefined since they were stored may differ.
@@ -98,7 +99,7 @@ def difference(stored: Results | Findings, fresh: Results | Findings, exactly: b
     if places:
         causes = {"own_rules": "your rule has changed", "versions": "the installed versions differ"}
         found = [why for k, why in causes.items() if stored.manifest.get(k) != fresh.manifest[k]]
-        if older and isinstance(stored, Findings) and "cells" not in stored.manifest:
+        if older and isinstance(stored, Experiment) and "cells" not in stored.manifest:
             found.append("its verdicts rested on an older childsim's intervals")
         found.insert(0, f"these numbers differ from the stored ones ({'; '.join(places)})")
         return "; ".join(found)
@@ -111,8 +112,8 @@ def difference(stored: Results | Findings, fresh: Results | Findings, exactly: b
     return ""
 
 
-def _tables(found: Results | Findings) -> Iterator[tuple[str, Rows]]:
-    if isinstance(found, Findings):
+def _tables(found: Results | Experiment) -> Iterator[tuple[str, Rows]]:
+    if isinstance(found, Experiment):
         yield from ((name, found.pieces(name)) for name in found.TABLES)
         return
     for field in fields(found):

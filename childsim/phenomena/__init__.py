@@ -27,7 +27,7 @@ COMMANDS = {
         "Run Lidz, Waxman & Freedman's looking experiment on simulated infants.",
     )
 }
-# Their own kinds of experiment: each one's `Findings` and its `ExperimentView`.
+# Their own kinds of experiment: each one's `Experiment` and its `ExperimentView`.
 EXPERIMENTS = {
     "looking experiment": (
         f"{__name__}.anaphoric_one.looking.experiment:Looking",

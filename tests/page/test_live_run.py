@@ -184,7 +184,7 @@ def test_a_link_alone_never_reads_a_file():
     assert Tab(first, query).snapshot.link == tab.snapshot.link
     other = Tab(restarted, query)
     assert other.snapshot.setup is restarted.first and not restarted.from_files
-    other.start(restarted.check(other.awaited.setup))
+    other.start(restarted.check(other.pending_link.setup))
     assert other.snapshot.link == tab.snapshot.link
 
 

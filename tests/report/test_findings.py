@@ -12,7 +12,7 @@ from childsim.files import CORPORA
 from childsim.views.report import methods
 from childsim.views.report.findings import findings, headline
 from childsim.views.report.replay import replay
-from childsim.views.report.verdicts import fate
+from childsim.views.report.verdicts import across_generations
 from childsim.views.run_view import RunView
 
 EXAMPLE = CORPORA / "example.cha"
@@ -129,7 +129,7 @@ def test_corpora_are_compared():
 
 def test_every_fate_is_true_of_its_generations():
     for held in map(list, product(["succeeds", "fails", "unclear"], repeat=4)):
-        said = fate(held, "goal")
+        said = across_generations(held, "goal")
         assert ("survives" in said) == (set(held) == {"succeeds"})
         assert ("No generation" in said) == (set(held) == {"fails"})
         if found := re.search(r"(lost|emerges|not held|held|in doubt) \w+ generation (\d)", said):

@@ -82,10 +82,10 @@ class Cluster:
         name, waiting = f"childsim-{uuid.uuid4().hex}", deque[Any]()
         with self._explained():
             # As a task rather than scattered data, so that it outlives the worker that holds it.
-            parcel = self.client.submit(bytes, _packed(self.planner, work), key=f"{name}-work")
+            packed = self.client.submit(bytes, _packed(self.planner, work), key=f"{name}-work")
             try:
                 for at in range(0, len(cells), size):
-                    arguments = INSTALLED, parcel, pickle.dumps(cells[at : at + size])
+                    arguments = INSTALLED, packed, pickle.dumps(cells[at : at + size])
                     future = self.client.submit(
                         self._attempt, *arguments, key=(name, at), priority=-at
                     )
@@ -95,7 +95,7 @@ class Cluster:
                 while waiting:
                     yield self._result(waiting.popleft())
             finally:
-                for future in (parcel, *waiting):
+                for future in (packed, *waiting):
                     future.release()
 
     def _result(self, future: Any) -> Any:
@@ -164,26 +164,26 @@ def _worker_functions() -> tuple[Callable[..., Any], Callable[..., Any]]:
             found = identity.INSTALLED | found
         return found
 
-    def attempt(expected: dict[str, str], parcel: bytes, task: bytes) -> Any:
+    def attempt(expected: dict[str, str], packed: bytes, task: bytes) -> Any:
         if (found := installed()) != expected:
             return found, None
         from childsim.experiments.cells import cluster
 
-        return found, cluster.perform(parcel, task)
+        return found, cluster.perform(packed, task)
 
     return installed, attempt
 
 
-def perform(parcel: bytes, task: bytes) -> bytes:
+def perform(packed: bytes, task: bytes) -> bytes:
     """On a worker. The result is bytes, which Dask passes on as they are."""
-    work, engine = _unpacked(parcel)
+    work, engine = _unpacked(packed)
     return pickle.dumps(work(pickle.loads(task), partial(simulate, engine=engine, workers=1)))
 
 
 @lru_cache(4)  # so that a rule's kernel is looked up once for all the tasks
-def _unpacked(parcel: bytes) -> Any:
+def _unpacked(packed: bytes) -> Any:
     try:
-        return pickle.loads(parcel)
+        return pickle.loads(packed)
     except ImportError as error:
         raise InputError(f"a Dask worker lacks something that your rule needs: {error}") from None
 
@@ -204,14 +204,14 @@ class _Packer(cloudpickle.Pickler):
 def _packed(planner: Planner, work: Work) -> bytes:
     already = cloudpickle.list_registry_pickle_by_value()
     modules = [each for each in own_modules(planner) if each.__name__ not in already]
-    parcel = io.BytesIO()
+    packed = io.BytesIO()
     try:
         for module in modules:
             cloudpickle.register_pickle_by_value(module)
-        _Packer(parcel).dump((work, planner.scenario.engine))
+        _Packer(packed).dump((work, planner.scenario.engine))
     except (pickle.PicklingError, TypeError) as error:
         raise InputError(f"your rule uses something that can't go to a worker: {error}") from None
     finally:
         for module in modules:
             cloudpickle.unregister_pickle_by_value(module)
-    return parcel.getvalue()
+    return packed.getvalue()

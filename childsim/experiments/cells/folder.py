@@ -20,14 +20,8 @@ import pyarrow as pa
 from filelock import FileLock, Timeout
 
 from childsim.errors import InputError
-from childsim.experiments.cells.pieces import (
-    ROWS_AT_ONCE,
-    Rows,
-    joined,
-    read_rows,
-    write_copy,
-    write_parquet,
-)
+from childsim.experiments.cells import pieces
+from childsim.experiments.cells.pieces import ROWS_AT_ONCE, Rows, read_rows
 from childsim.files import decode, new_file, new_folder, read_bytes, refuse_existing, version_of
 from childsim.results.manifest import MAX_MANIFEST_MB
 
@@ -130,7 +124,7 @@ class Folder:
         for name, file in self.files.items():
             if not file.exists():
                 with new_file(file) as draft:
-                    write_parquet(tables[name], draft)
+                    pieces.write_parquet(tables[name], draft)
         self._copy_and_clear()
 
     def tidy(self) -> None:
@@ -192,12 +186,12 @@ class Folder:
             cells = range(held[0][0].start, held[-1][0].stop)
             part = self.path / "parts" / f"{cells.start:012}-{cells.stop:012}.parquet"
             with new_file(part) as draft:
-                write_parquet([joined(table for _, table in held)], draft)
+                pieces.write_parquet([pieces.joined(table for _, table in held)], draft)
             self.parts[cells] = part
 
     def _copy_and_clear(self) -> None:
         for file in self.files.values():
             if not file.with_suffix(".csv").exists():
                 with new_file(file.with_suffix(".csv")) as draft:
-                    write_copy(read_rows(file), draft)
+                    pieces.write_copy(read_rows(file), draft)
         shutil.rmtree(self.path / "parts", ignore_errors=True)

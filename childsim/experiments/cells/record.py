@@ -29,8 +29,11 @@ def manifest(
     return found | {"installed": INSTALLED, "rule_digests": rule_digests(planner)} | details
 
 
-def measures_of(plan: Plan) -> list[str]:
-    return list(dict.fromkeys(name for each in one_of_each(plan) for name in each.measures()))
+def measures_of(*plans: Plan) -> list[str]:
+    """Those that any of their learners reports."""
+    learners = {plan.learner: plan for plan in plans}.values()
+    names = (name for plan in learners for each in one_of_each(plan) for name in each.measures())
+    return list(dict.fromkeys(names))
 
 
 def criterion_for(planner: Planner, plans: Sequence[Plan], stored: str | None) -> Criterion:

@@ -19,11 +19,10 @@ from childsim.engine.cohort import BATCH
 from childsim.engine.plan import Plan
 from childsim.errors import InputError
 from childsim.experiments.cells import estimate
-from childsim.experiments.cells.execution import Execution
 from childsim.experiments.cells.folder import Folder
 from childsim.experiments.cells.pieces import Rows, joined
 from childsim.experiments.cells.work import Work
-from childsim.experiments.findings import Findings
+from childsim.experiments.experiment import Execution, Experiment
 from childsim.experiments.populations.pools import in_threads, threads_for
 from childsim.experiments.populations.simulation import simulate
 from childsim.files import expanded
@@ -33,7 +32,7 @@ from childsim.scenario.planner import Planner
 MAX_CELLS, MAX_UNSAVED_CELLS = 100_000_000, 1_000_000
 LOGGED_SECONDS = 20
 
-Found = TypeVar("Found", bound=Findings)
+Found = TypeVar("Found", bound=Experiment)
 log = logging.getLogger("childsim")
 
 

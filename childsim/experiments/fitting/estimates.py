@@ -46,8 +46,8 @@ def _learners(
     errors = np.array([each.error for each in posteriors.values()])
     for number, (name, each) in enumerate(posteriors.items()):
         slopes = chances[number] * ((np.arange(len(chances)) == number) - chances)
-        surprise = predictors[name].likelihood.surprise(each.predicted)
-        p_value, p_error = weights.mean(surprise, each.weights)
+        p_values = predictors[name].likelihood.p_values(each.predicted)
+        p_value, p_error = weights.mean(p_values, each.weights)
         yield {
             "learner": name,
             "log_evidence": each.log_evidence,
@@ -74,9 +74,8 @@ def _settings(predictor: Predictor, posterior: Posterior) -> Iterator[Row]:
         named = {f"{prior.name}={each}": values == each for each in prior.options}
         for name, own in (named or {prior.name: values}).items():
             about = {"learner": predictor.learner, "setting": name, "shift": shift}
-            yield (
-                about | {"prior": str(prior.distribution)} | weights.summary(own, posterior.weights)
-            )
+            about["prior"] = str(prior.distribution)
+            yield about | weights.summary(own, posterior.weights)
 
 
 def _predictions(study: Study, predictor: Predictor, posterior: Posterior) -> Iterator[Row]:
@@ -94,8 +93,8 @@ def _predictions(study: Study, predictor: Predictor, posterior: Posterior) -> It
 def _draws(predictor: Predictor, posterior: Posterior) -> pd.DataFrame:
     """Of equal weight, and no more than the weighted ones are worth. ArviZ expects chains."""
     length = max(int(min(posterior.effective, MOST_KEPT)) // CHAINS, 10)
-    chance = np.random.default_rng(seed_for(predictor.learner))
-    kept = posterior.scores[weights.resampled(posterior.weights, CHAINS * length, chance)]
+    rng = np.random.default_rng(seed_for(predictor.learner))
+    kept = posterior.scores[weights.resampled(posterior.weights, CHAINS * length, rng)]
     chain, draw = np.divmod(np.arange(len(kept)), length)
     found = {"learner": predictor.learner, "chain": chain, "draw": draw}
     for prior, scores in zip(predictor.priors, kept.T, strict=False):

@@ -14,9 +14,8 @@ from childsim.engine.cohort import BATCH
 from childsim.errors import InputError, unknown
 from childsim.experiments import priors as unknowns
 from childsim.experiments.cells import estimate, record
-from childsim.experiments.cells.execution import MAX_HOURS, Execution
 from childsim.experiments.cells.runner import Runner, run_cells
-from childsim.experiments.findings import Findings
+from childsim.experiments.experiment import MAX_HOURS, Execution, Experiment
 from childsim.experiments.fitting import estimates, matching, netcdf, recovery
 from childsim.experiments.fitting.conclusions import conclusions
 from childsim.experiments.fitting.data import Entry, read_entries
@@ -25,7 +24,7 @@ from childsim.experiments.fitting.predictor import Predictor
 from childsim.experiments.fitting.rounds import in_rounds
 from childsim.experiments.fitting.sampler import FEWEST_INFANTS, MOST_INFANTS, Sampler
 from childsim.experiments.fitting.study import make_study
-from childsim.experiments.side_by_side import common_measures, infants_in_a_cell, with_infants
+from childsim.experiments.side_by_side import infants_in_a_cell, with_infants
 from childsim.scenario.corpora import Progress
 from childsim.scenario.options import Options, takes_options
 from childsim.scenario.planner import Planner
@@ -34,19 +33,14 @@ from childsim.scenario.scenario import Scenario, make_scenario
 PRECISION, MAX_STUDIES = 0.025, 2000
 # The work for each learner and population at an effort of 1, and about how much of it is usual.
 BUDGET_INFANTS, BUDGET_SECONDS, USUAL_INFANTS = 6_000_000, 120, 100_000
-RECOVERY = {
-    "recovery": ["learner", "chosen", "share", "share_error"],
-    "recovered_settings": ["learner", "setting", "covered", "covered_error"]
-    + ["miss", "miss_error", "prior_sd"],
-}
 
 
-class Fit(Findings):
+class Fit(Experiment):
     """`learners` has each one's evidence, `settings` the posteriors, and `predictions` the data
     beside what was fitted. `draws` is a sample of each posterior. The last two tables are empty
     without a recovery check. A column whose name ends in _error is a Monte Carlo error."""
 
-    KIND, TABLES = "fit", ("learners", "settings", "predictions", "draws", *RECOVERY)
+    KIND, TABLES = "fit", ("learners", "settings", "predictions", "draws", *recovery.COLUMNS)
     CHOOSES_INFANTS = True
     ASKED = {
         "data": Study,
@@ -166,7 +160,7 @@ def fit(
         raise InputError("give prior or priors, not both")
     counts: dict[str, Any] = {}
     given = unknowns.read_priors(priors or prior or {}, "prior")
-    entries, notes = read_entries(data, lambda: _measures(made))
+    entries, notes = read_entries(data, lambda: record.measures_of(*Planner(made).plans()))
     asked = {
         "priors": given,
         "data": (entries, notes),
@@ -176,11 +170,6 @@ def fit(
     }
     execution = Execution(out, cluster, max_hours, progress)
     return Fit.find(_by_child(made, entries, counts), asked, execution, counts)
-
-
-def _measures(scenario: Scenario) -> list[str]:
-    plans = Planner(scenario).plans()
-    return list(dict.fromkeys(name for plan in plans for name in common_measures(plan)))
 
 
 def _by_child(scenario: Scenario, entries: list[Entry], counts: Any) -> Scenario:
@@ -203,34 +192,25 @@ def _tables(
     manifest: dict[str, Any],
 ) -> dict[str, pd.DataFrame]:
     budgets = {name: _budget(each) * manifest["effort"] for name, each in predictors.items()}
+    seed, infants, precision = scenario.seed, scenario.population, manifest["precision"]
     samplers = {
-        name: Sampler(
-            each,
-            scenario.seed,
-            scenario.population // each.community,
-            manifest["precision"],
-            budgets[name],
-        ).run()
+        name: Sampler(each, seed, infants // each.community, precision, budgets[name]).run()
         for name, each in predictors.items()
     }
     found = estimates.tables(study, predictors, in_rounds(runner, predictors, samplers))
-    rows: Any = [], []
-    if studies := manifest["recover"]:
-        asking = {
-            name: recovery.simulate_studies(each, studies, scenario.seed, budgets[name])
-            for name, each in predictors.items()
-        }
-        simulated = in_rounds(runner, predictors, asking)
-        rows = recovery.recovered(predictors, simulated)
-        if rough := [name for name, each in simulated.items() if each.rough > 0.05]:
-            manifest["notes"].append(
-                f"The recovery check is rough for {', '.join(rough)}, and understates what a full "
-                "fit would recover: too few of its draws or infants suit data this precise. "
-                "Narrow the priors, or raise --effort."
-            )
-    for (name, columns), own in zip(RECOVERY.items(), rows, strict=True):
-        found[name] = pd.DataFrame(own, columns=columns)
-    return found
+    studies = manifest["recover"]
+    recovering = {
+        name: recovery.simulate_studies(each, studies, seed, budgets[name])
+        for name, each in predictors.items()
+    }
+    simulated = in_rounds(runner, predictors, recovering) if studies else {}
+    if rough := [name for name, each in simulated.items() if each.rough > recovery.ROUGH]:
+        manifest["notes"].append(
+            f"The recovery check is rough for {', '.join(rough)}, and understates what a full "
+            "fit would recover: too few of its draws or infants suit data this precise. "
+            "Narrow the priors, or raise --effort."
+        )
+    return found | recovery.tables(predictors, simulated)
 
 
 def _budget(predictor: Predictor) -> float:

@@ -82,21 +82,21 @@ class Likelihood:
             logs = np.where(self.is_t, heavy, logs)
         return logs + self._constants
 
-    def surprise(self, predicted: np.ndarray) -> np.ndarray:
+    def p_values(self, predicted: np.ndarray) -> np.ndarray:
         """The chance of data at least as far from each prediction as those observed."""
         distances = self.distances(self.means - predicted)
         tails = np.maximum(special.fdtrc(self.sizes, self.df, distances / self.sizes), 1e-300)
         as_normal = np.where(self.is_t, special.chdtri(self.sizes, tails), distances)
         return special.chdtrc(self.sizes.sum(), as_normal.sum(axis=-1))
 
-    def errors(self, studies: int, chance: np.random.Generator) -> np.ndarray:
+    def errors(self, studies: int, rng: np.random.Generator) -> np.ndarray:
         """A row for each study like this one: how far its means fall from the truth."""
-        z = chance.standard_normal((studies, len(self.means)))
+        z = rng.standard_normal((studies, len(self.means)))
         for number, each in enumerate(self.groups):
             if number in self.roots:
                 z[:, each.rows] = np.einsum("ij,sj->si", self.roots[number], z[:, each.rows])
             if each.df:
-                z[:, each.rows] /= np.sqrt(chance.chisquare(each.df, (studies, 1)) / each.df)
+                z[:, each.rows] /= np.sqrt(rng.chisquare(each.df, (studies, 1)) / each.df)
         return z * self.scales
 
     @cached_property

@@ -6,10 +6,10 @@ from functools import cache
 from unicodedata import normalize
 
 from childsim.engine.plan import Plan, label_columns
-from childsim.errors import InputError, some, unknown
+from childsim.errors import InputError, errors_at, some, unknown
 from childsim.experiments.fitting.data import Entry
 from childsim.experiments.fitting.likelihood import Study
-from childsim.experiments.side_by_side import common_measures
+from childsim.experiments.side_by_side import check_age, common_measures, no_such_measure
 from childsim.tables import plain_name
 
 LABELS = ("group", "child", "corpus", "family")
@@ -25,7 +25,7 @@ def checked(entries: Sequence[Entry], plans: Sequence[Plan]) -> list[Entry]:
     """With each measure spelt as the learners spell it. An error names the row."""
     learners = by_learner(plans)
     known = {name: [common_measures(x) for x in own] for name, own in learners.items()}
-    (first, last), names = plans[0].environment.period, label_names(plans)
+    names = label_names(plans)
 
     @cache
     def spelt(measure: str, labels: tuple[tuple[str, str], ...]) -> str:
@@ -33,29 +33,19 @@ def checked(entries: Sequence[Entry], plans: Sequence[Plan]) -> list[Entry]:
             measures = known[learner][population_for(dict(labels), own)[0]]
             alike = [each for each in measures if plain_name(each) == plain_name(measure)]
             if not alike:
-                raise InputError(
-                    f"the learner {learner} has no measure '{measure}'; its measures are "
-                    f"{some(measures, 12)}"
-                )
+                raise no_such_measure(learner, measure, measures)
             measure = measure if measure in alike else alike[0]
         return measure
 
     found, dated = [], any("age" in each.numbers for each in entries)
     for entry in entries:
-        age = entry.numbers.get("age", last)
         labels = tuple(item for item in entry.texts.items() if item[0] in names)
-        try:
-            if not first <= age <= last:
-                raise InputError(
-                    f"the age {age:g} is outside the learning period, {first:g} to {last:g} "
-                    "months; give ages in months, or change --period"
-                )
-            if dated and "age" not in entry.numbers:
+        with errors_at(entry.place):
+            if "age" in entry.numbers:
+                check_age(entry.numbers["age"], plans[0])
+            elif dated:
                 raise InputError("the age is missing, though other rows have one")
-            measure = spelt(entry.measure, labels)
-        except InputError as error:
-            raise InputError(f"{entry.place}: {error}") from None
-        found.append(entry._replace(measure=measure))
+            found.append(entry._replace(measure=spelt(entry.measure, labels)))
     if len({each.numbers.get("age") for each in found}) > MAX_AGES:
         raise InputError(f"the data have over {MAX_AGES} different ages; round them")
     return found

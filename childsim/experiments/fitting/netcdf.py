@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -21,7 +22,7 @@ def save(posteriors: Mapping[str, Mapping[str, np.ndarray]], folder: Path) -> No
             if (draft / f"{name}.nc").exists():
                 name += f"-{number}"
             if draws:
-                _write(draws, draft / f"{name}.nc")
+                (draft / f"{name}.nc").write_bytes(_netcdf(draws))
 
 
 def in_arviz(draws: Mapping[str, np.ndarray]) -> Any:
@@ -32,18 +33,19 @@ def in_arviz(draws: Mapping[str, np.ndarray]) -> Any:
     if not draws:
         raise InputError("this learner has no setting with a prior, and so no posterior")
     with TemporaryDirectory() as folder:
-        _write(draws, path := Path(folder) / "posterior.nc")
+        (path := Path(folder) / "posterior.nc").write_bytes(_netcdf(draws))
         found = arviz.from_netcdf(path)
         found.posterior.load()
         found.posterior.close()
         return found
 
 
-def _write(draws: Mapping[str, np.ndarray], path: Path) -> None:
+def _netcdf(draws: Mapping[str, np.ndarray]) -> bytes:
+    """In memory, since HDF5 can crash where a disk is full."""
     import h5netcdf
     import h5py
 
-    with h5netcdf.File(path, "w") as file:
+    with h5netcdf.File(data := BytesIO(), "w") as file:
         group = file.create_group("posterior")
         shape = dict(zip(("chain", "draw"), next(iter(draws.values())).shape, strict=True))
         group.dimensions = shape
@@ -54,3 +56,4 @@ def _write(draws: Mapping[str, np.ndarray], path: Path) -> None:
             kind, own = (h5py.string_dtype(), values.astype(object)) if words else (float, values)
             name = column(name).replace("/", "-")
             group.create_variable(name, tuple(shape), kind, data=own)
+    return data.getvalue()

@@ -25,7 +25,7 @@ MOST_CORRECTION = 2.0
 
 
 class Draws(NamedTuple):
-    """Some draws to simulate."""
+    """Some choices of the unknowns, to be simulated."""
 
     learner: str
     scores: np.ndarray  # a row for each
@@ -66,8 +66,8 @@ class Predictor:
         self.community = community_size(plans[0])
 
     def simulate(self, draws: Draws, simulate: Simulate) -> Simulated:
-        chance, likelihood = np.random.default_rng(draws.seed), self.likelihood
-        parts = self._part_means(draws, chance, simulate)  # draws, count draws, parts, observations
+        rng, likelihood = np.random.default_rng(draws.seed), self.likelihood
+        parts = self._part_means(draws, rng, simulate)  # draws, count draws, parts, observations
         predicted = parts.mean(axis=2)
         # Shifts as large as the noise in `predicted`. Noise raises the mean of a likelihood by
         # about the mean change in its log, plus half the variance (Ceperley & Dewing 1999).
@@ -79,8 +79,8 @@ class Predictor:
             for each in (shifts, -shifts)
         )
         noise = self._by_set(likelihood.distances(shifts)).mean(axis=2)
-        variance, bend = (((up - down) / 2) ** 2).mean(axis=2), ((up + down) / 2).mean(axis=2)
-        logs -= np.clip(bend + variance / 2, -MOST_CORRECTION, MOST_CORRECTION)
+        variance, curvature = (((up - down) / 2) ** 2).mean(axis=2), ((up + down) / 2).mean(axis=2)
+        logs -= np.clip(curvature + variance / 2, -MOST_CORRECTION, MOST_CORRECTION)
         shares = np.exp(logs - logsumexp(logs, axis=1, keepdims=True))
         halves = [_log_mean(each) for each in np.array_split(logs, min(2, logs.shape[1]), axis=1)]
         return Simulated(
@@ -88,7 +88,7 @@ class Predictor:
             (shares * noise).sum(axis=(1, 2)),
             (shares * variance).sum(axis=(1, 2)),
             ((halves[0] - halves[-1]) ** 2 / 4).sum(axis=-1),
-            self._one_of(predicted, shares, chance),
+            self._one_of(predicted, shares, rng),
         )
 
     def _samples_of(self, plan: Plan) -> dict[int, int]:
@@ -102,14 +102,10 @@ class Predictor:
                 found[number] = [*known, corpus].index(corpus)
         return found
 
-    def _part_means(
-        self, draws: Draws, chance: np.random.Generator, simulate: Simulate
-    ) -> np.ndarray:
+    def _part_means(self, draws: Draws, rng: np.random.Generator, simulate: Simulate) -> np.ndarray:
         shape, settings = (len(draws.scores), draws.count_draws), len(self.priors)
         scores = np.repeat(draws.scores, draws.count_draws, axis=0)
-        of_counts = (
-            _stratified(*shape, self.counts, chance) if self.averages else scores[:, settings:]
-        )
+        of_counts = _stratified(*shape, self.counts, rng) if self.averages else scores[:, settings:]
         ends = np.cumsum([len(each.uncertain) for each in self.samples], dtype=int)
         counts = [
             x.at(own) for x, own in zip(self.samples, np.hsplit(of_counts, ends), strict=False)
@@ -132,12 +128,12 @@ class Predictor:
         return np.stack([by_group[..., each].sum(axis=-1) for each in self.sets], axis=-1)
 
     def _one_of(
-        self, predicted: np.ndarray, shares: np.ndarray, chance: np.random.Generator
+        self, predicted: np.ndarray, shares: np.ndarray, rng: np.random.Generator
     ) -> np.ndarray:
         """The predictions under one draw of the counts, picked by its likelihood."""
         if not self.averages:
             return predicted[:, 0]
-        picks = (shares.cumsum(axis=1)[:, :-1] < chance.random(shares[:, :1].shape)).sum(axis=1)
+        picks = (shares.cumsum(axis=1)[:, :-1] < rng.random(shares[:, :1].shape)).sum(axis=1)
         found, draws = np.empty(predicted[:, 0].shape), np.arange(len(predicted))
         for groups, pick in zip(self.sets, picks.T, strict=True):
             rows = [row for each in groups for row in self.likelihood.groups[each].rows]
@@ -149,9 +145,9 @@ def _log_mean(logs: np.ndarray) -> np.ndarray:
     return logsumexp(logs, axis=1) - np.log(logs.shape[1])
 
 
-def _stratified(draws: int, each: int, counts: int, chance: np.random.Generator) -> np.ndarray:
+def _stratified(draws: int, each: int, counts: int, rng: np.random.Generator) -> np.ndarray:
     """Two independent Latin hypercubes for each draw, whose difference shows the error."""
     strata = max(each // 2, 1)
     shape = (draws * each // strata, strata, counts)
-    levels = (chance.random(shape).argsort(axis=1) + chance.random(shape)) / strata
+    levels = (rng.random(shape).argsort(axis=1) + rng.random(shape)) / strata
     return ndtri(levels).reshape(draws * each, counts)

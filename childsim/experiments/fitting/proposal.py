@@ -19,9 +19,9 @@ class Mixture(NamedTuple):
     means: np.ndarray
     roots: np.ndarray  # Cholesky factors of the covariances
 
-    def draw(self, count: int, chance: np.random.Generator) -> np.ndarray:
-        which = chance.choice(len(self.shares), count, p=self.shares)
-        scores = chance.standard_normal((count, self.means.shape[1]))
+    def draw(self, count: int, rng: np.random.Generator) -> np.ndarray:
+        which = rng.choice(len(self.shares), count, p=self.shares)
+        scores = rng.standard_normal((count, self.means.shape[1]))
         return self.means[which] + np.einsum("nij,nj->ni", self.roots[which], scores)
 
     def logs(self, points: np.ndarray) -> np.ndarray:
@@ -41,7 +41,7 @@ def prior(unknowns: int) -> Mixture:
     return Mixture(np.ones(1), np.zeros((1, unknowns)), np.eye(unknowns)[None])
 
 
-def fitted(points: np.ndarray, weights: np.ndarray, chance: np.random.Generator) -> Mixture:
+def fitted(points: np.ndarray, weights: np.ndarray, rng: np.random.Generator) -> Mixture:
     """By expectation-maximisation, with as many components as the draws can support."""
     unknowns = points.shape[1]
     if not unknowns:
@@ -51,7 +51,7 @@ def fitted(points: np.ndarray, weights: np.ndarray, chance: np.random.Generator)
     effective = 1 / (weights**2).sum()
     count = int(np.clip(effective / (4 * (unknowns + 1) ** 1.5), 1, MOST_COMPONENTS))
     whole = _components(points, weights[None], np.zeros((unknowns, unknowns)))
-    centres = points[chance.choice(len(points), count, replace=False, p=weights)]
+    centres = points[rng.choice(len(points), count, replace=False, p=weights)]
     mixture = Mixture(np.full(count, 1 / count), centres, whole.roots.repeat(count, axis=0) / 2)
     for _ in range(STEPS):
         logs = mixture.logs(points)

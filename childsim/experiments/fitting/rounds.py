@@ -14,11 +14,11 @@ from childsim.experiments.fitting.predictor import Draws, Predictor, Simulated
 from childsim.experiments.side_by_side import as_table, infants_in_a_cell, seed_for
 
 Answer = TypeVar("Answer")
-Asking = Generator[Draws, Simulated, Answer]  # asks for simulations, and at last gives its answer
+Rounds = Generator[Draws, Simulated, Answer]  # each asks for draws; the last gives the answer
 
 
 def in_rounds(
-    runner: Runner, predictors: Mapping[str, Predictor], samplers: Mapping[str, Asking[Answer]]
+    runner: Runner, predictors: Mapping[str, Predictor], samplers: Mapping[str, Rounds[Answer]]
 ) -> dict[str, Answer]:
     """Each learner's sampler goes at its own pace, and none depends on another."""
     asked = {name: next(each) for name, each in samplers.items()}

@@ -12,7 +12,7 @@ from scipy.special import logsumexp
 
 from childsim.experiments.fitting import proposal, weights
 from childsim.experiments.fitting.predictor import MOST_PARTS, Draws, Predictor, Simulated
-from childsim.experiments.fitting.rounds import Asking
+from childsim.experiments.fitting.rounds import Rounds
 from childsim.experiments.side_by_side import power_of_two, seed_for
 
 FEWEST_INFANTS, MOST_INFANTS = 4, 2**15  # for one draw
@@ -55,18 +55,18 @@ class Sampler:
     ) -> None:
         """Work stops at about `budget` infants for each population. Each draw has the `fewest`."""
         self.predictor, self.precision, self.budget = predictor, precision, budget
-        self.chance = np.random.default_rng(seed_for(seed, predictor.learner))
+        self.rng = np.random.default_rng(seed_for(seed, predictor.learner))
         self.fewest = self.infants = power_of_two(max(fewest, FEWEST_INFANTS))
         self.count_draws, self.spent = 4 if predictor.averages else 1, 0
 
-    def run(self) -> Asking[Posterior]:
+    def run(self) -> Rounds[Posterior]:
         mixture, likely = yield from self._search()
-        lacking = yield from self._probe(likely)
+        bias = yield from self._probe(likely)
         scores, logs, predicted = [], [], []
-        hopeless = lacking > self.precision  # more draws would not make it precise
-        count = FEWEST_DRAWS * (4 if self.predictor.unknowns and not hopeless else 1)
+        too_noisy = bias > self.precision  # more draws would not make it precise
+        count = FEWEST_DRAWS * (4 if self.predictor.unknowns and not too_noisy else 1)
         while True:
-            scores.append(mixture.draw(self._affordable(count, 1), self.chance))
+            scores.append(mixture.draw(self._affordable(count, 1), self.rng))
             found = yield self._ask(scores[-1], self.infants)
             logs.append(found.log_likelihood + mixture.log_prior_ratio(scores[-1]))
             predicted.append(found.predicted)
@@ -74,41 +74,41 @@ class Sampler:
                 np.vstack(scores),
                 np.concatenate(logs),
                 np.vstack(predicted),
-                lacking,
+                bias,
                 self.infants * self.predictor.community,
                 self.spent * self.predictor.community * len(self.predictor.plans),
                 self.precision,
             )
             done = len(posterior.weights)
-            enough = posterior.precise or (hopeless and posterior.effective >= FEWEST_DRAWS)
+            enough = posterior.precise or (too_noisy and posterior.effective >= FEWEST_DRAWS)
             if enough or self.spent >= self.budget or done >= MOST_DRAWS:
                 return posterior
             short = max(
                 posterior.wanted / posterior.effective, (posterior.error / self.precision) ** 2
             )
-            count = min(ceil(done * min(1.1 * short - 1, 1 if hopeless else 3)), MOST_DRAWS - done)
+            count = min(ceil(done * min(1.1 * short - 1, 1 if too_noisy else 3)), MOST_DRAWS - done)
 
-    def _search(self) -> Asking[tuple[proposal.Mixture, np.ndarray]]:
+    def _search(self) -> Rounds[tuple[proposal.Mixture, np.ndarray]]:
         """Each round moves the mixture as far towards the posterior as its draws can support."""
         unknowns = self.predictor.unknowns
         mixture = proposal.prior(unknowns)
         count = 500 * (unknowns + 1) if unknowns else FEWEST_DRAWS
         arrived, before = 0, 0.0
         for _ in range(MOST_ROUNDS):
-            scores = mixture.draw(self._affordable(count, 1 / 8), self.chance)
+            scores = mixture.draw(self._affordable(count, 1 / 8), self.rng)
             found = yield self._ask(scores, self.infants)
             logs = found.log_likelihood + mixture.log_prior_ratio(scores)
-            own, power = weights.flattened(logs, len(scores) / 8)
+            own, power = weights.tempered(logs, len(scores) / 8)
             share = weights.effective(own) / len(scores) if power == 1 else 0
             noisy = self._grow(found, own, power)
             if share < 0.6:
-                mixture = proposal.fitted(scores, own, self.chance)
+                mixture = proposal.fitted(scores, own, self.rng)
             arrived += power == 1
             settled = share > 0.4 or (arrived > 1 and share < 1.2 * before)
             if (settled and not noisy) or self.spent > self.budget / 2:
                 break
             before = share
-        return mixture, scores[weights.resampled(own, PROBES, self.chance)]
+        return mixture, scores[weights.resampled(own, PROBES, self.rng)]
 
     def _grow(self, found: Simulated, own: np.ndarray, power: float) -> bool:
         """Takes more infants, or more draws of the counts, where luck is deciding the weights."""
@@ -120,7 +120,7 @@ class Sampler:
             self.infants *= min(power_of_two(excess), 4, self._room())
         return (self.infants, self.count_draws) != before
 
-    def _probe(self, likely: np.ndarray) -> Asking[float]:
+    def _probe(self, likely: np.ndarray) -> Rounds[float]:
         """Sets the infants for each draw, and gives the bias that may remain.
 
         The noise is measured on new infants, since weights favour draws whose infants were lucky.
@@ -157,5 +157,5 @@ class Sampler:
 
     def _ask(self, scores: np.ndarray, infants: int) -> Draws:
         self.spent += len(scores) * infants * self.count_draws
-        seed = int(self.chance.integers(2**62))
+        seed = int(self.rng.integers(2**62))
         return Draws(self.predictor.learner, scores, infants, self.count_draws, seed)

@@ -13,7 +13,7 @@ def effective(weights: np.ndarray) -> float:
     return float(1 / (weights**2).sum())
 
 
-def flattened(logs: np.ndarray, least: float) -> tuple[np.ndarray, float]:
+def tempered(logs: np.ndarray, least: float) -> tuple[np.ndarray, float]:
     """The weights to the greatest power, up to 1, at which they are worth `least` draws."""
     power = 1.0
     while effective(weights := normalised(power * logs)) < least and power > 1e-30:
@@ -45,7 +45,7 @@ def summary(values: np.ndarray, weights: np.ndarray) -> dict[str, float]:
     return found
 
 
-def resampled(weights: np.ndarray, count: int, chance: np.random.Generator) -> np.ndarray:
+def resampled(weights: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
     """The numbers of draws that can stand for these with equal weights, in a random order."""
-    levels = (chance.permutation(count) + chance.random()) / count
+    levels = (rng.permutation(count) + rng.random()) / count
     return np.minimum(np.searchsorted(np.cumsum(weights), levels), len(weights) - 1)

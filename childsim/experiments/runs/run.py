@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Unpack
 
+import numpy as np
 import pandas as pd
 
 from childsim.engine.plan import Plan
@@ -80,7 +81,7 @@ def run_planned(
     results = Results(
         manifest=provenance.manifest(planner, plans),
         summary=last.drop(columns="generation").reset_index(drop=True),
-        intake=pd.DataFrame([row for each in outcomes for row in _intake_rows(each)]),
+        intake=_stacked((each.plan, _intake(each)) for each in outcomes),
         generations=generations,
         trajectories=_stacked((each.plan, x) for each in outcomes for x in each.trajectories),
         infants_file=infants.finish() if infants else None,
@@ -111,9 +112,8 @@ def _criterion(planner: Planner, plans: Sequence[Plan]) -> Criterion | None:
     """The user's must apply to some learner. The phenomenon's is passed over where it doesn't."""
     if not (given := planner.scenario.success):
         return Criterion.read(planner.phenomenon.success) if planner.phenomenon.success else None
-    criterion, one_each = Criterion.read(given), {plan.learner: plan for plan in plans}.values()
-    known = dict.fromkeys(name for plan in one_each for name in measures_of(plan))
-    require_measures(criterion, list(known), "these learners")
+    criterion = Criterion.read(given)
+    require_measures(criterion, measures_of(*plans), "these learners")
     return criterion
 
 
@@ -128,13 +128,13 @@ def _measure_rows(outcome: Outcome) -> list[dict[str, Any]]:
     ]
 
 
-def _intake_rows(outcome: Outcome) -> list[dict[str, Any]]:
-    size = outcome.plan.infants
-    return [
-        outcome.plan.columns
-        | {"type": kind, "heard": count / size, "taken_in": outcome.taken_in[kind] / size}
-        for kind, count in outcome.heard.items()
-    ]
+def _intake(outcome: Outcome) -> Columns:
+    heard, size = outcome.heard, outcome.plan.infants
+    return {
+        "type": np.array(list(heard), object),
+        "heard": np.array(list(heard.values())) / size,
+        "taken_in": np.array([outcome.taken_in[kind] for kind in heard]) / size,
+    }
 
 
 def _acquired_rows(outcome: Outcome, criterion: Criterion | None) -> list[dict[str, Any]]:

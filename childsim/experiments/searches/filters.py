@@ -17,10 +17,9 @@ from childsim.engine.input import Input
 from childsim.engine.plan import Plan
 from childsim.errors import InputError
 from childsim.experiments.cells import record
-from childsim.experiments.cells.execution import MAX_HOURS, Execution
 from childsim.experiments.cells.runner import Runner, run_cells
 from childsim.experiments.cells.work import Simulate, simulate_at, summary_rows
-from childsim.experiments.findings import Findings
+from childsim.experiments.experiment import MAX_HOURS, Execution, Experiment
 from childsim.experiments.sweeps.grid import following_intake
 from childsim.learning.settings import shown
 from childsim.results.criterion import FAILS, SUCCEEDS, UNCLEAR, Criterion
@@ -46,7 +45,7 @@ class FilterTrial(NamedTuple):
         return ",".join(self.members) or NOTHING
 
 
-class FilterSearch(Findings):
+class FilterSearch(Experiment):
     """`types` has each type's role, `sets` each set's verdict, and `summary` every measure."""
 
     KIND, TABLES, ASKED = "filter search", ("types", "sets", "summary"), {"success": str}

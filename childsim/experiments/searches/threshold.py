@@ -9,12 +9,12 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from childsim.engine.plan import Plan
 from childsim.errors import InputError
 from childsim.experiments.cells import record
-from childsim.experiments.cells.execution import MAX_HOURS, Execution
 from childsim.experiments.cells.runner import Runner, run_cells
 from childsim.experiments.cells.work import Simulate, simulate_at
-from childsim.experiments.findings import Findings
+from childsim.experiments.experiment import MAX_HOURS, Execution, Experiment
 from childsim.experiments.populations.batch import tracked_ages
 from childsim.experiments.populations.simulation import Outcome
 from childsim.experiments.searches import crossings
@@ -34,7 +34,7 @@ NO_CROSSING = dict.fromkeys(("succeeds", "threshold", "ci_low", "ci_high"), np.n
 Probe = tuple[float, int]  # a value, and a population's number
 
 
-class ThresholdSearch(Findings):
+class ThresholdSearch(Experiment):
     """`thresholds` has a row for each crossing, and `curve` one for each value tried."""
 
     KIND, TABLES = "threshold search", ("thresholds", "curve")
@@ -54,14 +54,14 @@ class ThresholdSearch(Findings):
         criterion = record.criterion_for(grid.planner, ends, asked.get("success"))
         ages, plans = tracked_ages(ends[0].environment.period), grid.described()
         by_age = _measured_by(by_age, ages)
-        probing = _Probing(grid, setting, criterion, by_age, whole)
+        search = _Search(grid, setting, criterion, by_age, whole)
         notes = grid.notes() + _notes(criterion, by_age, scan, ages)
         asked = {"success": str(criterion), "setting": setting, "scan": scan, "by_age": by_age}
         manifest = record.manifest(cls.KIND, grid.planner, plans, notes, **asked)
         return run_cells(
             cls,
             manifest,
-            lambda runner: probing.tables(runner, scan, manifest["notes"]),
+            lambda runner: search.tables(runner, scan, manifest["notes"]),
             execution,
             planner=grid.planner,
             cells=len(plans) * (len(scan) + USUAL_REFINEMENT),
@@ -96,7 +96,7 @@ def search_threshold(
 
 
 @dataclass
-class _Probing:
+class _Search:
     grid: Grid
     setting: str
     criterion: Criterion
@@ -112,9 +112,8 @@ class _Probing:
         while probes:
             rounds.append(runner.frame(self.run, probes, together))
             for row in rounds[-1].to_dict("records"):
-                curves[row["number"]][row["value"]] = crossings.Judgement(
-                    row["verdict"], row["met"]
-                )
+                judgement = crossings.Judgement(row["verdict"], row["met"])
+                curves[row["number"]][row["value"]] = judgement
             found = found or list(map(crossings.brackets, curves))
             probes = [
                 (value, number)
@@ -124,10 +123,7 @@ class _Probing:
             ]
         rows = []
         for plan, curve, brackets in zip(self.grid.described(), curves, found, strict=True):
-            about = plan.columns | {"setting": self.setting}
-            about |= {"finding": crossings.finding(curve, brackets)}
-            about |= NO_CROSSING | {"by_age": self.by_age}
-            rows += [about | crossings.crossing(curve, x, self.whole) for x in brackets] or [about]
+            rows += self._thresholds(plan, curve, brackets)
             if doubts := crossings.doubtful(curve, brackets):
                 notes.append(
                     f"{plan.learner} on {plan.corpus} is too near the level to tell at "
@@ -136,6 +132,13 @@ class _Probing:
                 )
         tried = pd.concat(rounds).sort_values(["number", "value"]).drop(columns=["number", "met"])
         return {"thresholds": pd.DataFrame(rows), "curve": tried}
+
+    def _thresholds(
+        self, plan: Plan, curve: crossings.Curve, brackets: list[tuple[float, float]]
+    ) -> list[dict[str, Any]]:
+        about = {"setting": self.setting, "finding": crossings.finding(curve, brackets)}
+        row = plan.columns | about | NO_CROSSING | {"by_age": self.by_age}
+        return [row | crossings.crossing(curve, each, self.whole) for each in brackets] or [row]
 
     def run(self, probes: list[Probe], simulate: Simulate) -> pa.Table:
         points = [{self.setting: value} for value, _ in probes]

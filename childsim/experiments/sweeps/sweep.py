@@ -10,9 +10,8 @@ import pandas as pd
 from childsim.engine.plan import Plan
 from childsim.errors import InputError
 from childsim.experiments.cells import record
-from childsim.experiments.cells.execution import MAX_HOURS, Execution
 from childsim.experiments.cells.runner import run_cells
-from childsim.experiments.findings import Findings
+from childsim.experiments.experiment import MAX_HOURS, Execution, Experiment
 from childsim.experiments.sweeps.axes import read_axes
 from childsim.experiments.sweeps.grid import Grid, column
 from childsim.results.criterion import Criterion
@@ -23,7 +22,7 @@ from childsim.scenario.scenario import Scenario, make_scenario
 SAMPLED_POINTS = 12
 
 
-class Sweep(Findings):
+class Sweep(Experiment):
     """`summary` has a row for each cell and measure, with a column for each thing varied."""
 
     KIND, TABLES = "sweep", ("summary",)
@@ -99,9 +98,9 @@ def sweep(
 
 def _sample(grid: Grid) -> list[Plan]:
     """From points all over the grid, and the one with the most of everything, which may fail."""
-    chance = np.random.default_rng(0)
+    rng = np.random.default_rng(0)
     points = [
-        {name: values[chance.integers(len(values))] for name, values in grid.axes.items()}
+        {name: values[rng.integers(len(values))] for name, values in grid.axes.items()}
         for _ in range(SAMPLED_POINTS)
     ]
     points.append({name: max(values) for name, values in grid.axes.items()})
@@ -110,9 +109,9 @@ def _sample(grid: Grid) -> list[Plan]:
 
 def _success(grid: Grid, given: str | Sequence[str] | None) -> str:
     """Where no learner has the usual measure, success is by default the first measure's."""
-    known = [name for plan in grid.plans(grid.point(0)) for name in record.measures_of(plan)]
+    known = record.measures_of(*grid.plans(grid.point(0)))
     criterion = Criterion.read(given or grid.planner.phenomenon.success or f"{known[0]}>0.8")
     if not given and not set(criterion.measures) <= set(known):
         criterion = Criterion.read(f"{known[0]}>0.8")
-    record.require_measures(criterion, list(dict.fromkeys(known)), "these learners")
+    record.require_measures(criterion, known, "these learners")
     return str(criterion)

@@ -12,7 +12,7 @@ from childsim.files import new_folder
 from childsim.phenomena.wh_dependencies import PHENOMENON, TAKEN_AS_EXACT, authors
 from childsim.phenomena.wh_dependencies.islands import ISLANDS, LOG_PROBABILITY, SHORT
 from childsim.results.results import write_csv
-from childsim.views.terminal import console, table
+from childsim.views.terminal import console, print_table
 
 INFANTS = 1000
 METHOD = (
@@ -45,7 +45,6 @@ class WhReplication:
         return tables | {"notes": self.notes, "seed": self.seed}
 
     def show(self) -> None:
-        out = console()
         titles = {"Path": LOG_PROBABILITY, "Island": "interaction"}
         for (name, unit), frame in zip(titles.items(), (self.figures, self.islands), strict=True):
             rows = [
@@ -53,10 +52,10 @@ class WhReplication:
                 for label, *numbers, agrees in frame.itertuples(index=False)
             ]
             headers = [name, "Authors' run", "Our mean", "Lowest", "Highest", ""]
-            out.print(f"Pearl & Sprouse (2013): each {name.lower()}'s {unit}", style="bold")
-            out.print(table(headers, rows, range(1, 5)), "")
-        out.print(*self.notes, "", sep="\n")
-        out.print(self.verdict, style="bold")
+            title = f"Pearl & Sprouse (2013): each {name.lower()}'s {unit}"
+            print_table(title, headers, rows, range(1, 5))
+        console().print("", *self.notes, "", sep="\n")
+        console().print(self.verdict, style="bold")
 
     def charts(self) -> list[Any]:
         from childsim import Chart, marks

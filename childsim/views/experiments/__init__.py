@@ -4,8 +4,9 @@ import re
 from pathlib import Path
 from pkgutil import resolve_name
 
+from childsim.errors import InputError
 from childsim.experiments.cells.folder import read_manifest
-from childsim.experiments.findings import Findings
+from childsim.experiments.experiment import Experiment
 from childsim.files import new_folder
 from childsim.phenomena import EXPERIMENTS
 from childsim.views.experiments.view import ExperimentView
@@ -20,11 +21,11 @@ VIEWS = {
 } | {kind: view for kind, (_, view) in EXPERIMENTS.items()}
 
 
-def view_of(result: Findings) -> ExperimentView:
+def view_of(result: Experiment) -> ExperimentView:
     return resolve_name(VIEWS[result.KIND])
 
 
-def save_figures(result: Findings, folder: Path) -> Path | None:
+def save_figures(result: Experiment, folder: Path) -> Path | None:
     """Figures that are there already stay. Those for another criterion get their own folder."""
     from childsim.views.figures.chart import save_charts  # slow to import
 
@@ -35,6 +36,9 @@ def save_figures(result: Findings, folder: Path) -> Path | None:
         words = success.replace(">", "above").replace("<", "below")
         name += "-" + re.sub(r"[^\w.-]", "-", words)
     if not (folder / name).exists():
-        with new_folder(folder / name) as draft:
-            save_charts(list(view_of(result).charts(result)), draft)
+        try:
+            with new_folder(folder / name) as draft:
+                save_charts(list(view_of(result).charts(result)), draft)
+        except InputError as error:
+            raise InputError(f"{error} (the tables are saved in {folder})") from None
     return folder / name

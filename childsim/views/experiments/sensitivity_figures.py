@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from childsim.experiments.sensitivity import INDICES, Sensitivity
+from childsim.experiments.sensitivity import Sensitivity
+from childsim.experiments.sobol import INDICES
 from childsim.views.experiments.sensitivity_words import KEY, MEANING, each_measure
 from childsim.views.figures import marks
 from childsim.views.figures.chart import TEXT, Chart

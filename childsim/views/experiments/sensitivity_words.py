@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from childsim.experiments.sensitivity import INDICES, NOISE, Sensitivity
+from childsim.experiments.sensitivity import Sensitivity
+from childsim.experiments.sobol import INDICES, NOISE
 from childsim.phenomena import lazily
 from childsim.results.manifest import population_names
 from childsim.views.experiments.view import MAX_NAMED, ExperimentView, ReportText

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from childsim.experiments.findings import Findings
+from childsim.experiments.experiment import Experiment
 from childsim.results.criterion import FAILS, SUCCEEDS, UNCLEAR
 from childsim.scenario.scenario import make_scenario
 from childsim.views.reporting import Finding, ReportTable
@@ -27,20 +27,20 @@ class ReportText(NamedTuple):
     findings: list[Finding]
 
 
-def infants_in(result: Findings) -> str:
+def infants_in(result: Experiment) -> str:
     return counted(make_scenario(result.manifest["scenario"]).population, "infant")
 
 
-def seed_of(result: Findings) -> str:
+def seed_of(result: Experiment) -> str:
     varied = "seed" in result.manifest.get("vary", ())
     return "" if varied else f" (seed {result.manifest['seed']})"
 
 
-def _size_and_seed(result: Findings) -> list[str]:
+def _size_and_seed(result: Experiment) -> list[str]:
     return [f"{infants_in(result)} for each learner{seed_of(result)}"]
 
 
-def _every_table(result: Findings) -> Iterator[str]:
+def _every_table(result: Experiment) -> Iterator[str]:
     """One object, a line at a time, since a sweep's may be larger than memory."""
     about = {key: result.manifest[key] for key in ABOUT if key in result.manifest}
     yield json.dumps(about, indent=1).removesuffix("\n}")

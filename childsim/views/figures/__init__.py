@@ -5,7 +5,7 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
-from childsim.experiments.findings import Findings
+from childsim.experiments.experiment import Experiment
 from childsim.experiments.stored import load
 from childsim.results.results import Results
 from childsim.views.experiments import view_of
@@ -20,7 +20,7 @@ def figures(source: Any) -> dict[str, Figure]:
         source = load(source)
     if isinstance(source, Results):
         charts = results_charts(RunView(source))
-    elif isinstance(source, Findings):
+    elif isinstance(source, Experiment):
         charts = list(view_of(source).charts(source))
     else:
         charts = source.charts()

@@ -48,7 +48,7 @@ def Page() -> None:
     solara.Title("childsim")
     solara.Style(CSS)
     with solara.Div(classes=["page", f"view-{watched.view}"]):
-        Address(query=(tab.awaited or now.link).query)
+        Address(query=(tab.pending_link or now.link).query)
         with solara.Div(classes=["toolbar"]):
             Controls(tab, setup, watched.stride, now.stops, now.link.generation)
             _clock(now)
@@ -88,7 +88,7 @@ def Controls(tab: Tab, setup: Setup, stride: str, stops: int, generation: int) -
 def Tools(tab: Tab, view: str) -> None:
     with solara.Div(classes=["line"]):
         toggle(view, VIEWS, lambda view: tab.watch(view=view))
-        DialogButton("Set up", partial(SetupForm, tab), starts_open=bool(tab.awaited))
+        DialogButton("Set up", partial(SetupForm, tab), starts_open=bool(tab.pending_link))
         DialogButton("Save", partial(SaveForm, tab))
 
 

@@ -10,7 +10,7 @@ from childsim.experiments.runs.run import run_planned
 from childsim.files import located, refuse_existing
 from childsim.views.page.fields import TextField, actions, select, use_slow_work
 from childsim.views.page.setups import Setup
-from childsim.views.page.tab import Tab
+from childsim.views.page.tab import Tab, cause_of
 from childsim.views.report.commands import commands
 
 
@@ -25,7 +25,7 @@ def SentenceForm(tab: Tab, close: Callable[[], None]) -> None:
         try:
             set_answer((tab.imagine(sentence.value, scene.value), ""))
         except Exception as error:  # users' own filters can raise anything
-            set_answer(("", str(error) if isinstance(error, InputError) else repr(error)))
+            set_answer(("", cause_of(error)))
 
     solara.use_effect(hear, [scene.value])
     with solara.Div(classes=["form"]):

@@ -7,7 +7,7 @@ from typing import Any
 
 import solara
 
-from childsim.errors import InputError
+from childsim.views.page.tab import cause_of
 
 _STYLE: dict[str, Any] = {"dense": True, "outlined": True, "hide_details": "auto"}
 
@@ -75,7 +75,7 @@ def use_slow_work(doing: str) -> tuple[Callable[..., None], str, str]:
         except _Cancelled:
             pass
         except Exception as error:  # users' own rules can raise anything
-            problem.value = str(error) if isinstance(error, InputError | OSError) else repr(error)
+            problem.value = cause_of(error)
         status.value = ""
 
     def begin(work: Callable[..., Any], then: Callable[[Any], None]) -> None:

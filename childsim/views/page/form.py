@@ -19,7 +19,7 @@ SAMPLINGS = get_args(Scenario.model_fields["sampling"].annotation)
 
 @solara.component
 def SetupForm(tab: Tab, close: Callable[[], None]) -> None:
-    first = solara.use_memo(lambda: (tab.awaited or tab.snapshot.link).setup, [])
+    first = solara.use_memo(lambda: (tab.pending_link or tab.snapshot.link).setup, [])
     text, menu = solara.use_reactive(first), tab.menu
     begin, status, problem = use_slow_work("Reading the corpus and preparing the learners")
     now = text.value
@@ -59,7 +59,7 @@ def SetupForm(tab: Tab, close: Callable[[], None]) -> None:
     with solara.Div(classes=["form", "set-up"]):
         with solara.Div(classes=["form-main"]):
             solara.HTML("h2", "Input")
-            if tab.awaited:
+            if tab.pending_link:
                 solara.Text("This link names a file. Start reads it, and goes to the link's place.")
             select("Corpus", now.corpus, menu.corpora, lambda c: text.set(menu.with_corpus(now, c)))
             if now.corpus == OTHER_CORPUS:

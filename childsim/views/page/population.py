@@ -122,9 +122,8 @@ class PopulationHalf:
             return None
         x, y = (self._side(clouds, side, label) for side, label in enumerate(axes))
         plot = SvgPlot(x, y)
-        for cloud in sorted(
-            clouds, key=lambda each: -each.values.std(axis=1).sum()
-        ):  # tight on top
+        widest_first = sorted(clouds, key=lambda each: -each.values.std(axis=1).sum())
+        for cloud in widest_first:
             across, up = cloud.values
             drawn = cloud.infants < MOST_DOTS
             plot.dots(across[drawn], up[drawn], cloud.plan)

@@ -17,6 +17,11 @@ from childsim.views.style import colour
 MOST_LETTERS = 300  # in a typed sentence
 
 
+def cause_of(error: Exception) -> str:
+    """Any error but ours or the system's is from a user's code, and needs its name."""
+    return str(error) if isinstance(error, InputError | OSError) else repr(error)
+
+
 class Snapshot(NamedTuple):
     """All taken at one moment, so that the page never reads a model that is being stepped."""
 
@@ -39,7 +44,7 @@ class Tab:
         self.menu, self.watched, self._checksum = menu, Watched(), checksum(menu.scenario)
         self.stops = 0  # how often playing has been stopped from outside the controller
         self.show: Callable[[Snapshot], None] = lambda snapshot: None
-        self.awaited: PageLink | None = None  # one that waits for the form's Start
+        self.pending_link: PageLink | None = None  # one that waits for the form's Start
         self._lock = threading.RLock()  # playing has a thread of its own
         try:
             self._open(read_link(query))
@@ -52,9 +57,9 @@ class Tab:
 
     def start(self, setup: Setup, link: PageLink | None = None, message: str = "") -> None:
         with self._lock:
-            if self.awaited and self.awaited.setup == setup.text:
-                link = self.awaited
-            self.run, self.awaited = LiveRun(setup), None
+            if self.pending_link and self.pending_link.setup == setup.text:
+                link = self.pending_link
+            self.run, self.pending_link = LiveRun(setup), None
             kept = self.watched.model_dump(include={"measure", "view", "stride"})
             self._watch(link.watched if link else Watched(**kept))
             if link:
@@ -119,7 +124,7 @@ class Tab:
             self.start(setup, link)
         else:  # any site can send a browser here, so a link alone never reads a file
             self.start(menu.first)
-            self.awaited = link
+            self.pending_link = link
 
     def _watch(self, watched: Watched) -> None:
         run = self.run
@@ -140,8 +145,8 @@ class Tab:
             try:
                 snapshot = self._snapshot(action())
             except Exception as error:  # users' own measures can raise anything
-                cause = error if isinstance(error, InputError) else repr(error)
-                snapshot = self.snapshot._replace(message=f"{cause}. Reset to go on.", failed=True)
+                message = f"{cause_of(error)}. Reset to go on."
+                snapshot = self.snapshot._replace(message=message, failed=True)
             self._publish(snapshot)
 
     def _publish(self, snapshot: Snapshot) -> None:

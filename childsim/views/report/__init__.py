@@ -4,13 +4,13 @@ from pathlib import Path
 from typing import Any
 
 from childsim.errors import InputError
-from childsim.experiments.findings import Findings
+from childsim.experiments.experiment import Experiment
 from childsim.experiments.stored import load
 from childsim.results.results import Results
 
 
 def report(
-    results: Results | Findings | str | Path, out: str | Path | None = None, *, code: Any = None
+    results: Results | Experiment | str | Path, out: str | Path | None = None, *, code: Any = None
 ) -> Path:
     """Writes report.html and figures/, and returns the report's path.
 
@@ -21,14 +21,14 @@ def report(
     """
     if isinstance(results, str | Path):
         folder, shown, found = Path(results), str(results), load(results, code=code)
-    elif isinstance(results, Results | Findings):
+    elif isinstance(results, Results | Experiment):
         folder, found = results.folder or Path(), results
         shown = folder.name  # the rest of its path is no business of the report's readers
     else:
         raise InputError("a report is of a run or an experiment, or of its folder")
     place = folder if out is None else out
     # Both of these load the simulator.
-    if isinstance(found, Findings):
+    if isinstance(found, Experiment):
         from childsim.views.report.of_experiment import experiment_report
 
         return experiment_report(found, shown).write(place)

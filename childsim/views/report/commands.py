@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from childsim import phenomena
-from childsim.experiments.findings import Findings
+from childsim.experiments.experiment import Experiment
 from childsim.results.results import Results
 from childsim.scenario.scenario import Scenario
 from childsim.views.words import listed
@@ -16,7 +16,7 @@ SPELLINGS = {"learners": "learner", "settings": "set", "follow_age": "follow-age
 FLAGS = ("resample", "coding_choices")
 
 
-def commands(results: Results | Findings, folder: str) -> dict[str, tuple[str, list[str]]]:
+def commands(results: Results | Experiment, folder: str) -> dict[str, tuple[str, list[str]]]:
     """`rerun`, and `run` too where options alone can say the whole scenario."""
     own, name = list(results.manifest["own_rules"]), results.manifest["scenario"].get("phenomenon")
     if isinstance(name, str) and name not in phenomena.BUILT_IN:

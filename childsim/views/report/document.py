@@ -8,7 +8,7 @@ from itertools import chain, count
 from pathlib import Path
 from typing import NamedTuple
 
-from childsim.experiments.findings import Findings
+from childsim.experiments.experiment import Experiment
 from childsim.files import expanded, new_file, new_folder, refuse_existing
 from childsim.results.results import Results
 from childsim.views.figures.chart import Chart, save_charts
@@ -29,7 +29,7 @@ class ReplaySection(NamedTuple):
 class Report:
     """All is plain text, and whatever is empty is left out."""
 
-    results: Results | Findings  # the report also shows their notes, versions and users' rules
+    results: Results | Experiment  # the report also shows their notes, versions and users' rules
     title: str
     lede: str  # what was done, in a line
     headline: str  # what came of it

@@ -14,7 +14,7 @@ from childsim.views.words import counted, events, interval, listed, number, perc
 
 CHANCE = 0.001  # strict, since a report may try many draws on many learners
 
-MAX_TOLD, MAX_NAMED = 14, 8
+MAX_DESCRIBED, MAX_NAMED = 14, 8
 
 
 def headline(run: RunView) -> str:
@@ -50,17 +50,17 @@ def headline(run: RunView) -> str:
 
 def findings(run: RunView) -> dict[str, list[Finding]]:
     # With many groups, the figures and tables give each one, and the words only sum them up.
-    told = [] if run.grouped and len(run.populations) > MAX_TOLD else run.populations
+    described = [] if run.grouped and len(run.populations) > MAX_DESCRIBED else run.populations
     sections = {
         "What the conclusion rests on": list(_reversals(run)),
         "Across generations": [
-            Finding(each.label, _survival(run, each)) for each in told if run.generations > 1
+            Finding(each.label, _survival(run, each)) for each in described if run.generations > 1
         ],
-        f"Learner by learner, {run.when}": [_outcome(run, each) for each in told],
+        f"Learner by learner, {run.when}": [_outcome(run, each) for each in described],
         "How much the corpus matters": list(_corpora(run)),
         "Who differs, and why": [
             Finding(each.label, " ".join(_difference(run, each, x) for x in each.groupings))
-            for each in told
+            for each in described
             if each.groupings
         ],
         "Before comparing learners": [*_unlike_input(run), *_unequal_steps(run)],
@@ -112,9 +112,9 @@ def estimate(row: Any) -> str:
 def _belief(run: RunView, each: PopulationResults) -> Iterator[str]:
     judged, means = verdict(run, each), each.summary["mean"]
     mean = "mean " if run.size > 1 else ""
-    for name in _told(run, each):
+    for name in _measures_named(run, each):
         yield f"{run.words(name)}: {mean}{estimate(each.summary.loc[name])}."
-    if not judged and len(means) > len(_told(run, each)):
+    if not judged and len(means) > len(_measures_named(run, each)):
         yield (
             f"The {len(means)} measures' means run from {number(means.min())} "
             f"({run.words(means.idxmin())}) to {number(means.max())} ({run.words(means.idxmax())})."
@@ -129,7 +129,7 @@ def _belief(run: RunView, each: PopulationResults) -> Iterator[str]:
         yield f"{start}, {many} of {who} {run.reporting.verb} the {goal(run)}."
 
 
-def _told(run: RunView, each: PopulationResults) -> list[str]:
+def _measures_named(run: RunView, each: PopulationResults) -> list[str]:
     """The measures whose values go in sentences."""
     if run.criterion and verdict(run, each):
         return run.criterion.measures
@@ -154,8 +154,8 @@ def _intake(run: RunView, each: PopulationResults) -> str:
 def _survival(run: RunView, each: PopulationResults) -> str:
     found = []
     if held := verdicts.by_generation(run, each):
-        found.append(verdicts.fate(held, goal(run)))
-    for name in _told(run, each):
+        found.append(verdicts.across_generations(held, goal(run)))
+    for name in _measures_named(run, each):
         rows = each.by_generation[name]
         ends = (f"{estimate(rows.loc[n])} in generation {n}" for n in (1, run.generations))
         found.append(f"{run.words(name)}: {listed(ends)}.")

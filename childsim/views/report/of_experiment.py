@@ -1,6 +1,6 @@
 """An experiment's report."""
 
-from childsim.experiments.findings import Findings
+from childsim.experiments.experiment import Experiment
 from childsim.views.experiments import view_of
 from childsim.views.experiments.view import infants_in, seed_of
 from childsim.views.report.commands import commands
@@ -9,7 +9,7 @@ from childsim.views.reporting import ReportTable
 from childsim.views.words import settings
 
 
-def experiment_report(result: Findings, folder: str) -> Report:
+def experiment_report(result: Experiment, folder: str) -> Report:
     """`folder` names the results, or is "" if they have none."""
     manifest, view, infants = result.manifest, view_of(result), infants_in(result)
     title, headline, methods, found = view.text(result)
@@ -40,7 +40,7 @@ def experiment_report(result: Findings, folder: str) -> Report:
     )
 
 
-def _learners(result: Findings) -> ReportTable:
+def _learners(result: Experiment) -> ReportTable:
     rows = [
         [
             f"{each['learner']}, as {theory['name']}"

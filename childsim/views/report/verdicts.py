@@ -54,7 +54,7 @@ def verdict(run: RunView, each: PopulationResults) -> str:
     return last
 
 
-def fate(verdicts: list[str], goal: str) -> str:
+def across_generations(verdicts: list[str], goal: str) -> str:
     """What became of the goal, given each generation's verdict."""
     spans = [(name, len(list(same))) for name, same in groupby(verdicts)]
     first, last, settled = verdicts[0], verdicts[-1], len(verdicts) - spans[-1][1] + 1

@@ -42,14 +42,14 @@ class Design:
         room = np.mean(preferences * (1 - preferences))
         return float(np.var(preferences) + room * (own + (1 - own) * each / self.trials))
 
-    def studies(self, preferences: np.ndarray, chance: np.random.Generator) -> np.ndarray:
+    def studies(self, preferences: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         """Two rows: the mean and the variance of the scores in each simulated study."""
         found = []
         for _ in range(STUDIES // 100):
-            drawn = chance.choice(preferences, (100, self.cohort))
-            own = _scattered(drawn, self.infant_sd, chance)
+            drawn = rng.choice(preferences, (100, self.cohort))
+            own = _scattered(drawn, self.infant_sd, rng)
             each = np.broadcast_to(own, (self.trials, *own.shape))
-            scores = _scattered(each, self.trial_sd, chance).mean(axis=0)
+            scores = _scattered(each, self.trial_sd, rng).mean(axis=0)
             found.append([scores.mean(axis=1), scores.var(axis=1, ddof=1)])
         return np.hstack(found)
 
@@ -69,11 +69,11 @@ class Design:
         return float(stats.t.isf(self.alpha / 2, freedom))
 
 
-def _scattered(shares: np.ndarray, sd: float, chance: np.random.Generator) -> np.ndarray:
+def _scattered(shares: np.ndarray, sd: float, rng: np.random.Generator) -> np.ndarray:
     """Beta-distributed shares with these means. `sd` is their spread at a mean of one half."""
     if sd < 1e-6:
         return shares
     if sd == ONE_LOOK:
-        return (chance.random(shares.shape) < shares).astype(float)
+        return (rng.random(shares.shape) < shares).astype(float)
     weight, shares = (ONE_LOOK / sd) ** 2 - 1, np.clip(shares, 1e-12, 1 - 1e-12)
-    return chance.beta(shares * weight, (1 - shares) * weight)
+    return rng.beta(shares * weight, (1 - shares) * weight)

@@ -18,9 +18,8 @@ from childsim import phenomena
 from childsim.engine.plan import Plan
 from childsim.errors import InputError
 from childsim.experiments.cells import record
-from childsim.experiments.cells.execution import Execution
 from childsim.experiments.cells.pieces import joined
-from childsim.experiments.findings import Findings
+from childsim.experiments.experiment import Execution, Experiment
 from childsim.experiments.populations.batch import Part
 from childsim.experiments.populations.intervals import replicate_infants
 from childsim.experiments.populations.simulation import simulate
@@ -40,7 +39,7 @@ CONTROL, PREFERENCE = "control", "p_familiar_bottle"
 LOOKS = {each.name: each for each in pearl_mis.SHARED if each.name in ("a", "b")}
 
 
-class Looking(Findings):
+class Looking(Experiment):
     """`preferences` is what to expect of each learner, and `comparisons` how to tell two apart."""
 
     KIND, TABLES = "looking experiment", ("preferences", "comparisons")
@@ -132,8 +131,8 @@ def _groups(
 
     def group(names: tuple[str, str], preferences: np.ndarray, *known: Any) -> StudyGroup:
         # Each group's studies are its own, whichever others are run.
-        chance = np.random.default_rng([scenario.seed, zlib.crc32(repr(names).encode())])
-        return StudyGroup(*names, preferences, design.studies(preferences, chance), *known)
+        rng = np.random.default_rng([scenario.seed, zlib.crc32(repr(names).encode())])
+        return StudyGroup(*names, preferences, design.studies(preferences, rng), *known)
 
     groups = []
     for plan, outcome in zip(plans, outcomes, strict=True):

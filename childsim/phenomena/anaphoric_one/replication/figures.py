@@ -124,10 +124,7 @@ def _table_2(figures: Any) -> Figure:
         figure.axes, table.groupby("measure", sort=False), strict=True
     ):
         for learner, own in rows.groupby("learner"):
-            style: marks.Style = pen(learners.index(learner)) | {
-                "markersize": 4,
-                "linewidth": 1,
-            }
+            style: marks.Style = pen(learners.index(learner)) | {"markersize": 4, "linewidth": 1}
             axes.plot(own.x, own.value, label=learner, **style)
             if len(apart := own[~own.agrees]):
                 label = f"{learner}: beyond the tolerance"

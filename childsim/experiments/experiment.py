@@ -1,26 +1,19 @@
-"""What an experiment found: some tables, and what made them."""
+"""What every kind of experiment shares: how it is run, and the tables that come of it."""
 
 import html
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import pandas as pd
 import pyarrow as pa
 from pydantic import ValidationError, create_model
 
 from childsim.errors import InputError
-from childsim.experiments.cells.execution import Execution
+from childsim.experiments.cells import pieces
 from childsim.experiments.cells.folder import Folder
-from childsim.experiments.cells.pieces import (
-    in_even_pieces,
-    joined,
-    read_rows,
-    write_copy,
-    write_parquet,
-)
 from childsim.files import new_folder
 from childsim.learning.own_code import OwnCode
 from childsim.learning.phenomenon import Phenomenon
@@ -29,6 +22,8 @@ from childsim.results.manifest import PopulationRecord, period_of, phenomenon_of
 from childsim.results.results import damaged
 from childsim.scenario.scenario import Scenario
 from childsim.schema import one_line
+
+MAX_HOURS = 24.0
 
 # The parts of every manifest that are read back. A change here needs a new format number.
 RECORDED = {
@@ -40,7 +35,16 @@ RECORDED = {
 }
 
 
-class Findings:
+class Execution(NamedTuple):
+    """Where and how an experiment runs. None of these choices changes a number."""
+
+    out: str | Path | None = None
+    cluster: Any = None  # a Dask client, or a scheduler's address
+    max_hours: float = MAX_HOURS
+    progress: Callable[[float], None] | None = None
+
+
+class Experiment:
     """Each kind of experiment is a subclass. Each of its tables is an attribute, as a frame."""
 
     KIND: ClassVar[str]
@@ -82,14 +86,14 @@ class Findings:
             )
         listed = {each["learner"] for each in manifest["populations"]} | {*cls.UNSIMULATED}
         for file in folder.files.values():
-            rows = next(read_rows(file), pa.table({}))
+            rows = next(pieces.read_rows(file), pa.table({}))
             if "learner" in rows.column_names and set(rows["learner"].to_pylist()) - listed:
                 raise damaged(file, ValueError("it and the manifest name different learners"))
         return cls(manifest, folder.files, code)
 
     @cached_property
     def tables(self) -> dict[str, pd.DataFrame]:
-        return {name: joined(self.pieces(name)).to_pandas() for name in self.TABLES}
+        return {name: pieces.joined(self.pieces(name)).to_pandas() for name in self.TABLES}
 
     @property
     def notes(self) -> list[str]:
@@ -116,17 +120,19 @@ class Findings:
     def pieces(self, name: str) -> Iterator[pa.Table]:
         """A table a little at a time, for one too large to hold."""
         source = self.sources[name]
-        if not isinstance(source, Path):
-            return in_even_pieces([source])
-        return read_rows(source)
+        return (
+            pieces.read_rows(source)
+            if isinstance(source, Path)
+            else pieces.in_even_pieces([source])
+        )
 
     def save(self, folder: str | Path) -> None:
         """Writes a new folder, whole or not at all."""
         with new_folder(Path(folder)) as draft:
             (draft / "manifest.json").write_text(json.dumps(self.manifest, indent=1))
             for name in self.TABLES:
-                write_parquet(self.pieces(name), draft / f"{name}.parquet")
-                write_copy(self.pieces(name), draft / f"{name}.csv")
+                pieces.write_parquet(self.pieces(name), draft / f"{name}.parquet")
+                pieces.write_copy(self.pieces(name), draft / f"{name}.csv")
             self._add_files(draft)
 
     def _add_files(self, folder: Path) -> None:
@@ -160,6 +166,6 @@ def _from_csv(path: Path) -> pa.Table:
             frame[name] = [float(cell or "nan") for cell in text[name]]
         for name in text.filter(regex="^(other_)?(learner|corpus|variant)$"):
             frame[name] = text[name].str.removeprefix("'")
-        return joined(frame)
+        return pieces.joined(frame)
     except (OSError, ValueError, KeyError) as error:
         raise damaged(path, error) from None
