@@ -79,6 +79,10 @@ class Coder(Findable):
         """Whether a person's type for this row still applies, given the choices it was made for."""
         return True
 
+    def type_with_link(self, cells: Cells, link: str) -> tuple[str, str] | None:
+        """The row's type, and why, if a person picks these words (or none) for `link_column`."""
+        return None
+
     def check_row(self, cells: dict[str, str]) -> None:
         """For a row made by hand: makes the cells that `stratum` reads regular, or refuses them."""
 

@@ -75,12 +75,23 @@ def test_picking_another_antecedent(tmp_path, rows, tab, how):
         else:
             press(page, "ArrowUp ArrowLeft Shift+ArrowLeft", 0)
         expect(page.locator("#link")).to_have_text("The antecedent: big drum")
-        press(page, "Enter", 0)  # the coder's type went with the other antecedent
-        expect(page.locator("#retype")).to_be_visible()
-        press(page, "3", 1)
+        expect(page.locator("#proposal")).to_contain_text("The coder says indir_unamb")
+        press(page, "Enter", 1)
         expect(page.locator("#methods")).to_contain_text("checked all of them")
     (row,) = rows(sheet)
     assert (row["corrected_type"], row["corrected_antecedent"]) == ("indir_unamb", "big drum")
+
+
+def test_enter_never_gives_the_type_of_an_antecedent_that_is_no_longer_picked(tmp_path, rows, tab):
+    (tmp_path / "talk.cha").write_text(TALK)
+    childsim.count_corpus(tmp_path / "talk.cha", sheet=(sheet := tmp_path / "sheet.csv"), window=1)
+    with childsim.review(sheet, browser=False, wait=False) as served:
+        page = tab(served)
+        page.click(".token:text-is('it')")  # no noun phrase, so the coder can't tell
+        press(page, "Enter", 0)
+        expect(page.locator("#proposal")).to_contain_text("Now give the type")
+        press(page, "3", 1)
+    assert rows(sheet)[0]["corrected_type"] == "indir_unamb"
 
 
 def test_your_own_coder_with_text_that_looks_like_html(tmp_path, rows, tab):

@@ -7,6 +7,7 @@ const mine = JSON.parse(sessionStorage.answers ?? "[]");  // the numbers of this
 const history = new Map();  // the counts after each number of checked rows
 let state, busy = false, polling;
 let picked;  // {from, to} among the words, null for "none", undefined for the link as it stands
+let proposed;  // the type that Enter gives, if any
 
 function element(tag, text, className) {
   return Object.assign(document.createElement(tag), {textContent: text, className: className ?? ""});
@@ -59,15 +60,15 @@ function show() {
   $("undo").disabled = !mine.length;
   $("finish").hidden = state.checked == state.rows;
   $("finish").lastChild.textContent = row ? "Finish, and show the methods paragraph" : "Go on checking";
-  notify(state.notice ?? state.fault);
   if (row) showRow(row);
   showCounts(state);
   showSaved(state);
 }
 
-function showSaved({saved, fault}) {
+// Each request makes childsim try again to write a sheet that it could not.
+function showSaved({saved, fault, notice}) {
   $("saved").textContent = saved ? "All answers are in the sheet" : "Saved; updating the sheet…";
-  if (fault) notify(fault);
+  notify(state.notice || notice || fault);
   clearTimeout(polling);
   if (!saved) polling = setTimeout(() => post({action: "show"}).then(showSaved, () => {}), 1000);
 }
@@ -88,24 +89,29 @@ function showRow(row) {
   $("talk").replaceChildren(...turns.reverse());
   $("talk").scrollTop = 0;
   $("place").textContent = row.place;
-  $("proposal").replaceChildren();
-  if (row.type) $("proposal").append("The coder says ", element("b", row.type), row.reason && `: ${row.reason}`, ". ");
-  if (row.given) $("proposal").append("It was answered ", element("b", row.given), ". ");
-  if (row.comment) $("proposal").append(`Comment: ${row.comment}`);
   $("rule").textContent = state.rule;
   $("comment").value = $("other").value = "";
   $("typing").hidden = !state.open_types;
   $("picking").hidden = $("link").hidden = !state.link_name;
   $("link-name").textContent = state.link_name;
-  const accept = row.type ? [{key: "Enter", type: row.type, meaning: "the coder is right"}] : [];
+  showLink();
+}
+
+function showAnswers({type, reason}) {
+  const {given, comment} = state.row;
+  proposed = type;
+  $("proposal").replaceChildren();
+  if (type) $("proposal").append("The coder says ", element("b", type), reason && `: ${reason}`, ". ");
+  else if (isRelinked()) $("proposal").append("Now give the type that goes with it. ");
+  if (given) $("proposal").append("It was answered ", element("b", given), ". ");
+  if (comment) $("proposal").append(`Comment: ${comment}`);
+  const accept = state.blind ? [] : [{key: "Enter", type, meaning: "the coder is right"}];
   $("answers").replaceChildren(...[...accept, ...state.answers].map(({key, type, meaning}) => {
     const button = element("button", "");
     const label = key.length > 1 ? key : key.toUpperCase();
-    button.append(element("kbd", label), " ", element("b", type), " ", element("span", meaning, "quiet"));
-    button.onclick = () => answer(type);
-    return button;
+    button.append(element("kbd", label), " ", element("b", type ?? ""), " ", element("span", meaning, "quiet"));
+    return Object.assign(button, {disabled: !type, onclick: () => answer(type)});
   }));
-  showLink();
 }
 
 const tokens = () => [...$("talk").querySelectorAll(".token")].sort((a, b) => a.dataset.place - b.dataset.place);
@@ -121,8 +127,7 @@ function pickedText() {
   return tokens().slice(first, last + 1).map(token => token.textContent).join(" ").replace(/[\s.,;:!?]+$/, "");
 }
 
-// The coder's type went with its own link, so Enter no longer accepts it.
-const isRelinked = () => picked !== undefined && String(span()) != String(state.row?.span);
+const isRelinked = () => picked !== undefined && String(span()) != String(state.row.span);
 
 function showLink() {
   const [first, last] = span() ?? [];
@@ -130,9 +135,11 @@ function showLink() {
   const text = picked === undefined ? state.row.link || (state.blind ? "not picked" : "none") : pickedText();
   const unseen = picked === undefined && state.row.link && !span() ? " (not in the lines above)" : "";
   $("link").replaceChildren(`The ${state.link_name}: `, element("b", text), unseen);
-  $("proposal").hidden = isRelinked();
-  $("retype").hidden = !isRelinked();
-  if (state.row.type) $("answers").firstChild.disabled = isRelinked();
+  showAnswers(isRelinked() ? {} : state.row);
+  if (!isRelinked()) return;
+  const asked = picked;  // by the time of the reply, another word or row may be showing
+  post({action: "propose", key: state.row.key, link: pickedText()})
+    .then(found => state.row && picked === asked && showAnswers(found), () => {});
 }
 
 function pick(place, extend) {
@@ -182,7 +189,7 @@ function band(type) {
 const undo = () => mine.length && ask("undo", {number: mine.at(-1)});
 const finish = () => ask(state.row ? "finish" : "show");
 const COMMANDS = {
-  enter: () => isRelinked() || answer(state.row?.type),
+  enter: () => answer(proposed),
   u: undo,
   backspace: undo,
   f: finish,

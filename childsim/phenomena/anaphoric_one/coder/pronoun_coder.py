@@ -5,13 +5,14 @@ from dataclasses import asdict
 from operator import index
 from typing import Any, get_args
 
-from childsim.corpus.coder import Cells, CodedTranscript, CodedWord, Coder
+from childsim.corpus.coder import UNINFORMATIVE, Cells, CodedTranscript, CodedWord, Coder
 from childsim.corpus.english.classes import classes_of
 from childsim.corpus.english.trees import wants_tree
 from childsim.corpus.utterance import Utterance
 from childsim.errors import unknown
 from childsim.phenomena.anaphoric_one.coder.antecedents import IN_A_GAP
 from childsim.phenomena.anaphoric_one.coder.forms import ONE
+from childsim.phenomena.anaphoric_one.coder.picked import has_modifier
 from childsim.phenomena.anaphoric_one.coder.records import Choices, Mention, Modifiers, Scheme
 from childsim.phenomena.anaphoric_one.coder.transcript import code_transcript
 from childsim.phenomena.anaphoric_one.types import TYPES, type_named
@@ -85,6 +86,16 @@ class PronounCoder(Coder):
         """The schemes give different types to all but small *one*."""
         scheme = self.choices["scheme"]
         return made_under.get("scheme", scheme) == scheme or cells["form"] == "small"
+
+    def type_with_link(self, cells: Cells, link: str) -> tuple[str, str] | None:
+        types = self.types_in(self.stratum(cells))
+        modified = has_modifier(link, self.choices["modifiers"]) if link else False
+        if not types or modified is None or (modified and cells["own_modifier"]):  # rule 7
+            return None
+        with_property, without, *_ = (*types, UNINFORMATIVE)
+        if modified:
+            return with_property, "that antecedent mentions a property"
+        return without, "that antecedent has no modifier" if link else "no antecedent was spoken"
 
     def check_row(self, cells: dict[str, str]) -> None:
         cells.update(pronoun=cells["pronoun"].lower(), form=cells["form"].lower())
