@@ -6,7 +6,9 @@ is started, asked for its page, and stopped as by Ctrl+C. Each line of an `outpu
 been printed. `NOT_RUN` lists all that is left out.
 """
 
+import inspect
 import os
+
 import re
 import runpy
 import shlex
@@ -210,6 +212,14 @@ def test_the_reference_has_every_public_name_command_option_and_key():
     options = {o for _, c in commands() for p in c.params for o in p.opts if o.startswith("--")}
     given = set(re.findall(r"`((?:childsim corpus |childsim )?[\w.-]+)", read(REFERENCE)))
     assert [each for each in [*names, *keys, *lines, *sorted(options)] if each not in given] == []
+
+
+def test_the_reference_gives_real_parameters():
+    calls = re.findall(r"`childsim\.([A-Z]\w+)\(([^`]*)\)`", read(REFERENCE))
+    assert calls
+    for name, listed in calls:
+        parameters = inspect.signature(getattr(childsim, name)).parameters
+        assert set(re.findall(r"[a-z_]+", listed)) <= set(parameters), name
 
 
 def test_the_files_that_the_pages_name_exist():
