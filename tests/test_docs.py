@@ -8,7 +8,6 @@ been printed. `NOT_RUN` lists all that is left out.
 
 import inspect
 import os
-
 import re
 import runpy
 import shlex
