@@ -1,5 +1,7 @@
 """Data as people save them, the likelihood that they give, and the mistakes that are refused."""
 
+from random import Random
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,6 +9,9 @@ from scipy import stats
 
 import childsim
 from childsim import InputError
+from childsim.experiments.fitting.data import read_entries
+from childsim.experiments.fitting.likelihood import Likelihood
+from childsim.experiments.fitting.study import make_study
 
 # p_A is (1 + a) / (2 + a + b): 7/22 at the end.
 EXACT = {
@@ -103,6 +108,33 @@ def test_rows_that_may_share_infants_never_pass_in_silence(fit, text, words):
     found = fit(text, corpus=[{"name": "own counts", "counts": EXACT["corpus"]}])
     said = " ".join(x for x in found.notes if "too narrow" in x or "times as wide" in x)
     assert words in said if words else not said
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "measure,age,mean,se,n,group\np_A,16,0.56,0.01,24,a\nx,18,0.4,0.1,12,b\n",
+        "infant;p_A;x\na;0,5;1\nb;0,7;3\nc;0,2;2\nd;0,1;7\ne;0,9;1\n",
+        "measure,subject,trial,value,sd\nx,1,1,3,1\nx,1,2,4,1\nx,2,1,6,2\nx,3,1,2,2\n",
+    ],
+)
+def test_mutated_data_give_a_likelihood_or_one_line(text, tmp_path):
+    pieces = [b"", *b'\t , ; " - . % \xff \0 0 NA inf e308 e-320 mean value measure,'.split(b" ")]
+    rng, path, read = Random(1), tmp_path / "data.csv", 0
+    for _ in range(300):
+        data = bytearray(text.encode())
+        for at in rng.sample(range(len(data)), rng.randint(1, 3)):
+            data[at : at + rng.choice([0, 1, 4])] = rng.choice([*pieces, b"\n", b"9" * 20])
+        path.write_bytes(data)
+        try:
+            entries, _ = read_entries(path, lambda: ["p_A", "x"])
+            likelihood = Likelihood(make_study(entries, ["group"]))
+        except InputError as error:
+            assert str(error).startswith(str(path)) and "\n" not in str(error)
+        else:
+            assert np.isfinite(likelihood.logs(likelihood.means)).all()
+            read += 1
+    assert 10 < read < 290
 
 
 def test_infants_of_many_ages_share_one_spread():

@@ -1,10 +1,14 @@
 """What the page computes and chooses, without a browser."""
 
 import gc
+import os
+import re
+import resource
 import shlex
 import weakref
 from dataclasses import replace
 from pathlib import Path
+from random import Random
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -175,6 +179,20 @@ def test_a_link_of_format_1_opens():
     assert (link.setup.seed, link.age, link.watched.infant) == ("7", 14.5, 4)
 
 
+def test_a_mutated_link_opens_or_says_why_not():
+    offered = menu(infants=2, learner="dir-eo", settings={"s": 3, "events": 30}, generations=2)
+    link, rng, refused = Tab(offered).snapshot.link.model_dump_json(), Random(1), 0
+    values = list(re.finditer(r'(?<=[:\[])("[^"]*"|[\d.]+)', link))
+    odd = "null", "-1", "0", "1e308", "[]", '""', '"0"', '"nan"', '"a+b+c"', '"uniform("', "9" * 30
+    mutated = [link[: x.start()] + new + link[x.end() :] for x in values for new in odd]
+    for text in *rng.sample(mutated, 100), *(link[:end] for end in range(1, len(link), 60)):
+        tab = Tab(offered, f"run={quote(text)}")
+        refused += tab.snapshot.message.startswith("This link can't be opened")
+        tab.step()
+        assert not tab.snapshot.failed
+    assert 40 < refused < 100
+
+
 def test_a_link_alone_never_reads_a_file():
     first = menu(infants=2)
     tab, text = Tab(first), replace(first.first.text, corpus=OTHER_CORPUS, path=str(TRANSCRIPT))
@@ -242,6 +260,27 @@ def test_the_saved_run_is_the_pages_and_its_command_gives_it(tmp_path, monkeypat
     assert shown == pytest.approx(list(saved.means.p_adult), abs=1e-12)
     with pytest.raises(childsim.InputError, match="already exists"):
         save(setup, "page", lambda share: None)
+
+
+@pytest.mark.parametrize("room", [0, 20_000])
+def test_saving_to_a_full_disk_leaves_nothing_and_can_be_tried_again(room, tmp_path):
+    setup, before = menu(infants=50).first, resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (room, before[1]))
+    try:
+        with pytest.raises(childsim.InputError, match="cannot be written: File too large$"):
+            save(setup, str(tmp_path / "page"), lambda share: None)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, before)
+    assert list(tmp_path.iterdir()) == []
+    save(setup, str(tmp_path / "page"), lambda share: None)
+    assert len(childsim.load(tmp_path / "page").infants) == 150
+
+
+def test_a_kill_while_saving_would_leave_no_folder(tmp_path, monkeypatch):
+    seen = []
+    monkeypatch.setattr(os, "fsync", lambda _: seen.append((tmp_path / "page").exists()))
+    save(menu(infants=2).first, str(tmp_path / "page"), lambda share: None)
+    assert seen and not any(seen) and (tmp_path / "page").exists()
 
 
 def test_reset_frees_the_models():
