@@ -10,8 +10,9 @@ import numpy as np
 from scipy import sparse
 from scipy.optimize import minimize
 
-from childsim.phenomena.anaphoric_one.coder import Choices
 from childsim.phenomena.anaphoric_one.coder.antecedents import Discourse
+from childsim.phenomena.anaphoric_one.coder.observations import observations
+from childsim.phenomena.anaphoric_one.coder.pronoun_coder import REVIEW_FROM, PronounCoder
 from childsim.phenomena.anaphoric_one.coder.ranker import (
     COLUMNS,
     WEIGHTS,
@@ -19,8 +20,6 @@ from childsim.phenomena.anaphoric_one.coder.ranker import (
     columns_for,
     signs_of_doubt,
 )
-from childsim.phenomena.anaphoric_one.coder.records import REVIEW_FROM
-from childsim.phenomena.anaphoric_one.coder.transcript import observations
 from tests.coder import labelled
 
 ROUNDS = 2  # chains depend on the weights, so the options are listed afresh after each fit
@@ -94,9 +93,9 @@ class Recorder:
 
 
 def outcomes(documents, ranker):
-    found, recorder = [], Recorder(ranker)
+    found, recorder, usual = [], Recorder(ranker), PronounCoder.choices
     for document in documents:
-        discourse = Discourse(document.utterances, Choices(), recorder)
+        discourse = Discourse(document.utterances, usual["window"], usual["modifiers"], recorder)
         for index, position, seen in observations(discourse, [True] * len(document.utterances)):
             if (index, position) in document.answers:
                 found.append(Outcome(document, (index, position), seen, *recorder.last))

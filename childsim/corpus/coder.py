@@ -17,14 +17,6 @@ WHOLE_UTTERANCE = "utterance"  # the stratum of a row that stands for an uncoded
 Cells = Mapping[str, Any]  # a row of a coding sheet, by column
 
 
-class Span(NamedTuple):
-    """The words `utterances[utterance].words[start:stop]`."""
-
-    utterance: int
-    start: int
-    stop: int
-
-
 class CodedWord(NamedTuple):
     """One row of a coding sheet."""
 

@@ -7,14 +7,15 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+from childsim.corpus.coder import UNCODED
 from childsim.corpus.english.tagger import add_tags, add_trees
 from childsim.corpus.readers import Transcript, read_transcripts
 from childsim.corpus.readers.selection import Selection
-from childsim.phenomena.anaphoric_one.coder import UNCODED, Choices, code_transcript
 from childsim.phenomena.wh_dependencies.coder import dependencies
 
 from . import labelled
 from .labelled import DATA, by_sent_id, childes_file, grouped, rows
+from .speech import code_transcript
 
 HELD_OUT = ("Sarah", "Lily", "Roman")  # no rule for forms or wh-questions is fitted to their errors
 
@@ -26,7 +27,7 @@ def read(path):
 
 def code(utterances, **choices):
     counted = [Selection().has_speaker(each.speaker, each.role) for each in utterances]
-    return code_transcript(utterances, counted, Choices(**choices))
+    return code_transcript(utterances, counted, **choices)
 
 
 def mentions_by_line(path):

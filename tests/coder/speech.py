@@ -1,11 +1,12 @@
 """Turns the shorthand of dialogues.txt into tagged CHAT, and codes it through the CHAT reader."""
 
 import re
+from collections import namedtuple
 from dataclasses import replace
 from typing import NamedTuple
 
 from childsim.corpus.readers import read_transcripts
-from childsim.phenomena.anaphoric_one.coder import Choices, code_transcript
+from childsim.phenomena.anaphoric_one.coder.pronoun_coder import PronounCoder
 
 LABELS = {
     "ref": ("small", "dir_ref_syn_amb"),
@@ -115,10 +116,33 @@ def parse(dialogue, family="mor"):
     return utterances, labels
 
 
+Mention = namedtuple(
+    "Mention",
+    [
+        "utterance",
+        "position",
+        "pronoun",
+        *PronounCoder.columns,
+        "type",
+        "reason",
+        "doubt",
+        "needs_review",
+    ],
+)
+Coding = namedtuple("Coding", "mentions modified_nouns bare_nouns")
+
+
+def code_transcript(utterances, counted, **choices):
+    """The coder's rows, with their cells as attributes."""
+    rows, totals, _ = PronounCoder().choose(**choices).code(utterances, counted)
+    mentions = [Mention(*row[:2], *row.cells.values(), *row[2:4], *row[5:]) for row in rows]
+    return Coding(mentions, totals["modified"], totals["bare"])
+
+
 def code(dialogue, family="mor", **choices):
     utterances, _ = parse(dialogue, family)
     counted = [utterance.speaker == "MOT" for utterance in utterances]
-    return code_transcript(utterances, counted, Choices(**choices))
+    return code_transcript(utterances, counted, **choices)
 
 
 def mistakes(dialogue, family):

@@ -12,9 +12,8 @@ from childsim.corpus.english import tagger
 from childsim.corpus.readers import read_transcripts
 from childsim.corpus.utterance import Token, Utterance
 from childsim.errors import InputError
-from childsim.phenomena.anaphoric_one.coder import Choices, code_transcript
 
-from .speech import HEADER, MOR_TAGS, code, parse
+from .speech import HEADER, MOR_TAGS, code, code_transcript, parse
 
 
 def types(dialogue, **choices):
@@ -102,9 +101,9 @@ def test_doubt_grows_with_a_rival_that_would_change_the_type():
     assert 0 < doubts[0] < doubts[1] < doubts[2] < 1
 
 
-def test_the_link_shows_where_the_antecedent_was_said():
-    assert last("oh | see the boy's/poss red hat | get it | hold it").link == (1, 1, 6)
-    assert last("it's raining").link is None
+def test_the_antecedent_is_the_whole_phrase_at_the_start_of_the_chain():
+    mention = last("oh | see the boy's/poss red hat | get it | hold it")
+    assert (mention.antecedent, last("it's raining").antecedent) == ("the boy's red hat", "")
 
 
 def coded_tree(*rows):
@@ -115,7 +114,7 @@ def coded_tree(*rows):
             lines.append(f"{number}\t{word}\t{word}\t{tag}\t_\t_\t{head}\t{relation}\t_\t_")
         lines.append("")
     (transcript,) = read_transcripts("tree.conllu", "\n".join(lines).encode())
-    return code_transcript(transcript.utterances, [True, True], Choices())
+    return code_transcript(transcript.utterances, [True, True])
 
 
 @pytest.mark.parametrize(
@@ -149,7 +148,7 @@ def test_a_chat_file_s_tree_is_read_where_it_names_a_modifier(attachment, modifi
         "*MOT:\tget it .\n%mor:\tverb|get pron|it .\n@End\n"
     )
     (transcript,) = read_transcripts("tree.cha", chat.encode())
-    coding = code_transcript(transcript.utterances, [True, True], Choices())
+    coding = code_transcript(transcript.utterances, [True, True])
     assert coding.mentions[0].modifier == modifier
 
 
@@ -167,7 +166,7 @@ def test_the_work_grows_in_step_with_the_length_of_an_utterance():
             "see the ball that you put it in, not the one with a cup of " * repeats
         )
         with cProfile.Profile() as profile:
-            code_transcript(utterances, [True], Choices())
+            code_transcript(utterances, [True])
         return pstats.Stats(profile).total_calls
 
     assert calls(160) < 2.5 * calls(80)
@@ -216,7 +215,7 @@ def test_a_chain_may_be_of_any_length():
 @pytest.mark.parametrize("choice", [{"window": -1}, {"modifiers": "all"}, {"scheme": "LWF2003"}])
 def test_a_choice_that_does_not_exist_is_an_error(choice):
     with pytest.raises(InputError):
-        Choices(**choice)
+        code("get it", **choice)
 
 
 PRONOUNS = ["one", "ones", "it", "he", "she", "they", "him", "her", "them"]
@@ -233,7 +232,7 @@ TURNS = st.tuples(
 @given(st.lists(TURNS, max_size=5))
 def test_any_jumble_of_words_gives_one_mention_for_each_pronoun(turns):
     utterances = [Utterance(1, "MOT", "Mother", "", tuple(w), None, link) for w, link in turns]
-    mentions = code_transcript(utterances, [True] * len(turns), Choices()).mentions
+    mentions = code_transcript(utterances, [True] * len(turns)).mentions
     assert [mention[:3] for mention in mentions] == [
         (index, position, word.text)
         for index, utterance in enumerate(utterances)

@@ -58,7 +58,7 @@ def dependencies(utterance: Utterance) -> Iterator[Dependency]:
     for wh in (word for word in words if word.text in WH_WORDS):
         rest = _after_wh_phrase(wh, words)
         clause = list(takewhile(lambda word: word.text not in _CLAUSE_OPENERS, rest))
-        if not any(map(_is_verbal, clause)) or clause[0].text in ("about", "a", "an", "come"):
+        if not _has_verb(clause) or clause[0].text in ("about", "a", "an", "come"):
             continue  # "a what?", "what about this?", "what a mess it is"
         inverted = clause[0].text in _AUXILIARIES
         earlier = words[: wh.position]
@@ -68,7 +68,7 @@ def dependencies(utterance: Utterance) -> Iterator[Dependency]:
         is_what_do = wh.text == "what" and clause[0].text in ("do", "does", "did")
         is_subject = wh.text not in ADJUNCTS and not is_what_do and _lacks_subject(clause)
         path = ["IP"] if is_subject else _path(wh, _first_verb(clause), clause)
-        embedded = any(map(_is_verbal, earlier[-3:])) and (is_subject or not inverted)
+        embedded = _has_verb(earlier[-3:]) and (is_subject or not inverted)
         yield Dependency(wh, "-".join(path), not (embedded and _is_subordinate(earlier)))
 
 
@@ -80,7 +80,7 @@ def _after_wh_phrase(wh: Word, words: Sequence[Word]) -> Sequence[Word]:
         rest = rest[1:] if has_noun or (rest and rest[0].tag in ("ADJ", "ADV")) else rest
     else:
         has_noun = wh.text in ("which", "whose") or wh.relation in ("det", "amod", "compound")
-        if wh.text == "what" and not any(map(_is_verbal, words[: wh.position])):
+        if wh.text == "what" and not _has_verb(words[: wh.position]):
             has_noun = True  # whatever the tree says; but not in "I see what baby wants"
     inside = ("NOUN", "ADJ", "NUM") if has_noun else ()
     for place, word in enumerate(rest):
@@ -94,9 +94,18 @@ def _is_verbal(word: Word) -> bool:
     return word.tag in ("VERB", "AUX") or (word.text in _AUXILIARIES and word.tag != "PART")
 
 
+def _has_verb(words: Sequence[Word]) -> bool:
+    return any(map(_is_verbal, words))
+
+
+def _can_ask(words: Sequence[Word]) -> bool:
+    """Whether one of them is a verb that takes a question."""
+    return any(word.lemma in _ASKING for word in words)
+
+
 def _is_adverbial(wh: Word, earlier: Sequence[Word]) -> bool:
     """As in "call me when you're done", but not "tell me when you're done"."""
-    return wh.text == "when" and _ASKING.isdisjoint(word.lemma for word in earlier[-2:])
+    return wh.text == "when" and not _can_ask(earlier[-2:])
 
 
 def _is_relative(wh: Word, earlier: Sequence[Word], clause: Sequence[Word]) -> bool:
@@ -105,18 +114,14 @@ def _is_relative(wh: Word, earlier: Sequence[Word], clause: Sequence[Word]) -> b
         return earlier[-1].tag not in ("VERB", "INTJ", "CCONJ", "PROPN")
     if wh.text in ("what", "how") or not earlier or earlier[-1].tag not in ("NOUN", "PRON", "NUM"):
         return False
-    is_asked = not _ASKING.isdisjoint(word.lemma for word in earlier[-3:-1])
+    is_asked = _can_ask(earlier[-3:-1])
     is_inverted = clause[0].text in _AUXILIARIES and not _lacks_subject(clause)
     return not is_asked and not is_inverted and any(w.relation == "acl:relcl" for w in clause)
 
 
 def _is_subordinate(earlier: Sequence[Word]) -> bool:
     """Not so in "I didn't do it who did it?", where one sentence follows another."""
-    return (
-        _is_verbal(earlier[-1])
-        or earlier[-1].tag in ("ADP", "PART")
-        or not _ASKING.isdisjoint(word.lemma for word in earlier[-3:])
-    )
+    return _is_verbal(earlier[-1]) or earlier[-1].tag in ("ADP", "PART") or _can_ask(earlier[-3:])
 
 
 def _lacks_subject(clause: Sequence[Word]) -> bool:
@@ -131,7 +136,7 @@ def _lacks_subject(clause: Sequence[Word]) -> bool:
         is_predicate = rest[0].tag in ("ADP", "ADJ", "ADV") and rest[0].text not in ("this", "that")
         return is_predicate and not describes_a_noun
     is_subject = rest[0].text in ("i", "you", "he", "she", "we", "they")
-    return first.text in _DO_OR_HAVE and not is_subject and not any(map(_is_verbal, rest))
+    return first.text in _DO_OR_HAVE and not is_subject and not _has_verb(rest)
 
 
 def _first_verb(clause: Sequence[Word]) -> Word:
@@ -151,11 +156,11 @@ def _path(wh: Word, verb: Word, clause: Sequence[Word]) -> list[str]:
     if wh.text == "why":
         return ["IP", "VP"]
     is_bridge = verb.lemma in _BRIDGES and (wh.text, verb.lemma) != ("how", "say")
-    if is_bridge and rest and rest[0].text not in _TO and any(map(_is_verbal, rest)):
+    if is_bridge and rest and rest[0].text not in _TO and _has_verb(rest):
         has_that = rest[0].text == "that" and len(rest) > 1 and not _is_verbal(rest[1])
         inner = rest[has_that:]
         above = ["IP", "VP", "CP_that" if has_that else "CP_null"]
-        if inner[0].tag not in ("ADP", "SCONJ") and any(map(_is_verbal, inner)):
+        if inner[0].tag not in ("ADP", "SCONJ") and _has_verb(inner):
             is_subject = _is_verbal(inner[0]) and wh.text not in ADJUNCTS
             return above + (["IP"] if is_subject else _path(wh, _first_verb(inner), inner))
     if lower := _infinitive(verb, rest):
@@ -186,10 +191,9 @@ def _infinitive(verb: Word, rest: Sequence[Word]) -> Word | None:
 
 
 def _has_object(verb: Word) -> bool:
-    after = (word for word in verb.dependents if word.position > verb.position)
-    return verb.lemma not in ("give", "call", "tell", "show", "name") and any(
-        word.relation == "obj" for word in after
-    )
+    """And no room for another, as "give" has."""
+    after = [word.relation for word in verb.dependents if word.position > verb.position]
+    return verb.lemma not in ("give", "call", "tell", "show", "name") and "obj" in after
 
 
 def _stranded(wh: Word, verb: Word, rest: Sequence[Word]) -> Word | None:

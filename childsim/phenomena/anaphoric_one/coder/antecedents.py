@@ -18,12 +18,8 @@ from childsim.phenomena.anaphoric_one.coder.candidates import (
 )
 from childsim.phenomena.anaphoric_one.coder.chains import Link
 from childsim.phenomena.anaphoric_one.coder.options import Search, options
-from childsim.phenomena.anaphoric_one.coder.pronoun_cues import (
-    cues_to_none,
-    suited_nouns,
-)
+from childsim.phenomena.anaphoric_one.coder.pronoun_cues import cues_to_none, suited_nouns
 from childsim.phenomena.anaphoric_one.coder.ranker import Chances, Ranker
-from childsim.phenomena.anaphoric_one.coder.records import Choices
 
 NOT_SPOKEN = Antecedent()
 IN_A_GAP = Antecedent(missing="the speech before it is not in the file")
@@ -42,8 +38,11 @@ _WHATS_THAT = (("WHAT", "BE", "THAT"), ("WHAT", "BE", "THIS"))
 class Discourse:
     """What has been said so far. Pronouns must be asked about in the order spoken."""
 
-    def __init__(self, utterances: Sequence[Utterance], choices: Choices, ranker: Ranker) -> None:
-        self.utterances, self.choices, self.ranker = utterances, choices, ranker
+    def __init__(
+        self, utterances: Sequence[Utterance], window: int, modifiers: str, ranker: Ranker
+    ) -> None:
+        self.utterances, self.ranker = utterances, ranker
+        self.window, self.modifiers = window, modifiers
         self.classes = [classes_of(utterance.tokens) for utterance in utterances]
         self.phrases = list(map(phrases_of, utterances, self.classes))
         self._speakers = [utterance.speaker for utterance in utterances]
@@ -87,7 +86,7 @@ class Discourse:
     def has_rival(self, antecedent: Antecedent, index: int) -> bool:
         """Was its noun just said with another modifier, as in "a red ball and a blue ball"?"""
         mine, earliest = set(antecedent.modifier.split()), self._reach(index)
-        for found in islice(reversed(self._heard), _MOST_SEARCHED):
+        for found in self._latest():
             if found.utterance < earliest:
                 break
             if isinstance(found, Candidate) and found.antecedent.noun == antecedent.noun:
@@ -98,31 +97,27 @@ class Discourse:
 
     def _backwards(self, index: int, pronoun: int) -> Iterator[Candidate | Link]:
         """What was heard. A phrase loses a post-modifier that holds the pronoun."""
-        heard = islice(reversed(self._heard), _MOST_SEARCHED)
-        if not (self._heard and self._heard[-1].utterance == index):
-            return heard
-        return (
-            self._without_post_modifier(each)
-            if each.utterance == index
-            and isinstance(each, Candidate)
-            and each.phrase.end >= pronoun
-            else each
-            for each in heard
-        )
+        for each in self._latest():
+            if each.utterance == index and isinstance(each, Candidate):
+                yield self._without_post_modifier(each) if each.phrase.end >= pronoun else each
+            else:
+                yield each
+
+    def _latest(self) -> Iterator[Candidate | Link]:
+        return islice(reversed(self._heard), _MOST_SEARCHED)
 
     def _listen_up_to(self, index: int, position: int) -> None:
         """Takes in the noun phrases before a word. Of those beyond the window, only the nouns."""
         if index > self._present:
-            first = index - self.choices.window
+            first = index - self.window
             for earlier in range(max(self._present + 1, first - _TOPIC_LASTS), index + 1):
                 utterance, classes = self.utterances[earlier], self.classes[earlier]
                 if utterance.link != "continues" or "UNTAGGED" in classes:
                     self._earliest, self._is_earliest_untagged = earlier, "UNTAGGED" in classes
                     if utterance.link == "starts":
                         self._last_said.clear()
-                if self._to_come:
-                    self._heard += reversed(self._to_come)
-                    self._to_come = []
+                self._heard += reversed(self._to_come)
+                self._to_come = []
                 if phrases := self.phrases[earlier]:
                     if earlier >= first:
                         self._to_come = self._candidates(earlier, phrases)
@@ -137,17 +132,17 @@ class Discourse:
     def _candidates(self, index: int, phrases: Sequence[Phrase]) -> list[Candidate]:
         words, classes = self.utterances[index].tokens, self.classes[index]
         said, since = self._last_said, index - _TOPIC_LASTS
-        topics = [noun for p in phrases if said.get(noun := words[p.head].text, since) > since]
-        return candidates(index, words, classes, phrases, self.choices.modifiers, {*topics})[::-1]
+        topics = {noun for p in phrases if said.get(noun := words[p.head].text, since) > since}
+        return candidates(index, words, classes, phrases, self.modifiers, topics)[::-1]
 
     def _reach(self, index: int) -> int:
-        return max(index - self.choices.window, self._earliest)
+        return max(index - self.window, self._earliest)
 
     def _cut_short(self, index: int) -> Antecedent | None:
         distance = index - self._earliest
-        if distance <= self.choices.window and self._is_earliest_untagged:
+        if distance <= self.window and self._is_earliest_untagged:
             return UNTAGGED
-        if distance < self.choices.window and self.utterances[self._earliest].link == "gap":
+        if distance < self.window and self.utterances[self._earliest].link == "gap":
             return IN_A_GAP
         return None
 
@@ -163,7 +158,7 @@ class Discourse:
         if not self._heard or self._heard[-1].utterance != index:
             return None
         position = clause_mate(self.classes[index], pronoun)
-        for each in islice(reversed(self._heard), _MOST_SEARCHED) if position is not None else ():
+        for each in self._latest():
             if each.utterance != index:
                 break
             if isinstance(each, Link) and each.position == position:
@@ -183,5 +178,5 @@ class Discourse:
     def _without_post_modifier(self, found: Candidate) -> Candidate:
         words, fits = self.utterances[found.utterance].tokens, found.antecedent.fits
         phrase = found.phrase._replace(post_modifier=())
-        bare = described(found.utterance, words, phrase, (), self.choices.modifiers, fits)
+        bare = described(found.utterance, words, phrase, (), self.modifiers, fits)
         return Candidate(found.utterance, found.phrase, bare, found.cues)

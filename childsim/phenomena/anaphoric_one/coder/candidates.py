@@ -3,8 +3,8 @@
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
-from childsim.corpus.coder import Span
 from childsim.corpus.english import lexicon
 from childsim.corpus.english.classes import PREPOSITIONS, VERBS, Classes
 from childsim.corpus.english.phrases import Phrase
@@ -12,7 +12,6 @@ from childsim.corpus.utterance import Token
 from childsim.phenomena.anaphoric_one.coder.noun_cues import (
     BACKGROUND,
     Cues,
-    first_class,
     noun_cues,
     role_of,
 )
@@ -20,6 +19,15 @@ from childsim.phenomena.anaphoric_one.coder.noun_cues import (
 # Pronouns that can share an antecedent go by one name.
 FAMILY = {"him": "he", "her": "she", "them": "they", "ones": "one"}
 ANY_FAMILY = frozenset({"it", "he", "she", "they", "one"})
+_HIS = lexicon.words("his her its their 's")  # possessors who are neither speaker nor listener
+
+
+class Span(NamedTuple):
+    """The words `utterances[utterance].words[start:stop]`."""
+
+    utterance: int
+    start: int
+    stop: int
 
 
 @dataclass(slots=True)
@@ -60,7 +68,7 @@ def candidates(
     found: list[Candidate] = []
     has_verb, role = not VERBS.isdisjoint(classes), ""
     for number, phrase in enumerate(phrases):
-        start, head, adjectives, _, post_modifier, embedded, _ = phrase
+        start, head = phrase.start, phrase.head
         if classes[head] in ("ONE", "TIME") or _is_not_referring(words, classes, phrase):
             continue
         noun, first = words[head].text, words[start].text
@@ -68,28 +76,27 @@ def candidates(
         before = classes[start - 1] if start else ""
         if before == "OF" and start > 1 and words[start - 2].text == "one":
             fits |= {"it"}  # "one of the red balls"
-        is_conjunct = before == "AND" and found and found[-1].phrase.head == start - 2
+        previous = found[-1].phrase.head if found else None
+        is_conjunct = before == "AND" and previous == start - 2
         # "It has wheels and a ladder" and "like Mommy's van" give two phrases one role.
-        is_second = is_conjunct or (
-            classes[start] == "'S" and found and found[-1].phrase.head == start - 1
-        )
+        is_second = is_conjunct or (classes[start] == "'S" and previous == start - 1)
         if not (is_second and role in BACKGROUND):
             role = role_of(words, classes, phrase, meaning, has_verb)
         cues = noun_cues(
             meaning,
             role,
-            first_class(words[start], classes[start]),
-            embedded,
-            bool(adjectives or post_modifier),
+            "HIS" if first in _HIS else classes[start],
+            phrase.embedded,
+            bool(phrase.adjectives or phrase.post_modifier),
             noun in lexicon.GENERAL,
             noun in topics,
         )
-        beside = phrases[number - 1 if number else 0 : number + 2] if len(phrases) > 1 else ()
+        beside = phrases[max(number - 1, 0) : number + 2] if len(phrases) > 1 else ()
         if is_conjunct:
             earlier = found[-1]
             both = phrase._replace(
                 start=earlier.phrase.start,
-                adjectives=earlier.phrase.adjectives + adjectives,
+                adjectives=earlier.phrase.adjectives + phrase.adjectives,
                 compound=earlier.phrase.compound + phrase.compound,
             )
             beside = phrases[max(number - 2, 0) : number + 2]
@@ -110,8 +117,7 @@ def described(
     fits: frozenset[str],
 ) -> Antecedent:
     """The phrase with any possessor and complement `beside` it: "the boy's cup of hot milk"."""
-    start, head, _, _, post_modifier, _, _ = phrase
-    end = post_modifier[-1] if post_modifier else head
+    start, head, post_modifier, end = phrase.start, phrase.head, phrase.post_modifier, phrase.end
     modifier = phrase.modifier(modifiers)
     for other in beside:
         if other.start == head + 2 and words[head + 1].text == "of":
@@ -164,12 +170,9 @@ def _is_not_referring(words: Sequence[Token], classes: Classes, phrase: Phrase) 
     if noun in ("boy", "girl") and phrase.head and words[phrase.head - 1].text == "good":
         return True
     start = phrase.start
-    if start > 1 and classes[start - 2 : start] in (
-        ("I", "BE"),
-        ("BE", "I"),
-    ):  # "you're a big girl"
-        return True
-    if classes[phrase.start] != "NAME" or lexicon.meaning(noun) in ("creature", "thing"):
+    if start > 1 and classes[start - 2 : start] in (("I", "BE"), ("BE", "I")):
+        return True  # "you're a big girl"
+    if classes[start] != "NAME" or lexicon.meaning(noun) in ("creature", "thing"):
         return False
     if phrase.relation:
         return phrase.relation == "vocative"

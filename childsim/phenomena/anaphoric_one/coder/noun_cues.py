@@ -22,7 +22,6 @@ _GIVING = lexicon.words("give gives gave giving")
 _LIGHT_VERBS = lexicon.words("take takes took taking do does did doing make makes making")
 _SAYING = lexicon.words("say says said saying go goes going went")
 _PRAISE = lexicon.words("good nice great big poor")
-_POSSESSIVES = dict.fromkeys(("his", "her", "its", "their", "'s"), "HIS")
 _DETERMINERS = {"A": "a", "THE": "the", "THIS": "this", "THAT": "this", "MY": "my", "HIS": "his"}
 _RELATIONS = {"nsubj": "subject", "nsubj:pass": "subject", "obj": "object", "iobj": "object"}
 _CONCRETE = ("thing", "creature", "person", "name", "substance")
@@ -60,10 +59,6 @@ def noun_cues(
     return tuple(cues)
 
 
-def first_class(word: Token, its_class: str) -> str:
-    return _POSSESSIVES.get(word.text, its_class)
-
-
 def role_of(
     words: Sequence[Token], classes: Classes, phrase: Phrase, meaning: str, has_verb: bool
 ) -> str:
@@ -98,7 +93,7 @@ def role_of(
     if before == "has" or (earlier, before) == ("'s", "got"):
         return "had by a thing"  # "it has a tail"
     after = classes[head + 1] if head + 1 < len(classes) else ""
-    role = _role_by_order(classes[start - 4 if start > 4 else 0 : start], after)
+    role = _role_by_order(classes[max(start - 4, 0) : start], after)
     if role == "other" and not has_verb:
         return "presented" if classes[start] in ARTICLES else "said alone"  # "oh, a duck"
     if phrase.relation and role in ("subject", "object", "other"):

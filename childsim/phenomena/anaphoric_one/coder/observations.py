@@ -1,20 +1,20 @@
 """What can be observed of one pronoun, before any scheme gives it a type."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
 
-from childsim.corpus.coder import Span
 from childsim.corpus.english import lexicon
 from childsim.corpus.english.classes import DETERMINERS, Neighbours
 from childsim.corpus.english.empty_it import is_an_action, refers_to_nothing
 from childsim.phenomena.anaphoric_one.coder.antecedents import NOT_SPOKEN, Discourse
-from childsim.phenomena.anaphoric_one.coder.candidates import FAMILY, Antecedent, spelled
+from childsim.phenomena.anaphoric_one.coder.candidates import FAMILY, Antecedent, Span, spelled
 from childsim.phenomena.anaphoric_one.coder.chains import Link
-from childsim.phenomena.anaphoric_one.coder.forms import ONE, Form, form_of, is_negated
+from childsim.phenomena.anaphoric_one.coder.forms import ONE, PRONOUNS, Form, form_of, is_negated
 from childsim.phenomena.anaphoric_one.coder.ranker import Chances, favouring_a_property
 
+_PRONOUN_CLASSES = frozenset({"ONE", "IT", "HE", "HER"})
 _POINTING = lexicon.words("this that these those which what")
 _NOT_MODIFIERS = DETERMINERS | {"HER", "'S", "WHAT", "OTHER", "NUMBER"}
 _NO_ANTECEDENT = ((NOT_SPOKEN, 1.0),)
@@ -36,7 +36,23 @@ class Observation:
         return self.chances[0][0]
 
 
-def observe(discourse: Discourse, index: int, position: int) -> Observation:
+def observations(
+    discourse: Discourse, counted: Sequence[bool]
+) -> Iterator[tuple[int, int, Observation]]:
+    """Each pronoun that is counted, or that one could chain through, with where it stands."""
+    wanted: list[int] = []
+    for index in reversed(range(len(counted))):
+        if _PRONOUN_CLASSES.isdisjoint(discourse.classes[index]):
+            continue
+        if counted[index] or (wanted and wanted[-1] - index <= discourse.window):
+            wanted.append(index)
+    for index in reversed(wanted):
+        for position, word in enumerate(discourse.utterances[index].tokens):
+            if word.text in PRONOUNS:
+                yield index, position, _observe(discourse, index, position)
+
+
+def _observe(discourse: Discourse, index: int, position: int) -> Observation:
     """Also leaves the pronoun in the discourse, for later ones to chain through."""
     words, classes = discourse.utterances[index].tokens, discourse.classes[index]
     pronoun = words[position].text
@@ -74,12 +90,12 @@ def _observe_one(
     points = words[start].text in _POINTING
     why = _contrast(near, before, after, antecedent)
     if antecedent.modifier and not why:
-        if _has_faded(antecedent, index, points, discourse.choices.window):
+        if _has_faded(antecedent, index, points, discourse.window):
             why = "the modifier was said too long before"
         elif discourse.has_rival(antecedent, index):
             why = "the noun was said with different modifiers"
 
-    counting = before if discourse.choices.modifiers == "adjectives" else [*before, *after]
+    counting = before if discourse.modifiers == "adjectives" else [*before, *after]
     itself = None
     if counting:
         span = Span(index, start, max(position, *counting) + 1)

@@ -1,21 +1,25 @@
 """The coder for anaphoric *one*, as the rest of childsim sees it."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
-from operator import index
-from typing import Any, get_args
+from itertools import compress
+from typing import Any
 
 from childsim.corpus.coder import UNINFORMATIVE, Cells, CodedTranscript, CodedWord, Coder
-from childsim.corpus.english.classes import classes_of
+from childsim.corpus.english.classes import NOUNS, classes_of
 from childsim.corpus.english.trees import wants_tree
 from childsim.corpus.utterance import Utterance
-from childsim.errors import unknown
-from childsim.phenomena.anaphoric_one.coder.antecedents import IN_A_GAP
+from childsim.errors import InputError, unknown
+from childsim.phenomena.anaphoric_one.coder.antecedents import IN_A_GAP, Discourse
+from childsim.phenomena.anaphoric_one.coder.candidates import spelled
 from childsim.phenomena.anaphoric_one.coder.forms import ONE
+from childsim.phenomena.anaphoric_one.coder.observations import Observation, observations
 from childsim.phenomena.anaphoric_one.coder.picked import has_modifier
-from childsim.phenomena.anaphoric_one.coder.records import Choices, Mention, Modifiers, Scheme
-from childsim.phenomena.anaphoric_one.coder.transcript import code_transcript
+from childsim.phenomena.anaphoric_one.coder.ranker import trained
+from childsim.phenomena.anaphoric_one.coder.schemes import verdict
 from childsim.phenomena.anaphoric_one.types import TYPES, type_named
+
+REVIEW_FROM = 0.25  # the doubt at which a row is marked for review
 
 
 class PronounCoder(Coder):
@@ -27,11 +31,11 @@ class PronounCoder(Coder):
     link_column = "antecedent"
     atypical_reasons = (IN_A_GAP.missing,)
     meanings = TYPES
-    choices = asdict(Choices())
+    choices = {"window": 5, "modifiers": "standard", "scheme": "pearl-mis"}  # noqa: RUF012
     alternatives = {  # noqa: RUF012
-        "window": (1, 2, 5, 10),
-        "modifiers": get_args(Modifiers),
-        "scheme": get_args(Scheme),
+        "window": (1, 2, 5, 10),  # how many utterances back an antecedent may be
+        "modifiers": ("adjectives", "standard", "compounds"),
+        "scheme": ("pearl-mis", "lwf"),
     }
 
     @property
@@ -45,31 +49,34 @@ class PronounCoder(Coder):
         )
 
     def code(self, utterances: Sequence[Utterance], counted: Sequence[bool]) -> CodedTranscript:
-        coding = code_transcript(utterances, counted, Choices(**self.choices))
-        totals = {"modified": coding.modified_nouns, "bare": coding.bare_nouns}
-        return CodedTranscript(list(map(self._row, coding.mentions)), totals)
+        window, modifiers = self.choices["window"], self.choices["modifiers"]
+        discourse = Discourse(utterances, window, modifiers, trained())
+        rows = [
+            self._row(discourse, index, position, seen)
+            for index, position, seen in observations(discourse, counted)
+            if counted[index]
+        ]
+        return CodedTranscript(rows, _noun_totals(discourse, counted))
 
     def wants_tree(self, utterance: Utterance) -> bool:
         return wants_tree(utterance, classes_of(utterance.tokens))
 
-    def _row(self, mention: Mention) -> CodedWord:
+    def _row(self, discourse: Discourse, index: int, position: int, seen: Observation) -> CodedWord:
+        said, span, antecedent = discourse.utterances, seen.antecedent.span, ""
+        if span:
+            antecedent = spelled(said[span.utterance].tokens, range(span.start, span.stop))
         cells = {
-            "pronoun": mention.pronoun,
-            "form": mention.form,
-            "negated": mention.negated,
-            "own_modifier": mention.own_modifier,
-            "antecedent": mention.antecedent,
-            "modifier": mention.modifier,
+            "pronoun": seen.pronoun,
+            "form": seen.form.name,
+            "negated": seen.negated,
+            "own_modifier": seen.own_modifier,
+            "antecedent": antecedent,
+            "modifier": seen.antecedent.modifier,
         }
-        return CodedWord(
-            mention.utterance,
-            mention.position,
-            mention.type,
-            mention.reason,
-            cells,
-            mention.doubt,
-            mention.needs_review,
-        )
+        tagged = bool(said[index].tokens[position].tag)
+        after_gap = said[index].link == "gap" and discourse.window > 0
+        kind, reason, doubt = verdict(seen, self.choices["scheme"], tagged, after_gap)
+        return CodedWord(index, position, kind, reason, cells, doubt, doubt >= REVIEW_FROM)
 
     def stratum(self, cells: Cells) -> str:
         is_one = cells["pronoun"].removesuffix("'s") in ONE
@@ -128,6 +135,21 @@ class PronounCoder(Coder):
         return [line.format(**summary) for line in lines]
 
     def checked(self, choice: str, value: Any) -> Any:
-        if choice == "window":
-            return Choices(window=index(value)).window
-        return super().checked(choice, value)
+        if choice != "window":
+            return super().checked(choice, value)
+        if value < 0:
+            raise InputError(f"window {value}: give a number of utterances, 0 or more")
+        return int(value)
+
+
+def _noun_totals(discourse: Discourse, counted: Sequence[bool]) -> dict[str, int]:
+    """Pearl & Mis's m and n: the noun phrases with a modifier, and without."""
+    said = compress(zip(discourse.classes, discourse.phrases, strict=True), counted)
+    modified = Counter(
+        bool(phrase.modifier(discourse.modifiers))
+        for classes, phrases in said
+        if phrases and "UNTAGGED" not in classes
+        for phrase in phrases
+        if classes[phrase.head] in NOUNS
+    )
+    return {"modified": modified[True], "bare": modified[False]}

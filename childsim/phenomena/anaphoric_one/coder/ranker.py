@@ -3,12 +3,13 @@
 import csv
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import product
 from math import exp, log
 from operator import itemgetter
 from pathlib import Path
 
+from childsim.corpus.memo import Memo
 from childsim.phenomena.anaphoric_one.coder.candidates import ANY_FAMILY, Antecedent
 from childsim.phenomena.anaphoric_one.coder.noun_cues import Cues
 
@@ -25,17 +26,6 @@ Option = tuple[Cues, Cues, float, Antecedent]
 Chances = Sequence[tuple[Antecedent, float]]
 
 
-class _Odds(dict[Cues, float]):
-    """What some cues do to an option's chance, worked out when first needed."""
-
-    def __init__(self, columns: list[Mapping[str, float]]) -> None:
-        self.columns = columns
-
-    def __missing__(self, cues: Cues) -> float:
-        odds = self[cues] = exp(sum([column[cue] for column in self.columns for cue in cues]))
-        return odds
-
-
 def columns_for(family: str, among_adults: bool) -> tuple[str, ...]:
     return ("he" if family == "she" else family, *["adults"] * among_adults)
 
@@ -44,9 +34,13 @@ class Ranker:
     def __init__(self, weights: dict[str, Mapping[str, float]]) -> None:
         self.weights = weights  # by column, then by cue
         self._odds = {
-            key: _Odds([weights[column] for column in columns_for(*key)])
+            key: Memo(partial(self._odds_of, columns_for(*key)))
             for key in product(ANY_FAMILY, (False, True))
         }
+
+    def _odds_of(self, columns: tuple[str, ...], cues: Cues) -> float:
+        """What some cues do to an option's chance."""
+        return exp(sum([self.weights[column][cue] for column in columns for cue in cues]))
 
     def chances(self, family: str, among_adults: bool, options: Sequence[Option]) -> Chances:
         """The likeliest first. Mentions of one noun add up, under the first that is listed."""

@@ -4,18 +4,16 @@ from childsim.corpus.coder import UNCODED, UNINFORMATIVE
 from childsim.phenomena.anaphoric_one.coder.antecedents import IN_A_GAP
 from childsim.phenomena.anaphoric_one.coder.forms import ONE
 from childsim.phenomena.anaphoric_one.coder.observations import Observation
-from childsim.phenomena.anaphoric_one.coder.ranker import Ranker, signs_of_doubt
+from childsim.phenomena.anaphoric_one.coder.ranker import signs_of_doubt, trained
 
 _WRONG_FORM = 0.04  # how often the form of "one" is wrong in real speech
 _NEEDS_THE_SCENE = 0.5  # a convention: no labelled data says how often the scene changes a type
 
 
-Verdict = tuple[str, str, float]  # the type, the reason for it, and the doubt
-
-
 def verdict(
-    seen: Observation, scheme: str, tagged: bool, after_gap: bool, ranker: Ranker
-) -> Verdict:
+    seen: Observation, scheme: str, tagged: bool, after_gap: bool
+) -> tuple[str, str, float]:
+    """The type, the reason for it, and the doubt."""
     is_one = seen.pronoun in ONE
     if scheme == "lwf" and not is_one:
         return UNINFORMATIVE, "only 'one' counts in this scheme", 0.0
@@ -27,7 +25,7 @@ def verdict(
     # uncoded are shared out like the coded.
     if after_gap:
         return UNCODED, IN_A_GAP.missing, 1.0
-    doubt = ranker.doubt(signs_of_doubt(seen.chances, seen.among_adults))
+    doubt = trained().doubt(signs_of_doubt(seen.chances, seen.among_adults))
     if is_one:
         doubt += (1 - doubt) * _WRONG_FORM
     if seen.empty:
