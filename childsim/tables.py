@@ -76,6 +76,7 @@ def unpacked_size(workbook: Path | io.BytesIO) -> int:
         return sum(entry.file_size for entry in archive.infolist())
 
 
+@lru_cache(4096)
 def plain_name(text: str) -> str:
     """'Type II ' and 'type-ii' are the same name."""
     return _NAME_GAP.sub("_", normalize("NFKC", text).strip().lower())
@@ -143,16 +144,20 @@ def _header(path: Path, rows: _Lines, columns: Collection[str]) -> tuple[int, li
 def _body(path: Path, header: list[str], rows: _Lines) -> Iterator[tuple[int, Row]]:
     names = _distinct(header)
     # Joined files repeat their header, and its first two names are enough to know it by.
-    signs = [(place, name) for place, name in enumerate(header) if name][:2]
+    named = [place for place, name in enumerate(header) if name][:2] or [0]
+    first, second = named[0], named[-1]
     try:
         for line, cells in rows:
-            cells = [cell.strip() for cell in cells] + [""] * (len(header) - len(cells))
-            if any(cells[len(header) :]):
+            cells = list(map(str.strip, cells))
+            if len(cells) < len(header):
+                cells += [""] * (len(header) - len(cells))
+            elif any(cells[len(header) :]):
                 raise InputError(
                     f"{path}, line {line}: more cells than the header has; "
                     "name every column, and put quotes around a value that holds a comma"
                 )
-            if any(cells) and any(plain_name(cells[place]) != name for place, name in signs):
+            repeats = plain_name(cells[first]) == header[first]
+            if any(cells) and not (repeats and plain_name(cells[second]) == header[second]):
                 yield line, dict(zip(names, cells, strict=False))
     except csv.Error as error:
         raise InputError(f"{path}, {error}") from None

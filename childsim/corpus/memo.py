@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-_MOST = 2**16
+CACHED = 2**16  # answers; speech repeats itself, so most words are worked out only once
 
 
 class Memo(dict):
@@ -13,7 +13,7 @@ class Memo(dict):
         self.function = function
 
     def __missing__(self, key: Any) -> Any:
-        if len(self) >= _MOST:
+        if len(self) >= CACHED:
             self.clear()
         answer = self[key] = self.function(key)
         return answer

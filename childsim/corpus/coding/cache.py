@@ -3,7 +3,6 @@
 import os
 import pickle
 import sys
-import tempfile
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache
@@ -19,7 +18,7 @@ from childsim.corpus.english.tagger import MODEL
 MAX_MB = 500
 VARIABLE = "CHILDSIM_CORPUS_CACHE"  # another folder, or "off"
 _SUFFIX = ".coded"
-_LIBRARIES = ("pylangacq", "rustling", "conllu", "nltk", "openpyxl", "pyarrow", "spacy", MODEL)
+_LIBRARIES = ("beautifulsoup4", "conllu", "nltk", "openpyxl", "pyarrow", "spacy", MODEL)
 
 
 class Cache:
@@ -53,12 +52,13 @@ class Cache:
         if not (self._folder and entries):
             return
         for key, found in entries.items():
-            data = pickle.dumps(found)
-            with suppress(OSError):
-                handle, draft = tempfile.mkstemp(_SUFFIX, dir=self._folder)
-                with os.fdopen(handle, "wb") as file:
-                    file.write(_checksum(key, data) + data)
-                Path(draft).replace(self._folder / (key + _SUFFIX))
+            path, data = self._folder / (key + _SUFFIX), pickle.dumps(found)
+            try:  # in place: what a kill or a second writer leaves half done fails its checksum
+                path.touch(0o600)
+                path.write_bytes(_checksum(key, data) + data)
+            except OSError:
+                with suppress(OSError):
+                    path.unlink()
         shrink(MAX_MB * 10**6)
 
 

@@ -5,13 +5,14 @@ from types import BuiltinFunctionType, FunctionType, GeneratorType, ModuleType
 from typing import Any
 
 from childsim.corpus.coding.one_file import Job
+from childsim.corpus.english.lexicon import words
 from childsim.learning.inspection import digest, functions, instructions, is_own, walk
 
 # Their functions give the same answer every time, and read no file, clock or variable.
-_PURE = frozenset(
-    "builtins re math string operator itertools functools collections unicodedata difflib "  # noqa: SIM905
-    "typing dataclasses reprlib enum abc types _operator _abc _thread childsim".split()
-)
+_PURE = words("""
+    builtins re math string operator itertools functools collections unicodedata difflib typing
+    dataclasses reprlib enum abc types _operator _abc _thread childsim
+""")
 _IMPURE_BUILTINS = ("open", "input", "print", "eval", "exec", "__import__", "globals", "vars")
 
 

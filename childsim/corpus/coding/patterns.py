@@ -7,22 +7,21 @@ own place among them, what is known of it: VERB, "text=ran", "lemma=run", "Tense
 import re
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from difflib import get_close_matches
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 from childsim.corpus.coding.own_coder import FunctionCoder
+from childsim.corpus.english import lexicon
+from childsim.corpus.readers.mor import UD_TAGS
 from childsim.corpus.utterance import Utterance, Word
 from childsim.errors import InputError
 
-# Universal Dependencies' own lists.
-TAGS = "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X"
-RELATIONS = (
-    "acl advcl advmod amod appos aux case cc ccomp clf compound conj cop csubj dep det discourse "
-    "dislocated expl fixed flat goeswith iobj list mark nmod nsubj nummod obj obl orphan "
-    "parataxis punct reparandum root vocative xcomp"
-)
+RELATIONS = lexicon.words("""
+    acl advcl advmod amod appos aux case cc ccomp clf compound conj cop csubj dep det discourse
+    dislocated expl fixed flat goeswith iobj list mark nmod nsubj nummod obj obl orphan parataxis
+    punct reparandum root vocative xcomp
+""")  # Universal Dependencies' own list
 WORD = "word"  # names every node instead, in patterns that need no tree
 
 Patterns = tuple[tuple[str, str], ...]  # each type, and its pattern
@@ -39,22 +38,18 @@ class PatternCoder(FunctionCoder):
     """Gives each word the first type whose pattern it matches."""
 
     def __init__(self, patterns: Mapping[str, str], name: str = "patterns") -> None:
-        super().__init__(_Matcher(tuple(patterns.items())), name, patterns)
+        super().__init__(partial(_matches, tuple(patterns.items())), name, patterns)
         _compile(tuple(patterns.items()))
 
 
-@dataclass(frozen=True)
-class _Matcher:
-    patterns: Patterns
-
-    def __call__(self, utterance: Utterance) -> Iterator[tuple[Word, str, str]]:
-        tests, needs = _compile(self.patterns)
-        nodes = _nodes(utterance.words, needs)
-        for word in utterance.words:
-            for kind, pattern in self.patterns:
-                if any(map(tests[kind], nodes[word.position])):
-                    yield word, kind, pattern
-                    break
+def _matches(patterns: Patterns, utterance: Utterance) -> Iterator[tuple[Word, str, str]]:
+    tests, needs = _compile(patterns)
+    nodes = _nodes(utterance.words, needs)
+    for word in utterance.words:
+        for kind, pattern in patterns:
+            if any(map(tests[kind], nodes[word.position])):
+                yield word, kind, pattern
+                break
 
 
 def _nodes(words: Sequence[Word], needs: frozenset[str]) -> dict[int, list[Any]]:
@@ -129,11 +124,11 @@ def _needs(token: str) -> list[str]:
         if fact[1] == "relation":
             return ["relation", "tree"]
         return [fact[1] if fact[1].islower() else "features"]
-    if name in TAGS.split():
+    if name in UD_TAGS:
         return ["tag"]
-    if name in (*RELATIONS.split(), WORD):
+    if name in (*RELATIONS, WORD):
         return [WORD if name == WORD else "tree"]
-    known = {each.lower(): each for each in (*TAGS.split(), *RELATIONS.split(), WORD)}
+    known = {each.lower(): each for each in (*UD_TAGS, *RELATIONS, WORD)}
     close = get_close_matches(name.lower(), known, n=1, cutoff=0.75)
     raise InputError(
         f"{name} is no relation or tag"

@@ -1,5 +1,6 @@
 """One reader for each format, all giving the same transcripts."""
 
+import re
 from pathlib import PurePath
 
 from childsim.corpus.readers.chat import read_chat
@@ -16,6 +17,7 @@ MAX_LINES = 3_000_000
 CONLLU = (".conllu", ".conll")
 TABLES = (".csv", ".tsv", ".xlsx")
 SUFFIXES = (".cha", ".xml", *CONLLU, *TABLES, ".parquet")
+_LINE_END = re.compile(r"\r{1,9}\n|\r")  # each conversion to Windows may have added a \r
 
 
 def read_transcripts(file: str, data: bytes, seen: set[int] | None = None) -> list[Transcript]:
@@ -24,14 +26,16 @@ def read_transcripts(file: str, data: bytes, seen: set[int] | None = None) -> li
     Pass the same `seen` for the CoNLL-U files of one corpus, which may share sentences.
     """
     suffix = PurePath(file).suffix.lower()
-    if suffix == ".parquet":
-        return read_childes_db(file, data)
-    if len(data) > MAX_LINES and max(data.count(b"\n"), data.count(b"\r")) > MAX_LINES:
+    too_long = len(data) > MAX_LINES and max(data.count(b"\n"), data.count(b"\r")) > MAX_LINES
+    if too_long and suffix not in (".parquet", ".xlsx"):
         raise InputError(f"{file}: longer than the limit of {MAX_LINES:,} lines")
-    if suffix in TABLES:
+    if suffix in (*TABLES, ".parquet"):
         return read_childes_db(file, data)
     if suffix == ".xml":
         return [read_xml(file, data)]
+    text = decode(data, file)
+    if "\r" in text:
+        text = _LINE_END.sub("\n", text.replace("\r\n", "\n"))
     if suffix in CONLLU:
-        return read_conllu(file, decode(data, file), set() if seen is None else seen)
-    return read_chat(file, decode(data, file))
+        return read_conllu(file, text, set() if seen is None else seen)
+    return read_chat(file, text)

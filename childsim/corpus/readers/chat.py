@@ -21,7 +21,7 @@ from childsim.corpus.readers.transcript import (
     language_code,
 )
 from childsim.corpus.readers.words import tokens_of, words_of
-from childsim.corpus.utterance import Token, Utterance, Word
+from childsim.corpus.utterance import Utterance, Word
 from childsim.errors import InputError
 
 _USUAL_ROLES = {"CHI": "Target_Child", "MOT": "Mother", "FAT": "Father"}
@@ -32,12 +32,7 @@ _HEADER = re.compile(
 )
 _AGE = re.compile(r"(\d{1,3})(?:;(\d{1,2})?(?:[.,;:](\d{1,2})?)?(?!\d)|$)")
 _MAIN_TIER = re.compile(r"([^\s:]+) ?:(.*)(?:\n%mor:(.*))?")  # with its usual next tier
-_TIERS = (
-    ("mor", "gra"),
-    ("umor", "ugra"),
-    ("trn", "grt"),
-    ("xmor", "xgra"),
-)  # tags, and their tree
+_TIERS = {"mor": "gra", "umor": "ugra", "trn": "grt", "xmor": "xgra"}  # tags, and their tree
 _BLANK_LINES = re.compile(r"\n\s*\n")
 _WRAP = re.compile(r"\n(?![%@*])\s*")
 _INDENTED_TIER = re.compile(r"\n +(?=[*%]\w+:|@)")
@@ -52,8 +47,6 @@ _NEW_EPISODE = re.compile(r"\n@New Episode", re.IGNORECASE)
 
 def read_chat(file: str, text: str) -> list[Transcript]:
     """One transcript for each @Begin, or each @Participants, since people join files."""
-    if "\r" in text:
-        text = re.sub(r"\r+\n", "\n", text.replace("\r\n", "\n")).replace("\r", "\n")
     text = _INDENTED_TIER.sub("\n", "\n" + text)
     begins = [match.start() for match in _BEGIN.finditer(text)]
     if text.count("\n@Participants") > max(len(begins), 1):
@@ -65,7 +58,7 @@ def read_chat(file: str, text: str) -> list[Transcript]:
     for start, stop in zip([0, *later], [*later, len(text)], strict=True):
         transcripts.append(_read_one(file, "\n" + text[start:stop], line - 1))
         transcripts[-1].part = str(len(transcripts)) if start else ""
-        line += text.count("\n", start, stop) if later else 0
+        line += text.count("\n", start, stop)
     return transcripts
 
 
@@ -76,13 +69,13 @@ def _read_one(file: str, text: str, first_line: int) -> Transcript:
     for block in blocks:
         line, breaks = next_line, block.count("\n")
         next_line += breaks + 1
-        irregular = breaks != block.count("\n%")
+        irregular = breaks != block.count("\n%")  # it has wrapped lines, blank ones or headers
         if irregular:
             block = _WRAP.sub(" ", _BLANK_LINES.sub("\n", block))
         _add_utterance(transcript, line, block, roles, is_ca)
         if irregular and _NEW_EPISODE.search(block):
             transcript.next_link = "starts"
-    if (garbled := _GARBLED.search(text) if "â" in text else None) is not None:
+    if "â" in text and (garbled := _GARBLED.search(text)):
         line = first_line + text.count("\n", 0, garbled.start())
         transcript.report(line, "mixed encodings garble some words; save the file as UTF-8")
     if "\n@end" not in (blocks or [header])[-1].lower():
@@ -106,7 +99,8 @@ def _read_headers(file: str, text: str, first_line: int) -> tuple[Transcript, di
                 people[code.upper()] = Person("".join(rest[-1:]) or UNKNOWN, " ".join(rest[:-1]))
         elif name == "id":
             ids.append(fields := [field.strip() for field in value.split("|")] + [""] * 8)
-            ages.update({fields[2].upper(): (fields[3], match.end())} if fields[3] else {})
+            if fields[3]:
+                ages[fields[2].upper()] = fields[3], match.end()
         elif value:
             ages[name.removeprefix("age of ").upper()] = value, match.end()
     for language, corpus, code, _, sex, group, social_class, role, *_ in ids:
@@ -145,9 +139,14 @@ def _add_utterance(
         transcript.report(line, f"{speaker} is not in @Participants; role: {roles[speaker]}")
     if tags is None:
         tags = _tags_and_tree(block)[0] if "\n%" in block else ""
-    said, tokens, aligned, language, only_context = _read_tiers(
-        main, tags, transcript.language, is_ca
-    )
+    language, only_context = transcript.language, ""
+    if "[" in main:
+        if precode := _PRECODE.search(main):
+            language = language_code(precode[1])
+        if _EXCLUDED.search(main):
+            only_context = EXCLUDED
+    said = _said(main, is_ca)
+    tokens, aligned = tokens_of(said, tags.split() if "|" in tags else (), language)
     if tokens and not aligned:
         transcript.report(line, MISALIGNED)
     tiers = block if aligned else ""
@@ -156,23 +155,6 @@ def _add_utterance(
         line, intern(speaker), roles[speaker], main, tokens, age, "", language, read_words, tiers
     )
     return transcript.add(utterance, said, only_context)
-
-
-def _read_tiers(
-    main: str, tags: str, language: str, is_ca: bool
-) -> tuple[list[str], tuple[Token, ...], bool, str, str]:
-    """What was said, its tokens, whether the tags fit, its language, and any reason to skip it."""
-    only_context = ""
-    if "[" in main:
-        if "[-" in main and (precode := _PRECODE.search(main)):
-            language = language_code(precode[1])
-        if "[+" in main and _EXCLUDED.search(main):
-            only_context = EXCLUDED
-    said = _said(main, is_ca)
-    tokens = tokens_of(said, tags.split() if "|" in tags else (), language)
-    if tokens is None:
-        return said, tokens_of(said, (), language) or (), False, language, only_context
-    return said, tokens, True, language, only_context
 
 
 def _said(main: str, is_ca: bool) -> list[str]:
@@ -186,7 +168,7 @@ def _said(main: str, is_ca: bool) -> list[str]:
 
 
 def _tags_and_tree(block: str) -> tuple[str, str]:
-    for names in _TIERS:
+    for names in _TIERS.items():
         if f"\n%{names[0]}:" in block:
             tags, tree = (block.partition(f"\n%{name}:")[2].partition("\n")[0] for name in names)
             return tags, tree

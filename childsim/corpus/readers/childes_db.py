@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
+from operator import itemgetter
 from pathlib import Path
-from typing import NamedTuple
 
 from childsim.corpus.readers.ages import DAYS_PER_MONTH, age_in, rounded, unit_of
 from childsim.corpus.readers.glosses import LONGEST_TO_ALIGN, aligned
@@ -18,7 +18,7 @@ from childsim.corpus.readers.transcript import (
     language_code,
 )
 from childsim.corpus.readers.words import tokens_of, words_of
-from childsim.corpus.utterance import Token, Utterance, Word
+from childsim.corpus.utterance import Utterance, Word
 from childsim.errors import InputError
 from childsim.tables import MAX_TABLE_MB, MISSING, Row, find_table, number, plain_name
 
@@ -33,9 +33,7 @@ _AGE_COLUMNS = {  # each with its unit, where its name says so
 }
 
 
-class _Turn(NamedTuple):
-    order: float
-    utterance: Utterance
+_Turn = tuple[float, Utterance]  # with its utterance_order
 
 
 def read_childes_db(file: str, data: bytes) -> list[Transcript]:
@@ -51,20 +49,23 @@ def read_childes_db(file: str, data: bytes) -> list[Transcript]:
         if name not in transcripts:
             transcripts[name] = _transcript(file, row)
         try:
-            turns[name].append(_turn(transcripts[name], line, row))
+            turns[name].append((_order(row), _utterance(transcripts[name], line, row)))
         except ValueError as error:
             transcripts[name].report(line, f"row left out: {error}")
-    if not any(turns.values()):
-        first = "".join(f" ({each.problems[0]})" for each in list(transcripts.values())[:1])
-        raise InputError(f"{file}: the table has no readable rows{first}")
-    real = next(transcripts[name] for name in transcripts if turns[name])
-    for name in [name for name in transcripts if not turns[name]]:  # rows of notes or totals
-        real.problems += transcripts.pop(name).problems
-    ages = {age for each in turns.values() for turn in each if (age := turn.utterance.age)}
-    unit = _age_unit(real, _age_column(row), ages) if ages else ""
-    for name, transcript in transcripts.items():
+    problems = [
+        problem for name in transcripts if not turns[name] for problem in transcripts[name].problems
+    ]
+    real = {name: transcript for name, transcript in transcripts.items() if turns[name]}
+    if not real:
+        cause = f" ({problems[0]})" if problems else ""
+        raise InputError(f"{file}: the table has no readable rows{cause}")
+    first = next(iter(real.values()))
+    first.problems += problems  # of rows of notes or totals, which make no transcript
+    ages = {utterance.age for each in turns.values() for _, utterance in each if utterance.age}
+    unit = _age_unit(first, _age_column(row), ages) if ages else ""
+    for name, transcript in real.items():
         _fill(transcript, turns.pop(name), unit)
-    return [transcripts[name] for name in sorted(transcripts)]
+    return [real[name] for name in sorted(real)]
 
 
 def _parquet_rows(file: str, data: bytes) -> Iterator[tuple[int, Row]] | None:
@@ -128,7 +129,8 @@ def _transcript(file: str, row: Row) -> Transcript:
     return transcript
 
 
-def _turn(transcript: Transcript, line: int, row: Row) -> _Turn:
+def _order(row: Row) -> float:
+    """Raises a ValueError for a row that can't be used."""
     if "\n" in "".join(row.values()):
         raise ValueError("a quote that is not closed joins the next lines to it")
     if not (row["speaker_role"] or row["gloss"]):
@@ -141,6 +143,10 @@ def _turn(transcript: Transcript, line: int, row: Row) -> _Turn:
         raise ValueError(f"utterance_order {error}") from None
     if not order.is_integer():
         raise ValueError(f"utterance_order {row['utterance_order']!r} is not a whole number")
+    return order
+
+
+def _utterance(transcript: Transcript, line: int, row: Row) -> Utterance:
     try:
         age = age_in(row.get(_age_column(row), ""))
     except ValueError as error:
@@ -155,19 +161,13 @@ def _turn(transcript: Transcript, line: int, row: Row) -> _Turn:
     if tags and (len(tags) != len(stems) or max(len(spoken), len(tags)) > LONGEST_TO_ALIGN):
         transcript.report(line, MISALIGNED)
         tags = []
-    spelled_as = language or "eng"
-    pairs = list(aligned(spoken, stems, tags, spelled_as)) if tags else [(w, "") for w in spoken]
-    tokens = tuple(token for pair in pairs for token in _tokens(*pair, spelled_as))
+    pairs = list(aligned(spoken, stems, tags, language)) if tags else [(w, "") for w in spoken]
+    tokens = tuple(t for said, item in pairs for t in tokens_of([said], item.split(), language)[0])
     kind = _cell(row, "type").lower()
     text = gloss + "".join(mark for name, mark in _TERMINATORS.items() if name in kind)
-    utterance = Utterance(line, _cell(row, "speaker_code") or role, role, text, tokens, age)
-    utterance.language = language
-    utterance.read_words = partial(_words, pairs, has_stems, spelled_as)
-    return _Turn(order, utterance)
-
-
-def _tokens(said: str, item: str, language: str) -> tuple[Token, ...]:
-    return tokens_of([said], item.split(), language) or tokens_of([said], (), language) or ()
+    speaker = _cell(row, "speaker_code") or role
+    read_words = partial(_words, pairs, has_stems, language)
+    return Utterance(line, speaker, role, text, tokens, age, "", language, read_words)
 
 
 def _words(pairs: list[tuple[str, str]], has_stems: bool, language: str) -> list[Word]:
@@ -199,8 +199,8 @@ def _fill(transcript: Transcript, turns: list[_Turn], unit: str) -> None:
         return rounded(age / (DAYS_PER_MONTH if unit == "days" else 1)) if age and unit else None
 
     before = None
-    turns.sort(key=lambda turn: turn.order)
-    ages = (turn.utterance.age for turn in turns)
+    turns.sort(key=itemgetter(0))
+    ages = (utterance.age for _, utterance in turns)
     transcript.age_months = in_months(next(filter(None, ages), None))
     for order, utterance in turns:
         if order == before:
@@ -211,5 +211,5 @@ def _fill(transcript: Transcript, turns: list[_Turn], unit: str) -> None:
         utterance.age = in_months(utterance.age) or transcript.age_months
         transcript.add(utterance, utterance.text.split())
         before = order
-    people = {turn.utterance.speaker: Person(turn.utterance.role) for turn in turns}
+    people = {utterance.speaker: Person(utterance.role) for _, utterance in turns}
     transcript.maybe_children = maybe_children(people, transcript.age_months)

@@ -10,7 +10,7 @@ from conllu.exceptions import ParseException
 from conllu.parser import parse_comment_line
 
 from childsim.corpus.readers.ages import age_in, rounded
-from childsim.corpus.readers.conll_words import Habits, habits_of, tokens_in, words_in
+from childsim.corpus.readers.conll_words import Conventions, conventions_of, tokens_in, words_in
 from childsim.corpus.readers.english_forms import english_share
 from childsim.corpus.readers.main_tier import is_speech
 from childsim.corpus.readers.people import Person, child_of, maybe_children
@@ -34,6 +34,7 @@ class _Sentence(NamedTuple):
     name: str  # its sent_id
     said: list[str]
     utterance: Utterance
+    after_gap: bool  # the sentence before it was left out
 
     @property
     def recording(self) -> tuple[int, str, str, float | None]:
@@ -62,8 +63,8 @@ def read_conllu(file: str, text: str, seen: set[int]) -> list[Transcript]:
             part = str(len(transcripts) + 1) if transcripts else ""
             transcript = Transcript(file, sentence.child, utterance.age, utterance.language, part)
             transcripts[sentence.recording] = transcript
-        if link != "continues" or utterance.link == "gap":
-            transcript.next_link = "gap" if utterance.link == "gap" else link
+        if sentence.after_gap or link != "continues":
+            transcript.next_link = "gap" if sentence.after_gap else link
         transcript.add(utterance, sentence.said, REPEATED if _was_seen(sentence, seen) else "")
     for transcript in transcripts.values():
         people = {each.speaker: Person(each.role) for each in transcript.utterances}
@@ -103,25 +104,27 @@ def _link(before: _Sentence, this: _Sentence, sampled: bool) -> str:
 
 
 def _sentences(transcript: Transcript, text: str) -> Iterator[_Sentence]:
-    document, habits, link = 0, habits_of(text), "continues"
+    document, conventions, after_gap = 0, conventions_of(text), False
     # Judged on the whole file, since a sample may hold only a few words of a recording.
     forms = (match[1].lower() for match in re.finditer(r"\n\d+\t([^\t]+)", text))
-    language = "eng" if (english_share(forms, at_least=200) or 0) > 0.2 else ""
+    if (english_share(forms, at_least=200) or 0) > 0.2:
+        conventions = conventions._replace(language="eng")
     for line, comments, rows in _blocks(text):
         document += "newdoc" in comments or "newdoc id" in comments
-        stated = comments.get("language") or comments.get("lang")
-        language = language_code(stated) if stated else language
+        if stated := comments.get("language") or comments.get("lang"):
+            conventions = conventions._replace(language=language_code(stated))
         said = [row[1] for row in rows if len(row) > 1 and row[0].isdigit()]
         if len(" ".join(said)) > MAX_UTTERANCE_CHARACTERS:
             transcript.report(line, TOO_LONG)
-            link = "gap"
+            after_gap = True
         elif rows:
-            own_habits = habits._replace(language=language) if language else habits
-            utterance = _utterance(transcript, line, comments, rows, said, own_habits)
-            utterance.link, link = link, "continues"
+            utterance = _utterance(transcript, line, comments, rows, said, conventions)
             sex = comments.get("speaker_gender", "")  # like the age, it is the child's
             child = _child(comments.get("corpus_name", ""), comments.get("child_name", ""), sex)
-            yield _Sentence(document, child, comments.get("sent_id", ""), said, utterance)
+            yield _Sentence(
+                document, child, comments.get("sent_id", ""), said, utterance, after_gap
+            )
+            after_gap = False
 
 
 @lru_cache(1024)
@@ -136,11 +139,11 @@ def _utterance(
     comments: dict[str, str],
     rows: list[list[str]],
     said: list[str],
-    habits: Habits,
+    conventions: Conventions,
 ) -> Utterance:
     try:
         rows = rows if any(map(is_speech, said)) else []  # CHAT's 0 and www survive conversion
-        tokens, read_words = tokens_in(rows, habits), partial(words_in, rows, habits)
+        tokens, read_words = tokens_in(rows, conventions), partial(words_in, rows, conventions)
     except (ParseException, ValueError):  # int() refuses thousands of digits
         transcript.report(line, "a word's line is not CoNLL-U; the sentence's tags left out")
         words = filter(lambda word: any(map(str.isalnum, word)), said)
@@ -154,7 +157,9 @@ def _utterance(
     speaker = comments.get("speaker_code") or comments.get("speaker") or role
     shown = comments.get("text") or " ".join(token.text for token in tokens)
     months = age and rounded(age)
-    return Utterance(line, speaker, role, shown, tokens, months, "", habits.language, read_words)
+    return Utterance(
+        line, speaker, role, shown, tokens, months, "", conventions.language, read_words
+    )
 
 
 def _blocks(text: str) -> Iterator[tuple[int, dict[str, str], list[list[str]]]]:
@@ -162,20 +167,19 @@ def _blocks(text: str) -> Iterator[tuple[int, dict[str, str], list[list[str]]]]:
     start = 0
     comments: dict[str, str] = {}
     rows: list[list[str]] = []
-    for line, content in enumerate(re.split(r"\r*\n|\r", text), start=1):
-        content = content.strip().removeprefix("\ufeff")  # joined files keep their marks
-        is_comment = content.startswith("#")
-        # Blank lines are not trusted to end a sentence, since some programs double them.
-        begins = content.startswith(("1\t", "1 ", "1-"))
-        if rows and (is_comment or (begins and not rows[-1][0].startswith("1-"))):
+    for line, content in enumerate(text.split("\n"), start=1):
+        if not (content := content.strip().removeprefix("\ufeff")):  # joined files keep their marks
+            continue  # it needn't end a sentence, since some programs double every line break
+        is_comment = content[0] == "#"
+        begins = is_comment or content.startswith(("1\t", "1 ", "1-"))
+        if begins and rows and (is_comment or not rows[-1][0].startswith("1-")):
             yield start, comments, rows
             start, comments, rows = 0, {}, []
         if is_comment:
             comments.update(_comment(content))
-        elif content:
+        else:
             rows.append(content.split("\t") if "\t" in content else content.split())
-        if content and not start:
-            start = line
+        start = start or line
     yield start, comments, rows
 
 

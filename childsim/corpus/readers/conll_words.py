@@ -8,13 +8,13 @@ from typing import NamedTuple
 from conllu.exceptions import ParseException
 from conllu.parser import parse_dict_value, parse_id_value
 
+from childsim.corpus.memo import CACHED
 from childsim.corpus.readers.english_forms import (
     CLITIC_LEMMAS,
     PENN_FEATURES,
     PRONOUN_FEATURES,
     split_clitics,
 )
-from childsim.corpus.readers.main_tier import CACHED
 from childsim.corpus.readers.mor import UD_TAGS, is_name
 from childsim.corpus.utterance import Token, Word, is_tree
 
@@ -23,7 +23,7 @@ _ID, _FORM, _LEMMA, _TAG, _FINE_TAG, _FEATURES, _HEAD, _RELATION = range(8)
 _GRAMMATICAL_FEATURE = re.compile(r"[\t |](Number|Person|Tense|VerbForm|Case|Gender|PronType)=")
 
 
-class Habits(NamedTuple):
+class Conventions(NamedTuple):
     """How a file departs from UD's guidelines."""
 
     names_as_nouns: bool  # it has no PROPN
@@ -32,30 +32,32 @@ class Habits(NamedTuple):
     language: str = ""
 
 
-def habits_of(text: str) -> Habits:
+def conventions_of(text: str) -> Conventions:
     split = re.search(r"\n\d+[\t ]+(['’]s|n['’]t)[\t ]", text)
-    return Habits("PROPN" not in text, not split, not _GRAMMATICAL_FEATURE.search(text))
+    return Conventions("PROPN" not in text, not split, not _GRAMMATICAL_FEATURE.search(text))
 
 
-def tokens_in(rows: _Rows, habits: Habits) -> tuple[Token, ...]:
-    tokens = [token for row in rows if _is_word(row[_ID]) for token in _tokens(row, habits)]
+def tokens_in(rows: _Rows, conventions: Conventions) -> tuple[Token, ...]:
+    tokens = [token for row in rows if _is_word(row[_ID]) for token in _tokens(row, conventions)]
     while tokens and not any(map(str.isalnum, tokens[-1].text)):
         tokens.pop()
     return tuple(tokens)
 
 
-def words_in(rows: _Rows, habits: Habits) -> list[Word]:
+def words_in(rows: _Rows, conventions: Conventions) -> list[Word]:
     words: list[Word] = []
     places, links = {"0": -1}, []
-    count = len(tokens_in(rows, habits))
+    count = len(tokens_in(rows, conventions))
     for row in rows:
         if not _is_word(row[_ID]):
             continue
         head, relation = [*row, "_", "_"][_HEAD : _RELATION + 1]
-        host, *clitics = _tokens(row, habits)
+        host, *clitics = _tokens(row, conventions)
         places[row[_ID]] = len(words)
         lemma = "" if row[_LEMMA] == "_" != row[_FORM] else row[_LEMMA]
-        words.append(Word(host.text, len(words), host.tag, lemma, _features(row, host, habits)))
+        words.append(
+            Word(host.text, len(words), host.tag, lemma, _features(row, host, conventions))
+        )
         links.append((head, relation))
         for clitic in clitics:
             lemma = CLITIC_LEMMAS.get(clitic.text, clitic.text)
@@ -79,26 +81,26 @@ def _is_word(identifier: str) -> bool:
     return isinstance(parse_id_value(identifier), int)
 
 
-def _tokens(row: list[str], habits: Habits) -> tuple[Token, ...]:
+def _tokens(row: list[str], conventions: Conventions) -> tuple[Token, ...]:
     if len(row) <= _FEATURES:
         raise ParseException("too few columns")
-    return _tokens_of(habits, *row[_FORM : _FEATURES + 1])
+    return _tokens_of(conventions, *row[_FORM : _FEATURES + 1])
 
 
 @lru_cache(CACHED)
 def _tokens_of(
-    habits: Habits, form: str, lemma: str, tag: str, fine: str, features: str
+    conventions: Conventions, form: str, lemma: str, tag: str, fine: str, features: str
 ) -> tuple[Token, ...]:
     tag, fine = tag.upper() if tag.upper() in UD_TAGS else "", fine.strip("_")
     given = parse_dict_value(features) or {}
     # A file that names no language may be German, whose nouns have capitals and a gender.
-    if habits.names_as_nouns and tag == "NOUN" and "Gender" not in given:
-        tag = "PROPN" if is_name(lemma, habits.language) else tag
+    if conventions.names_as_nouns and tag == "NOUN" and "Gender" not in given:
+        tag = "PROPN" if is_name(lemma, conventions.language) else tag
     plural = None
     if tag in ("NOUN", "PROPN") and ("Number" in given or fine.startswith("NN")):
         plural = given.get("Number") in ("Plur", "Ptan") or fine in ("NNS", "NNPS")
     text = form.lower().replace("’", "'") + ("@s" if given.get("Foreign") == "Yes" else "")
-    splits = habits.whole_clitics and habits.language in ("", "eng") and "'" in text[1:]
+    splits = conventions.whole_clitics and conventions.language in ("", "eng") and "'" in text[1:]
     host, *clitics = split_clitics(text) if splits and text != "n't" else [text]
     return (
         Token(host, tag, plural, fine or tag),
@@ -106,12 +108,12 @@ def _tokens_of(
     )
 
 
-def _features(row: list[str], token: Token, habits: Habits) -> dict[str, str] | None:
+def _features(row: list[str], token: Token, conventions: Conventions) -> dict[str, str] | None:
     """A file without features may have Penn Treebank tags, which hold the main ones."""
     given = {name: value or "" for name, value in (parse_dict_value(row[_FEATURES]) or {}).items()}
-    if not habits.no_features:
+    if not conventions.no_features:
         return given
-    if row[_FINE_TAG] == "_" or habits.language not in ("", "eng"):
+    if row[_FINE_TAG] == "_" or conventions.language not in ("", "eng"):
         return None
     personal = PRONOUN_FEATURES.get(token.text, {}) if token.tag == "PRON" else {}
     return PENN_FEATURES.get(row[_FINE_TAG], {}) | personal | given

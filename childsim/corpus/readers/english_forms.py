@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from itertools import islice
 
+from childsim.corpus.english import lexicon
 from childsim.corpus.readers.mor import named
 
 # Each personal pronoun's features, then its forms as subject, object and possessor.
@@ -46,13 +47,10 @@ PENN_FEATURES = {
     }.items()
     for tag in tags.split()
 }
-_COMMON_ENGLISH = frozenset(
-    re.findall(
-        r"\S+",
-        "the you it that this what and one ones 's n't is are your there here he she they we "
-        "with want look see have yes yeah okay where not of my another",
-    )
-)
+_COMMON_ENGLISH = lexicon.words("""
+    the you it that this what and one ones 's n't is are your there here he she they we with want
+    look see have yes yeah okay where not of my another
+""")
 _FUSED = {"gonna": 3, "wanna": 3, "gotta": 3, "cannot": 3}  # where UD splits them
 _CLITIC = re.compile(r"(n't|'(?:s|re|ll|ve|d|m)|(?<=s)')$")
 

@@ -8,8 +8,9 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from functools import lru_cache
 
+from childsim.corpus.memo import CACHED
 from childsim.corpus.readers.english_forms import split_clitics
-from childsim.corpus.readers.main_tier import CACHED, spelling
+from childsim.corpus.readers.main_tier import spelling
 
 LONGEST_TO_ALIGN = 200  # words; aligning takes quadratic time
 _MOST_STEMS = 3  # for one spoken word: "dunno" is "do not know"
@@ -85,15 +86,9 @@ def _best_steps(spoken: Sequence[str], stems: Sequence[str], at_end: bool) -> li
         for stem in range(count, -1, -1):
             moves = [(_UNSPOKEN, 0, 1)] if stem < count else []
             if word < words:
-                skip = (
-                    _COMPOUND
-                    if "+" in spoken[word]
-                    else _LEFT_OVER
-                    if at_end and stem == count
-                    else _RETRACED
-                )
+                skip = _LEFT_OVER if at_end and stem == count else _RETRACED
                 # First among equals, since it is the last of a repeated word that counts.
-                moves.insert(0, (skip, 1, 0))
+                moves.insert(0, (_COMPOUND if "+" in spoken[word] else skip, 1, 0))
                 if stem < count and known[word]:
                     moves.append((float(_is_form(spoken[word], stems[stem])), 1, 1))
                 for taken in range(1, min(_MOST_STEMS, count - stem) + 1):
@@ -136,7 +131,7 @@ def _pair(said: str, stem: str, tag: str, shared: bool, language: str) -> tuple[
     """`shared` says that the spoken word stands for other stems too."""
     tag, stem = tag.partition("~")[0], stem.partition("~")[0]
     is_closed = tag.partition(":")[0] in _CLOSED_CLASSES or stem == "one"
-    replaced = language == "eng" and is_closed and not _is_form(said, stem)
+    replaced = language in ("eng", "") and is_closed and not _is_form(said, stem)
     if shared or replaced or not said:
         said = _meant(spelling(said), stem, shared) or said
     host = split_clitics(spelling(said))[0]

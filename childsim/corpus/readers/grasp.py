@@ -50,6 +50,10 @@ class Node:
     head: "Node | None" = None
     word: Word | None = None  # None for what was not said, and for punctuation
 
+    @property
+    def category(self) -> str:
+        return self.item.partition("|")[0]
+
     def retag(self, tag: str) -> None:
         if self.word:
             self.word.tag = tag
@@ -59,7 +63,7 @@ def is_grasp(relations: Sequence[str], nodes: Sequence[Node]) -> bool:
     if not _ALSO_IN_UD.issuperset(relations):
         return any(map(_only_in_grasp, relations))
     # With so few relations, only MOR's subcategories tell: UD's tags have none.
-    return any(":" in node.item.partition("|")[0] for node in nodes)
+    return any(":" in node.category for node in nodes)
 
 
 @lru_cache(1024)
@@ -73,13 +77,10 @@ def from_grasp(nodes: Sequence[Node], language: str) -> None:
         if "-" in node.relation:  # QUANT-OBJ is a quantifier that stands for a missing object
             first, _, last = node.relation.partition("-")
             node.relation = last if last in _ALL else first
-    for step, signs in (
-        (tree.demote_conjunction, ("COORD",)),
-        (tree.demote_preposition, ("POBJ", "CPOBJ")),
-    ):
-        for head in dict.fromkeys([node.head for node in nodes if node.relation in signs]):
-            if head:
-                step(head)
+    for head in _heads_of(nodes, "COORD"):
+        tree.demote_conjunction(head)
+    for head in _heads_of(nodes, "POBJ", "CPOBJ"):
+        tree.demote_preposition(head)
     for node in nodes:
         if node.relation in ("SRL", "AUX"):
             tree.promote_first_verb(node)
@@ -87,14 +88,16 @@ def from_grasp(nodes: Sequence[Node], language: str) -> None:
     for node, relation in [(node, tree.relation_of(node)) for node in nodes]:
         node.relation = relation
     for node in nodes:
-        is_copula = (
-            node.lemma == "be" if language == "eng" else "cop" in node.item.partition("|")[0]
-        )
+        is_copula = node.lemma == "be" if language == "eng" else "cop" in node.category
         if is_copula and node.relation != "aux":
             tree.demote_copula(node, predicates)
     for node in nodes:
         if node.relation in ("conj", "cc", "aux"):
             tree.tidy(node)
+
+
+def _heads_of(nodes: Sequence[Node], *relations: str) -> Iterable[Node]:
+    return dict.fromkeys(node.head for node in nodes if node.head and node.relation in relations)
 
 
 class _Tree:
@@ -126,7 +129,7 @@ class _Tree:
         self.attach(head, new, relation)
 
     def demote_conjunction(self, node: Node) -> None:
-        """ "and" heads both conjuncts in older files, and only the second in later ones."""
+        """A conjunction heads both conjuncts in older files, and only the second in later ones."""
         if node.tag in ("CCONJ", "SCONJ") and (conjuncts := self.under(node, "COORD")):
             self.swap(node, conjuncts[0], "cc")
 
@@ -176,13 +179,8 @@ class _Tree:
         if tag in _VERBAL:
             return "amod" if old == "MOD" else "acl" if of_noun else "advcl"
         if self.under(node, "case") or (old in _ADJUNCTS and tag in _NOMINAL):
-            return (
-                "nmod"
-                if of_noun
-                else "obl"
-                if old != "IOBJ" or self.under(node, "case")
-                else "iobj"
-            )
+            is_indirect = old == "IOBJ" and not self.under(node, "case")
+            return "nmod" if of_noun else "iobj" if is_indirect else "obl"
         if old in _ADJUNCTS:
             by_tag = {"ADP": "compound:prt", "INTJ": "discourse", "CCONJ": "cc", "SCONJ": "mark"}
             return by_tag.get(tag, "advmod")
@@ -197,18 +195,15 @@ class _Tree:
         return "obl" if self.under(node.head, "OBJ") else "obj"
 
     def _modifier(self, node: Node, head: Node) -> str:
-        if (
-            "poss" in node.item.lower()
-            or self.under(node, "POSS")
-            or any(each.item.startswith("poss|") for each in self.below[node])
-        ):
-            return "case" if node.item.startswith("poss|") else "nmod:poss"
+        has_s = any(each.relation == "POSS" or each.category == "poss" for each in self.below[node])
+        if has_s or "poss" in node.item.lower():
+            return "case" if node.category == "poss" else "nmod:poss"
         if node.relation == "POSTMOD" and head.tag in _VERBAL:
             return "xcomp"
+        if node.tag == "ADV" and node.relation != "DET":
+            return "advmod"
         by_tag = {"ADJ": "amod", "NUM": "nummod", "NOUN": "compound", "PROPN": "compound"}
-        return by_tag.get(node.tag) or (
-            "advmod" if node.tag == "ADV" and node.relation != "DET" else "det"
-        )
+        return by_tag.get(node.tag, "det")
 
     def demote_copula(self, be: Node, predicates: set[Node]) -> None:
         own = [node for node in self.under(be, "xcomp") if node in predicates]
@@ -234,16 +229,13 @@ class _Tree:
         head = node.head
         if head is None:
             return
+        is_participle = "PASTP" in head.item or "PERF" in head.item
         if node.relation == "conj" and head.relation == "conj" and head.head:
             self.attach(node, head.head)  # every conjunct hangs on the first
         elif node.relation == "cc" and self.precedes(head, node):
             later = [each for each in self.under(head, "conj") if self.precedes(node, each)]
             self.attach(node, later[0] if later else head)
-        elif (
-            node.relation == "aux"
-            and node.lemma in ("be", "get")
-            and ("PASTP" in head.item or "PERF" in head.item)
-        ):
+        elif node.relation == "aux" and node.lemma in ("be", "get") and is_participle:
             node.relation = "aux:pass"
             for subject in self.under(head, "nsubj"):
                 subject.relation = "nsubj:pass"

@@ -6,7 +6,8 @@ pylangacq resolves retracings too, but drops the marks of cited, sung and foreig
 import re
 from functools import lru_cache
 
-CACHED = 2**16  # speech repeats itself, so most words are worked out only once
+from childsim.corpus.memo import CACHED
+
 COMMAS = (",", "„", "‡")
 # These forms keep their mark, as in "it@q", so that no coder takes them for the plain word.
 NOT_USED = ("q", "s", "si", "x")  # cited, foreign, sung, excluded

@@ -2,9 +2,9 @@
 
 import re
 
-UD_TAGS = frozenset(
-    "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split()  # noqa: SIM905
-)
+from childsim.corpus.english.lexicon import words
+
+UD_TAGS = words("ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X")
 # MOR's categories. A subcategory that isn't listed goes with its category.
 _MOR_TAGS = {
     "n": "NOUN",
@@ -112,10 +112,8 @@ def tag_of(item: str, written: str, language: str) -> str:
     if category in ("cop", "v:cop") and language == "eng" and stem != "be":
         return "VERB"  # "look", "get", "seem"
     levels = category.split(":")
-    for name in (":".join(levels[:2]), levels[0]):
-        if tag := _MOR_TAGS.get(name) or (name.upper() in UD_TAGS and name.upper()):
-            return tag
-    return "X"
+    tag = _MOR_TAGS.get(":".join(levels[:2])) or _MOR_TAGS.get(levels[0], levels[0].upper())
+    return tag if tag in UD_TAGS else "X"
 
 
 def is_name(noun: str, language: str) -> bool:
@@ -129,7 +127,7 @@ def is_plural(item: str, tag: str) -> bool | None:
 
 
 def lemma_of(item: str) -> str:
-    """ "un#v|tie-PAST" gives "untie", and "n|+n|fire+n|truck" gives "fire+truck"."""
+    """Of "un#v|tie-PAST" it is "untie", and of "n|+n|fire+n|truck" it is "fire+truck"."""
     category, _, rest = item.partition("|")
     stems = [re.split("[-&]", part.rpartition("|")[2])[0] for part in rest.strip("+").split("+")]
     return "".join(category.split("#")[:-1]) + "+".join(stems).replace("–", "-")

@@ -7,8 +7,8 @@ copulas, prepositions and conjunctions are heads.
 from collections.abc import Sequence
 from functools import lru_cache
 
+from childsim.corpus.memo import CACHED
 from childsim.corpus.readers.grasp import Node, from_grasp, is_grasp
-from childsim.corpus.readers.main_tier import CACHED
 from childsim.corpus.utterance import Word, is_tree
 
 

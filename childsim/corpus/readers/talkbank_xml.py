@@ -92,15 +92,12 @@ def _add_utterance(
 ) -> None:
     if len(said.text) > MAX_UTTERANCE_CHARACTERS:
         return transcript.leave_out(said.line, TOO_LONG)
-    items = said.items
-    tokens = tokens_of(said.pieces, items, language)
-    if tokens is None:
-        tokens, items = tokens_of(said.pieces, (), language) or (), []
-        if tokens:
-            transcript.report(said.line, MISALIGNED)
+    tokens, aligned = tokens_of(said.pieces, said.items, language)
+    if tokens and not aligned:
+        transcript.report(said.line, MISALIGNED)
     utterance = Utterance(said.line, speaker, role, said.text, tokens, transcript.age_months)
     utterance.language = language
-    utterance.read_words = partial(words_of, said.pieces, items, said.gra, language)
+    utterance.read_words = partial(words_of, said.pieces, said.items, said.gra, language)
     utterance.source_tree = said.gra
     return transcript.add(utterance, said.pieces, EXCLUDED if said.excluded else "")
 
@@ -188,10 +185,7 @@ def _finally_said(parent: Element) -> Iterator[Element]:
                 yield from _finally_said(replacement)
             else:
                 yield element
-        elif element.tag in ("t", "tagMarker") or (element.tag, element.get("type")) == (
-            "s",
-            "comma",
-        ):
+        elif element.tag in ("t", "tagMarker") or element.get("type") == "comma":
             yield element
 
 

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
-from itertools import chain, repeat, starmap
+from itertools import chain, repeat, starmap, zip_longest
 from types import MappingProxyType
 from typing import NamedTuple
 
-from childsim.corpus.memo import Memo
+from childsim.corpus.memo import CACHED, Memo
 from childsim.corpus.readers.english_forms import (
     CLITIC_LEMMAS,
     PRONOUN_FEATURES,
@@ -15,7 +15,7 @@ from childsim.corpus.readers.english_forms import (
     split_clitics,
 )
 from childsim.corpus.readers.grasp import Node
-from childsim.corpus.readers.main_tier import CACHED, COMMAS, NOT_USED, mark_of, spelling
+from childsim.corpus.readers.main_tier import COMMAS, NOT_USED, mark_of, spelling
 from childsim.corpus.readers.mor import features_of, is_plural, lemma_of, tag_of
 from childsim.corpus.readers.relations import hang, read_gra
 from childsim.corpus.utterance import Token, Word
@@ -30,26 +30,26 @@ class _Analysis(NamedTuple):
     features: Mapping[str, str] | None = None  # read-only, since equal words share them
 
 
-def tokens_of(said: Sequence[str], items: Sequence[str], language: str) -> tuple[Token, ...] | None:
-    """None where the words that were `said` and the `items` of %mor don't line up.
+def tokens_of(
+    said: Sequence[str], items: Sequence[str], language: str
+) -> tuple[tuple[Token, ...], bool]:
+    """Also whether the `items` of %mor line up with what was `said`. If not, tags are left out.
 
     Where the `language` is not known, words are split as in English.
     """
     paired = _pairing(language)
     if not items:
-        return tuple(chain.from_iterable(map(paired, zip(said, repeat("")))))
-    if len(said) != len(items):
-        said = list(filter(_usually_has_item, said))
-    if len(said) == len(items):
+        return tuple(chain.from_iterable(map(paired, zip(said, repeat(""))))), True
+    usual = said if len(said) == len(items) else list(filter(_usually_has_item, said))
+    if len(usual) == len(items):
         try:
-            return tuple(chain.from_iterable(map(paired, zip(said, items))))  # noqa: B905
+            return tuple(chain.from_iterable(map(paired, zip(usual, items)))), True  # noqa: B905
         except TypeError:  # a None among them: rare, and cheaper to catch than to look for
             pass
     places = _item_places(said, items)
-    if places is None:
-        return None
-    its_items = ["" if place is None else items[place] for place in places]
-    return tuple(chain.from_iterable(map(paired, zip(said, its_items, strict=True))))
+    its_items = ("" if place is None else items[place] for place in places or ())
+    pairs = zip_longest(said, its_items, fillvalue="")
+    return tuple(chain.from_iterable(map(paired, pairs))), places is not None
 
 
 def words_of(said: Sequence[str], items: Sequence[str], gra: str, language: str) -> list[Word]:
