@@ -7,8 +7,9 @@ own place among them, what is known of it: VERB, "text=ran", "lemma=run", "Tense
 import re
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from difflib import get_close_matches
-from functools import cache, partial
+from functools import cache
 from typing import Any, NamedTuple
 
 from childsim.corpus.coding.own_coder import FunctionCoder
@@ -38,18 +39,24 @@ class PatternCoder(FunctionCoder):
     """Gives each word the first type whose pattern it matches."""
 
     def __init__(self, patterns: Mapping[str, str], name: str = "patterns") -> None:
-        super().__init__(partial(_matches, tuple(patterns.items())), name, patterns)
+        super().__init__(_Matcher(tuple(patterns.items())), name, patterns)
         _compile(tuple(patterns.items()))
 
 
-def _matches(patterns: Patterns, utterance: Utterance) -> Iterator[tuple[Word, str, str]]:
-    tests, needs = _compile(patterns)
-    nodes = _nodes(utterance.words, needs)
-    for word in utterance.words:
-        for kind, pattern in patterns:
-            if any(map(tests[kind], nodes[word.position])):
-                yield word, kind, pattern
-                break
+@dataclass(frozen=True)
+class _Matcher:
+    """A class, so that the cache can see the patterns that it holds."""
+
+    patterns: Patterns
+
+    def __call__(self, utterance: Utterance) -> Iterator[tuple[Word, str, str]]:
+        tests, needs = _compile(self.patterns)
+        nodes = _nodes(utterance.words, needs)
+        for word in utterance.words:
+            for kind, pattern in self.patterns:
+                if any(map(tests[kind], nodes[word.position])):
+                    yield word, kind, pattern
+                    break
 
 
 def _nodes(words: Sequence[Word], needs: frozenset[str]) -> dict[int, list[Any]]:
@@ -103,8 +110,9 @@ def _compile(patterns: Patterns) -> _Compiled:
                 f"the pattern for {kind} can't be read from {pattern[error.loc :][:30]!r} on; "
                 'check its brackets, and put quotes around a fact such as "lemma=be"'
             ) from None
-        except (InputError, tgrep.TgrepException, re.error) as error:
-            raise InputError(f"the pattern for {kind}: {error}") from None
+        except Exception as error:  # NLTK also asserts, and lets the errors of re and int through
+            cause = " ".join(str(error).split()) or "it can't be read; check its operators"
+            raise InputError(f"the pattern for {kind}: {cause}") from None
     if {"tree", WORD} <= needs:
         raise InputError(f"patterns name words either by their relations or as '{WORD}', not both")
     return _Compiled(tests, frozenset(needs))

@@ -78,18 +78,20 @@ def _parquet_rows(file: str, data: bytes) -> Iterator[tuple[int, Row]] | None:
         names = {name: plain_name(name) for name in table.schema_arrow.names}
         if not set(COLUMNS) <= set(names.values()):
             return None
-        groups = map(table.metadata.row_group, range(table.num_row_groups))
-        size = sum(group.total_byte_size for group in groups)
-        if table.metadata.num_rows > MAX_ROWS or size > MAX_TABLE_MB * 10**6:
-            limit = f"{MAX_ROWS:,} rows and {MAX_TABLE_MB} MB unpacked"
-            raise InputError(f"{file}: past the limit of {limit}; split it by corpus")
         wanted = [
             name
             for name, plain in names.items()
             if plain in (*COLUMNS, *_OTHER_COLUMNS) or plain.startswith("target_child_")
         ]
-        batches = table.read(wanted).to_batches(10_000)
-    except (pa.ArrowException, OSError) as error:
+        batches, size = [], 0
+        for batch in table.iter_batches(1000, columns=wanted):
+            batch.validate(full=True)
+            batches.append(batch)
+            size += batch.nbytes  # the size that the file states counts a repeated value once
+            if table.metadata.num_rows > MAX_ROWS or size > MAX_TABLE_MB * 10**6:
+                limit = f"{MAX_ROWS:,} rows and {MAX_TABLE_MB} MB unpacked"
+                raise InputError(f"{file}: past the limit of {limit}; split it by corpus")
+    except (pa.ArrowException, OSError, UnicodeError) as error:
         cause = str(error).partition("\n")[0]
         raise InputError(f"{file}: not readable as Parquet: {cause}") from None
     rows = (

@@ -15,6 +15,7 @@ from childsim.tables import MISSING, find_table, plain_name
 Facts = dict[str, str]  # by column
 OWN_COLUMNS = ("corpus", "child", "sex", "group", "social_class")  # in the order of Child's fields
 _MOST_WILDCARDS = 6  # matching slows with each
+_COLUMN = re.compile(r"\{[^{}/\\]+\}")
 _SAME_COLUMN = {
     "corpus_name": "corpus",
     "name": "child",
@@ -85,7 +86,7 @@ class PathPattern(NamedTuple):
 
     @classmethod
     def parse(cls, pattern: str) -> "PathPattern":
-        columns = tuple(map(column_named, re.findall(r"\{([^{}/]+)\}", pattern)))
+        columns = tuple(column_named(name[1:-1]) for name in _COLUMN.findall(pattern))
         if not columns or len(set(columns)) < len(columns) or "file" in columns:
             raise InputError(
                 f"path pattern {pattern!r}: name each column once, in braces, as in "
@@ -110,11 +111,11 @@ class PathPattern(NamedTuple):
 
 def _expression(part: str) -> str:
     def piece(text: str) -> str:
-        if text.startswith("{") and text.endswith("}"):
+        if _COLUMN.fullmatch(text):
             return "(.+?)"
         return ".*" if text == "*" else translate(text)[:-2]  # less its anchor at the end
 
-    return "".join(piece(text) for text in re.split(r"(\{[^{}]+\}|\*)", part) if text)
+    return "".join(piece(text) for text in re.split(rf"({_COLUMN.pattern}|\*)", part) if text)
 
 
 class ChildTable(NamedTuple):

@@ -65,7 +65,7 @@ def words_in(rows: _Rows, conventions: Conventions) -> list[Word]:
             links.append((row[_ID], "dep"))
     del words[count:], links[count:]
     heads = [places.get(head, len(words)) for head, _ in links]
-    if is_tree(heads) and all(relation != "_" for _, relation in links):
+    if is_tree(heads) and all(relation.strip("_") for _, relation in links):
         for word in words:
             word.dependents = []
         for word, place, (_, relation) in zip(words, heads, links, strict=True):

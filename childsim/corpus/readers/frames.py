@@ -119,6 +119,6 @@ def _word_rows(number: int, utterance: Utterance) -> Iterator[tuple[Any, ...]]:
         features, relation = word.get("features"), word.get("relation")
         if features is not None:
             features = "|".join(f"{name}={value}" for name, value in sorted(features.items()))
-        head = relation and (word.head.position + 1 if word.head else 0)
+        head = None if relation is None else word.head.position + 1 if word.head else 0
         lemma, tag = word.get("lemma"), word.get("tag")
         yield number, word.position + 1, word.text, lemma, tag, features, relation, head
