@@ -9,6 +9,9 @@ from difflib import get_close_matches
 class InputError(ValueError):
     """Something that the user can put right. Its message is one line: place, cause and fix."""
 
+    def __str__(self) -> str:
+        return " ".join(super().__str__().splitlines())  # it may quote a cell with a line break
+
     def _render_traceback_(self) -> list[str]:
         """What a notebook shows in place of childsim's own frames, which %debug still has."""
         return [f"InputError: {self}"]

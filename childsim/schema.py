@@ -51,11 +51,8 @@ class Strict(BaseModel):
             annotation = str(cls.model_fields[name].annotation)
             if isinstance(value, bool) and "bool" not in annotation:
                 raise InputError(f"{name} cannot be true or false")
-            fields[name] = (
-                value.strip().lower()
-                if "Literal" in annotation and isinstance(value, str)
-                else value
-            )
+            is_choice = "Literal" in annotation and isinstance(value, str)
+            fields[name] = value.strip().lower() if is_choice else value
         return fields
 
 

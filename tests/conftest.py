@@ -1,3 +1,4 @@
+import csv
 import os
 import shutil
 import signal
@@ -41,3 +42,21 @@ def chromium():
         yield playwright.chromium.launch(
             executable_path=path, args=["--disable-background-networking"]
         )
+
+
+@pytest.fixture
+def edit():
+    """Gives a CSV sheet's rows, after any change that a person makes to them."""
+
+    def read(path, change=None):
+        with path.open(encoding="utf-8", newline="") as file:
+            rows = list(csv.DictReader(file))
+        if change:
+            change(rows)
+            with path.open("w", encoding="utf-8", newline="") as file:
+                writer = csv.DictWriter(file, list({name: 0 for row in rows for name in row}))
+                writer.writeheader()
+                writer.writerows(rows)
+        return rows
+
+    return read

@@ -1,1 +1,1 @@
-"""The science: events, filters, rules and the named learners. Depends on no other part."""
+"""What a phenomenon, a rule, a filter and a setting are, and how users' own are found and read."""

@@ -1,4 +1,4 @@
-"""Reads users' code: to tell when it has been edited, and for slips that would pass in silence."""
+"""Follows all that users' code reads, to tell when it has been edited and where it has failed."""
 
 import contextlib
 import dis
@@ -8,14 +8,13 @@ import pickle
 import sys
 import textwrap
 import traceback
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, cached_property, lru_cache, partial
-from itertools import pairwise
 from pathlib import Path
 from types import CodeType, FunctionType, MemberDescriptorType, ModuleType
 from typing import Any, NamedTuple
 
-from childsim.errors import InputError, unknown
+from childsim.errors import InputError
 
 LIBRARIES = sys.stdlib_module_names | {"numba", "numpy", "pandas", "scipy"}
 DEEPEST = 2  # steps into other people's packages, which may be vast
@@ -23,6 +22,8 @@ LOOKUPS = ("LOAD_ATTR", "LOAD_METHOD", "IMPORT_FROM")
 
 
 class Piece(NamedTuple):
+    """A value that some code reads."""
+
     name: Any
     value: Any
     whole: Any  # what reads it or holds it
@@ -49,7 +50,8 @@ def walk(start: Any) -> Iterator[Piece]:
             yield Piece(name, value, whole, seen[id(value), lookups][0])
             return
         seen[id(value), lookups] = len(seen), value
-        packages += _package(value)
+        if (package := package_of(value)) is not None:
+            packages += (package,)
         deep = sum(each != packages[0] and each != "" for each in packages) > DEEPEST
         parts = {} if deep else _parts(value, lookups)
         for key, part in parts.items():
@@ -59,13 +61,13 @@ def walk(start: Any) -> Iterator[Piece]:
     return visit(getattr(start, "__name__", ""), start, None, (), ())
 
 
-def _package(value: Any) -> tuple[str, ...]:
-    """The installed package that it is from, "" if it is from a user's file, or else nothing."""
+def package_of(value: Any) -> str | None:
+    """The user's installed package that it is from, "" for a file of theirs, or else None."""
     module = (value if isinstance(value, FunctionType | type) else type(value)).__module__
     if not is_own(module):
-        return ()
+        return None
     file = str(getattr(sys.modules.get(module), "__file__", ""))
-    return (module.partition(".")[0] if "-packages" in file else "",)
+    return module.partition(".")[0] if "-packages" in file else ""
 
 
 def _parts(value: Any, lookups: tuple[str, ...]) -> dict[Any, Any]:
@@ -217,44 +219,3 @@ def failure(rule: str, error: Exception) -> InputError:
     frame, line = (own or frames)[-1]
     where = f"{Path(frame.f_code.co_filename).name}, line {line}"
     return InputError(f"rule '{rule}' failed at {where}: {type(error).__name__}: {error}")
-
-
-def check_code(rule: Callable[..., Any], types: Collection[str] | None) -> None:
-    """A misspelt type would never match, and outside randomness would ignore the seed."""
-    for function in functions(rule):
-        if _package(function) not in ((), ("",), _package(rule)):
-            continue  # someone else's
-        outside = outside_values(function)
-        for step, text in compared_texts(function):
-            if types is not None and text not in types:
-                raise InputError(f"{place(function, step)}: {unknown('event type', text, types)}")
-        for step in instructions(function.__code__):
-            if _is_random(step, outside):
-                raise InputError(
-                    f"{place(function, step)}: these random numbers would ignore the seed; "
-                    "add a last parameter, luck, which is uniform from 0 to 1"
-                )
-
-
-def compared_texts(function: Callable[..., Any]) -> Iterator[tuple[dis.Instruction, str]]:
-    """The fixed texts on the right of == or in."""
-    outside = outside_values(function)
-    for step, test in pairwise(instructions(function.__code__)):
-        if test.opname in ("COMPARE_OP", "CONTAINS_OP"):
-            value = step.argval if step.opname == "LOAD_CONST" else _loaded(step, outside)
-            several = isinstance(value, tuple | list | set | frozenset | dict)
-            values = [value] if test.opname == "COMPARE_OP" else value if several else []
-            yield from ((step, text) for text in values if isinstance(text, str))
-
-
-def _loaded(step: dis.Instruction, outside: dict[str, Any]) -> Any:
-    return outside.get(step.argval) if step.opname in ("LOAD_GLOBAL", "LOAD_DEREF") else None
-
-
-def _is_random(step: dis.Instruction, outside: dict[str, Any]) -> bool:
-    if step.opname in LOOKUPS:
-        return bool(step.argval == "random")
-    value = _loaded(step, outside)
-    owner = getattr(value, "__self__", value)
-    home = owner.__name__ if inspect.ismodule(owner) else type(owner).__module__
-    return "random" in home.split(".")

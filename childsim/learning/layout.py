@@ -28,7 +28,9 @@ class Layout:
         self.slots: list[Slot] = []
         self.size = 0
         for value in values:
-            shape, labels, record = (), (), None  # type: Any, Any, Any
+            shape: tuple[int, ...] = ()
+            labels: tuple[Labels, ...] = ()
+            record = None
             if isinstance(value, Array):
                 labels = tuple(_labels(axis, vocabulary) for axis in value.axes)
                 sizes = zip(value.axes, labels, strict=True)

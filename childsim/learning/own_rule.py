@@ -1,8 +1,7 @@
-"""Makes a rule from a user's plain function, and tries it for slips."""
+"""Makes a rule from a user's plain function, whose parameters are its state and its settings."""
 
 import inspect
 from collections.abc import Callable, Iterable, Mapping
-from itertools import islice, pairwise
 from math import prod
 from types import FunctionType
 from typing import Any
@@ -11,25 +10,15 @@ import numpy as np
 
 from childsim.errors import InputError
 from childsim.learning.arrays import Array, Cells
-from childsim.learning.filters import held_texts, refuse_wrong_case
 from childsim.learning.inspection import (
-    check_code,
-    compared_texts,
     failure,
-    instructions,
     name_of,
-    place,
 )
-from childsim.learning.layout import Layout
-from childsim.learning.phenomenon import Phenomenon
 from childsim.learning.rule import Numbers, Rule, Settings, State
 from childsim.learning.settings import HUGE, Setting
 
 Measures = Callable[..., Mapping[str, Any]]
 Score = Callable[..., float]
-_SUPPLIED = {"luck": 0.5, "intake": 1000.0}  # for a trial
-_FOR_FIELDS = "to get the event and not its type, call the first parameter event"
-_TRIED = 100  # types
 
 
 def rule(
@@ -63,7 +52,7 @@ def make_rule(
     if not isinstance(function, FunctionType):
         raise InputError(f"a rule must be a plain function, not a {type(function).__name__}")
     name = name_of(function)
-    state, constants = _parameters(function)
+    state, constants = parameters_of(function)
     arrays = {each: value for each, value in state.items() if isinstance(value, Array)}
     beliefs = [each for each in state if each.startswith("p_") and each not in arrays]
     if not (beliefs or measures or score):
@@ -154,8 +143,8 @@ def _each_infant(
     for infant in range(state[0].shape[-1]) if several else [None]:
         own = [_own(value, infant) for value in state]
         found.append(measured(own, {name: _own(value, infant) for name, value in given.items()}))
-    for name in (name for name, value in found[0].items() if value is None):
-        raise InputError(f"{name_of(function)} gave nothing for {name}; is its return missing?")
+    if empty := [name for name, value in found[0].items() if value is None]:
+        raise InputError(f"{name_of(function)} gave nothing for {empty[0]}; is its return missing?")
     columns = {name: np.array([float(each[name]) for each in found]) for name in found[0]}
     return columns if several else {name: values[0] for name, values in columns.items()}
 
@@ -170,7 +159,7 @@ def _own(value: Any, infant: int | None) -> Any:
     return cells
 
 
-def _parameters(function: Callable[..., Any]) -> tuple[dict[str, Any], dict[str, float]]:
+def parameters_of(function: Callable[..., Any]) -> tuple[dict[str, Any], dict[str, float]]:
     """The state's and the constants' names, with their defaults."""
     where = f"rule '{function.__name__}'"
     parameters = list(inspect.signature(function).parameters.values())[1:]
@@ -193,52 +182,3 @@ def _parameters(function: Callable[..., Any]) -> tuple[dict[str, Any], dict[str,
             "if it is a filter, pair it with a rule, as in childsim.Learner(filter=..., rule=...)"
         )
     return state, {p.name: p.default for p in parameters if p.kind is p.KEYWORD_ONLY}
-
-
-def _check_texts(rule: Rule, phenomenon: Phenomenon) -> None:
-    """A corpus may lack any text, so only one that surely stands for another is refused."""
-    texts, first = held_texts(phenomenon), rule.update.__code__.co_varnames[0]
-    refuse_wrong_case(rule.update, texts | set(phenomenon.types))
-    steps = pairwise(instructions(rule.update.__code__))
-    against_first = {
-        step.offset for before, step in steps if before.argval == first and "_FAST" in before.opname
-    }
-    for step, text in compared_texts(rule.update):
-        if (
-            step.offset in against_first
-            and text in texts
-            and text not in phenomenon.types
-            and not rule.reads_event
-        ):
-            raise InputError(
-                f"{place(rule.update, step)}: '{text}' is no type, but a part of an event; "
-                f"{_FOR_FIELDS}, and compare one of its fields"
-            )
-
-
-def try_out(rule: Rule, phenomenon: Phenomenon) -> None:
-    """Reads a user's rule, and runs it once on each of the first types."""
-    check_code(rule.update, None if rule.reads_event or phenomenon.brought else phenomenon.types)
-    if (rule.reads_event or phenomenon.brought) and any(compared_texts(rule.update)):
-        _check_texts(rule, phenomenon)
-    defaults, constants = _parameters(rule.update)
-    for before, step in pairwise(instructions(rule.update.__code__)):
-        replaced = step.opname == "STORE_FAST" and not before.argrepr.endswith("=")
-        if replaced and isinstance(defaults.get(step.argval), Array):
-            raise InputError(
-                f"{place(rule.update, step)}: this makes a new {step.argval}, which would be lost; "
-                f"change its cells, as in {step.argval}[i] = ..."
-            )
-    first = tuple(defaults.values())
-    layout = Layout(first, phenomenon.vocabulary)
-    fixed = tuple(_SUPPLIED.get(name) or float(value) for name, value in constants.items())
-    cells = layout.flat(first)[:, 0]
-    update = rule.step(layout.values(cells))
-    for kind in islice(phenomenon.types, _TRIED):
-        given = phenomenon.examples[kind][0] if rule.reads_event else kind
-        try:
-            update(given, layout.values(cells.copy()), fixed, _SUPPLIED["luck"])
-        except Exception as error:
-            if isinstance(error, AttributeError) and error.obj is kind:
-                raise InputError(f"{failure(rule.name, error)}; {_FOR_FIELDS}") from error
-            raise failure(rule.name, error) from error

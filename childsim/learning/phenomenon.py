@@ -77,12 +77,10 @@ def _itself(value: Any) -> Any:
     return value
 
 
-def _needed(function: Callable[..., Any]) -> list[str]:
+def _needed(function: Callable[..., Any]) -> list[Parameter]:
     """The parameters that have no default."""
-    named = (
-        x for x in signature(function).parameters.values() if x.kind is x.POSITIONAL_OR_KEYWORD
-    )
-    return [each.name for each in named if each.default is Parameter.empty]
+    parameters = signature(function).parameters.values()
+    return [x for x in parameters if x.kind is x.POSITIONAL_OR_KEYWORD and x.default is x.empty]
 
 
 _LISTS = ("rules", "filters", "events", "default_learners", "settings", "generation_settings")
@@ -140,23 +138,22 @@ class Phenomenon(Findable):
 
     def __post_init__(self) -> None:
         self._refuse_wrong_shapes()
-        events = self.event_named
-        if isinstance(events, type) and len(_needed(events)) > 1:
-            object.__setattr__(self, "event_named", EventColumns(events))
+        settle = partial(object.__setattr__, self)  # it is frozen from here on
+        settle("title", self.title or self.name)
         if not isinstance(self.types, Mapping):
-            object.__setattr__(self, "types", {kind: kind for kind in self.types})
-        object.__setattr__(self, "title", self.title or self.name)
-        if isinstance(coder := self.coder, Findable):
-            object.__setattr__(self, "coder", partial(_itself, coder))
-        if isinstance(self.event_named, EventColumns) and self.classify is _utterance:
-            object.__setattr__(self, "classify", self.event_named.name)
-        if isinstance(self.event_named, EventColumns):  # so that "a|b" is the type "a | b"
-            named = {self._new_type(self.event_named, kind): x for kind, x in self.types.items()}
-            object.__setattr__(self, "types", named)
+            settle("types", {kind: kind for kind in self.types})
+        if isinstance(self.coder, Findable):
+            settle("coder", partial(_itself, self.coder))
+        if isinstance(self.event_named, type) and len(_needed(self.event_named)) > 1:
+            settle("event_named", EventColumns(self.event_named))
+        if isinstance(columns := self.event_named, EventColumns):
+            if self.classify is _utterance:
+                settle("classify", columns.name)
+            # So that "a|b" is the type "a | b".
+            settle("types", {self._new_type(columns, kind): x for kind, x in self.types.items()})
         if not (self.types or self.event_named) or not 0 <= self.ages[0] < self.ages[1]:
             raise InputError(f"phenomenon '{self.name}' needs a type of event, and ages that rise")
         for name, item in self.test_items.items():
-            columns = self.event_named
             if isinstance(columns, EventColumns) and type(item) is tuple:
                 example = f"{columns.event_class.__name__}{item!r}"
                 raise InputError(f"test item {name} must be an event, as in {example}")
@@ -172,24 +169,19 @@ class Phenomenon(Findable):
             if not holds:
                 raise InputError(f"phenomenon '{self.name}': {fix}")
 
-        for name in _LISTS:
+        for name in ("types", *_LISTS):
             given = getattr(self, name)
-            require(
-                isinstance(given, Iterable) and not isinstance(given, str),
-                f"give {name} as a list, in [ ]",
-            )
+            is_list = isinstance(given, Iterable) and not isinstance(given, str)
+            require(is_list, f"give {name} as a list, in [ ]")
         for name in ("test_items", "contrasts", *_DICTS):
             require(isinstance(getattr(self, name), Mapping), f"give {name} as a dict, by name")
         for name, kind in _DICTS.items():
             for key, value in getattr(self, name).items():
-                require(
-                    isinstance(value, kind),
-                    f"{name}[{key!r}] must be a childsim.{kind.__name__}(...)",
-                )
+                fix = f"{name}[{key!r}] must be a childsim.{kind.__name__}(...)"
+                require(isinstance(value, kind), fix)
         for name in ("page", "report", "replicate"):
             given = getattr(self, name)
             require(given is None or callable(given), f"give {name} without ( ) after its name")
-        require(not isinstance(self.types, str), "give types as a list, in [ ]")
         require(np.shape(self.ages) == (2,), "give ages as two numbers of months, as in (14, 18)")
         if callable(self.coder) and not isinstance(self.coder, Findable):
             require(not _needed(self.coder), "put @childsim.coder above the coder's function")

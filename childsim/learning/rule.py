@@ -84,7 +84,8 @@ class Rule(Findable):
                 raise self._wrong_return(new, given, numbers) from None
             return tuple(after)
 
-        return checked if self.own or not 1 < len(numbers) == len(first) else plain
+        returns_whole_state = len(numbers) == len(first) > 1
+        return plain if returns_whole_state and not self.own else checked
 
     def _wrong_return(self, new: Any, given: Any, numbers: list[int]) -> InputError:
         code = self.update.__code__

@@ -1,21 +1,19 @@
 """A learner made ready to run: its filter, its rule and its settings, found by their names."""
 
 import inspect
-import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import cached_property
-from types import FunctionType
 from typing import Any
 
 from childsim.errors import InputError, some, unknown
 from childsim.learning.filters import Filter, OwnFilter, everything, types_passing
 from childsim.learning.inspection import functions, name_of
 from childsim.learning.own_code import Findable, OwnCode, key, unmark
-from childsim.learning.own_rule import try_out
 from childsim.learning.phenomenon import Phenomenon
 from childsim.learning.rule import Rule
+from childsim.learning.slips import try_out, warn_of_redefined
 
 
 @dataclass(frozen=True)
@@ -49,7 +47,7 @@ class Catalogue:
         self.built_in_filters = {name_of(each): each for each in (everything, *phenomenon.filters)}
         own_filters = {name: each.function for name, each in code.all(OwnFilter).items()}
         self.filters = self.built_in_filters | own_filters
-        _warn_of_redefined(phenomenon.parts, f"the phenomenon {phenomenon.name}")
+        warn_of_redefined(phenomenon.parts, f"the phenomenon {phenomenon.name}")
 
     def theory(
         self, name: str, passes: Filter | str | list[str] | None, rule: str | None
@@ -74,7 +72,7 @@ class Catalogue:
         if found.own and found.update.__defaults__ and not self.phenomenon.event_named:
             try_out(found, self.phenomenon)
         if found.own:
-            _warn_of_redefined(functions(found.measures), f"the rule {found.name}")
+            warn_of_redefined(functions(found.measures), f"the rule {found.name}")
         if passes is None:
             passes = named.filter if named else everything
         return Theory(name, *self._filter(passes), found, named.settings if named else {})
@@ -119,20 +117,3 @@ def _unknown(what: str, name: str, known: Iterable[str]) -> InputError:
         f"{error}; one of your own needs @childsim.rule or @childsim.intake_filter, and on the "
         "command line, --code FILE.py"
     )
-
-
-def _warn_of_redefined(used: Iterable[Any], holder: str) -> None:
-    """A notebook may define a function again. It is no error, since one may compare the two."""
-
-    def function_in(value: Any) -> FunctionType | None:
-        value = getattr(value, "function", value)  # as a coder keeps its own
-        return value if isinstance(value, FunctionType) else None
-
-    for old in filter(None, map(function_in, used)):
-        new = function_in(old.__globals__.get(old.__qualname__))
-        if new and new.__qualname__ == old.__qualname__ and new.__code__ != old.__code__:
-            warnings.warn(
-                f"{old.__name__} was defined again, but {holder} still uses the earlier one; "
-                f"to use the new one, run the code that makes {holder} again",
-                stacklevel=1,
-            )

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from childsim import phenomena
 from childsim.errors import InputError
@@ -88,6 +88,13 @@ class Manifest(Record):
     summary: list[SummaryRow] = Field(min_length=1)
     # Each is dropped once it is checked, since there may be a million.
     intake: list[Annotated[IntakeRow, AfterValidator(lambda _: None)]] = Field(min_length=1)
+
+    @model_validator(mode="after")
+    def _of_the_same_populations(self) -> "Manifest":
+        described = {(each.learner, each.corpus) for each in self.populations}
+        if described != {(row.learner, row.corpus) for row in self.summary}:
+            raise ValueError("its summary and its populations name different learners or corpora")
+        return self
 
 
 def read_run_manifest(folder: Path) -> dict[str, Any]:

@@ -34,11 +34,15 @@ class CorpusHeard(NamedTuple):
         return statistic_of(distributions_in(self.households), name)
 
 
+def _name_of(source: Source) -> str:
+    return source.name or Path(source.source or "corpus").stem
+
+
 def _within(source: Source, group: CorpusHeard) -> CorpusHeard:
-    """For a group, such as the girls, that another corpus has too."""
+    """Puts its corpus's name before a group, such as the girls, that another corpus has too."""
     if not group.labels:
         return group
-    name = source.name or Path(source.source or "corpus").stem
+    name = _name_of(source)
     usual = group.variant_of and f"{name}, {group.variant_of}"
     return group._replace(name=f"{name}, {group.name}", variant_of=usual)
 
@@ -99,30 +103,30 @@ class Corpora:
 
     def _heard(self, corpus: Source | None) -> list[CorpusHeard]:
         """The families, once for each group and coding of `corpus`. It serves those with none."""
-        if self.scenario.families and not self.scenario.by:
-            built = households(self.scenario.families, self.period, partial(self._load, corpus, ""))
+        families = self.scenario.families
+        if families and not self.scenario.by:
+            built = households(families, self.period, partial(self._load, corpus, ""))
             names = dict.fromkeys(each.name for each in distributions_in(built))
             return [CorpusHeard(" + ".join(names), built)]
-        found, usual = [], dict[str, tuple[str, Distribution]]()
+        found = []
+        usual: dict[str, tuple[str, Distribution]] = {}  # each group under its first coding
         for key, (first, *_) in self._groups(corpus, {}).items():
-            labels = self._labels(first)
-            plain_name, plain = usual.get(repr(labels), ("", first))
-            changed = {k: v for k, v in first.choices.items() if v != plain.choices[k]}
-            name = first.name
+            labels, name = self._labels(first), first.name
+            variant_of, unchanged = usual.get(repr(labels), ("", first))
+            variant = {k: v for k, v in first.choices.items() if v != unchanged.choices[k]}
             if self.scenario.follow_age:  # its first band's name would give that band's ages
                 assert corpus
-                name = group_name(labels) or corpus.name or Path(corpus.source or "corpus").stem
-                name = ", ".join([name, *(f"{k}={v}" for k, v in changed.items())])
+                name = group_name(labels) or _name_of(corpus)
+                name = ", ".join([name, *(f"{k}={v}" for k, v in variant.items())])
             usual.setdefault(repr(labels), (name, first))
-            built = households(
-                self.scenario.families, self.period, partial(self._load, corpus, key)
-            )
-            found.append(CorpusHeard(name, built, labels, plain_name, changed))
+            built = households(families, self.period, partial(self._load, corpus, key))
+            found.append(CorpusHeard(name, built, labels, variant_of, variant))
         return found
 
     def _load(
         self, corpus: Source | None, group: str, own: Source | None, coding: dict[str, Any]
     ) -> list[Distribution]:
+        """A speaker's counts: from her `own` corpus, or else from one `group` of the scenario's."""
         groups = self._groups(own or corpus, coding, split=not own)
         if group and not own:
             if group not in groups:

@@ -104,5 +104,5 @@ def _theory(learner: Learner, catalogue: Catalogue) -> Theory:
 
 
 def refuse_types_named_as(settings: Sequence[Setting], phenomenon: Phenomenon) -> None:
-    for kind in {each.name for each in settings} & set(phenomenon.settable_types):
-        raise InputError(f"'{kind}' is the name of a setting; call this event type another")
+    if both := {each.name for each in settings} & set(phenomenon.settable_types):
+        raise InputError(f"'{min(both)}' is the name of a setting; call this event type another")

@@ -174,11 +174,9 @@ class Planner:
             scaled = self.scenario.sampling != "as-heard" and any(
                 each.utterances for each in distributions_in(heard.households)
             )
-            return (
-                values
-                if given or not scaled
-                else values | {"exposure": self.phenomenon.exposure * longer}
-            )
+            if given or not scaled:
+                return values
+            return values | {"exposure": self.phenomenon.exposure * longer}
         if given or not isinstance(per_month, float):
             raise InputError("give either exposure, or per_month as one number (talk can differ)")
         return values | {"exposure": per_month * (last - first)}

@@ -68,16 +68,14 @@ class Scenario(Coding, WithSettings):
             return given
         if "code" in given and not isinstance(given["code"], OwnCode):
             raise InputError("a scenario is only data; name code with --code, or with code=")
-        if isinstance(own := given.get("phenomenon"), Phenomenon):
-            given = given | {"phenomenon": own.name}
-            given["code"] = given.get("code", OwnCode()) | OwnCode(([own],))
-        if isinstance(own := given.get("coder"), Coder):
-            given = given | {"coder": own.name}
-            given["code"] = given.get("code", OwnCode()) | OwnCode(([own],))
-        elif callable(own):
+        for key, kind in ("phenomenon", Phenomenon), ("coder", Coder):
+            if isinstance(own := given.get(key), kind):
+                code = given.get("code", OwnCode()) | OwnCode(([own],))
+                given = given | {key: own.name, "code": code}
+        if callable(given.get("coder")):
             raise InputError("put @childsim.coder(types=[...]) above the coder's function")
-        for key in (key for key in given if plain_name(str(key)) not in _KEYS):
-            if plain_name(str(key)) in _usual_settings():
+        for key in given:
+            if (name := plain_name(str(key))) not in _KEYS and name in _usual_settings():
                 raise InputError(f"{key} is a setting, so it goes in settings")
         return given
 

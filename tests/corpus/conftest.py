@@ -1,4 +1,3 @@
-import csv
 from pathlib import Path
 
 import pytest
@@ -52,20 +51,3 @@ def talk():
         "*FAT:\ta hat .\n%mor:\tdet:art|a n|hat .",
         "*FAT:\tthis one .\n%mor:\tdet:dem|this pro:indef|one .",
     )
-
-
-@pytest.fixture
-def edit():
-    """Changes a CSV sheet's rows as a person would, and gives them back."""
-
-    def change(path, function=lambda rows: None):
-        with path.open(encoding="utf-8", newline="") as file:
-            rows = list(csv.DictReader(file))
-        function(rows)
-        with path.open("w", encoding="utf-8", newline="") as file:
-            writer = csv.DictWriter(file, list({name: 0 for row in rows for name in row}))
-            writer.writeheader()
-            writer.writerows(rows)
-        return rows
-
-    return change

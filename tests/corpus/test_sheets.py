@@ -1,5 +1,8 @@
 import json
+import random
+import re
 import shutil
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
@@ -257,3 +260,42 @@ def test_agreement_needs_checked_rows(example, sheet, edit):
         agree(sheet)
     edit(sheet, correct(0, "ok"))
     assert agree(sheet).kappa is None
+
+
+@pytest.mark.parametrize("number", [1, 2])
+def test_a_mutated_sheet_gives_its_own_counts_or_one_line(sheet, edit, number):
+    """Outside the columns in which a person gives a type."""
+    rng, original = random.Random(number), FIXTURES / f"sheet-format-{number}.csv"
+    names = [name for name in edit(original)[0] if name not in ("type", "corrected_type")]
+    pieces = ["", "-1", "2", "1e400", "nan", "yes", "[]", "{}", "|", '"', "a\nb", "retired"]
+    expected = count_corpus(original)
+    for _ in range(150):
+        shutil.copy(original, sheet)
+        edit(sheet, lambda rows: rng.choice(rows).update({rng.choice(names): rng.choice(pieces)}))
+        try:
+            found = count_corpus(sheet)
+            assert (found.utterances, coded(found)) == (expected.utterances, coded(expected))
+        except InputError as error:
+            assert str(error).startswith(str(sheet)) and "\n" not in str(error)
+
+
+def test_a_mutated_workbook_is_recoded_or_left_as_it_was(tmp_path):
+    rng, path = random.Random(1), tmp_path / "sheet.xlsx"
+    expected = count_corpus(FIXTURES / "talk.cha", sheet=path).utterances
+    with zipfile.ZipFile(path) as book:
+        parts = {name: book.read(name) for name in book.namelist()}
+    for _ in range(60):
+        name = rng.choice(["xl/workbook.xml", *["xl/worksheets/sheet1.xml"] * 3])
+        spot = rng.choice(list(re.finditer(rb'(?<==")[^"]*| \w+="[^"]*"', parts[name])))
+        piece = rng.choice([b"", b"0", b"-1", b"7", b"x", b"A1", b"ZZ9"])
+        part = parts[name][: spot.start()] + piece + parts[name][spot.end() :]
+        with zipfile.ZipFile(path, "w") as book:
+            for each, content in (parts | {name: part}).items():
+                book.writestr(each, content)
+        before = path.read_bytes()
+        try:
+            count_corpus(FIXTURES / "talk.cha", sheet=path, window=0)
+        except InputError:
+            assert path.read_bytes() == before
+        else:
+            assert count_corpus(path).utterances == expected

@@ -1,6 +1,8 @@
 """Results folders: what they record, and that nothing is ever lost or half written."""
 
 import json
+import random
+import re
 import resource
 import shutil
 import subprocess
@@ -126,6 +128,21 @@ def test_a_damaged_folder_is_named(tmp_path, file, damage, message):
     path.write_bytes(damage(path.read_bytes()))
     with pytest.raises(childsim.InputError, match=message):
         childsim.load(tmp_path / "copy")
+
+
+def test_a_mutated_manifest_gives_results_or_one_line(tmp_path):
+    rng, folder = random.Random(1), shutil.copytree(FORMAT_1.with_name("format-2"), tmp_path / "r")
+    text = (folder / "manifest.json").read_text()
+    values = list(re.finditer(r'(?<=": )("[^"\\]*"|[\w.-]+)', text))
+    for spot in rng.sample(values, 60):
+        piece = rng.choice(["null", '"a\\nb"', "-1", "1e308", "[]", "{}", "true"])
+        (folder / "manifest.json").write_text(text[: spot.start()] + piece + text[spot.end() :])
+        try:
+            results = childsim.load(folder)
+            assert all(results.label(*row) for row in results.summary[["learner", "corpus"]].values)
+            assert "Means of" in repr(results)
+        except childsim.InputError as error:
+            assert "\n" not in str(error)
 
 
 def test_a_flipped_bit_in_the_numbers_is_noticed(tmp_path):

@@ -1,4 +1,3 @@
-import csv
 from pathlib import Path
 
 import pytest
@@ -15,19 +14,13 @@ def sheet(tmp_path):
 
 
 @pytest.fixture
-def rows():
-    """A CSV sheet's rows in the order of its plan, after any change that a person makes to them."""
+def rows(edit):
+    """Like `edit`, in the order of the sheet's plan."""
+
+    def in_order(found):
+        return sorted(found, key=lambda row: int(row["audit_order"]))
 
     def read(path, change=None):
-        with path.open(encoding="utf-8", newline="") as file:
-            found = list(csv.DictReader(file))
-        ordered = sorted(found, key=lambda row: int(row["audit_order"]))
-        if change:
-            change(ordered)
-            with path.open("w", encoding="utf-8", newline="") as file:
-                writer = csv.DictWriter(file, list({name: 0 for row in found for name in row}))
-                writer.writeheader()
-                writer.writerows(found)
-        return ordered
+        return in_order(edit(path, change and (lambda found: change(in_order(found)))))
 
     return read

@@ -1,5 +1,8 @@
 """The review page in Chromium."""
 
+import os
+from pathlib import Path
+
 import pytest
 from playwright.sync_api import expect
 
@@ -117,3 +120,26 @@ def test_the_page_says_when_an_answer_was_not_saved(sheet, tab):
         page = tab(served)
     page.keyboard.press("Enter")
     expect(page.locator("#notice")).to_contain_text("childsim has stopped")
+
+
+def test_the_page_tells_of_a_full_disk_and_a_read_only_sheet_while_they_last(
+    sheet, rows, tab, monkeypatch
+):
+    def no_room(_):
+        raise OSError(28, "No space left on device")
+
+    with childsim.review(sheet, browser=False, wait=False) as served:
+        notice = (page := tab(served)).locator("#notice")
+        page.fill("#comment", "see video")
+        with monkeypatch.context() as patch:
+            patch.setattr(os, "fsync", no_room)
+            press(page, "Escape 4", 0)
+            expect(notice).to_contain_text("Your answer was not saved")
+            expect(notice).to_contain_text("No space left")
+        with monkeypatch.context() as patch:
+            patch.setattr(os, "access", lambda path, _: Path(path) != sheet)  # root may write
+            press(page, "4", 1)
+            expect(notice).to_contain_text("read-only. The answers are safe")
+        expect(page.locator("#saved")).to_have_text("All answers are in the sheet")
+        expect(notice).to_be_hidden()
+        assert rows(sheet)[0]["comment"] == "see video"

@@ -1,8 +1,5 @@
 """The review, through the requests that its page makes."""
 
-import http.client
-import json
-import os
 import re
 import shutil
 import signal
@@ -18,28 +15,10 @@ from nltk.metrics.agreement import AnnotationTask
 import childsim
 from childsim.errors import InputError
 
+from .asking import answer, ask, opened, send
+
 ROOT = Path(__file__).parents[2]
 EXAMPLE = ROOT / "corpora" / "example.cha"
-
-
-def send(url, body, path="review", **headers):
-    address = urlsplit(url)
-    connection = http.client.HTTPConnection(address.hostname, address.port)
-    connection.request("POST" if body else "GET", os.path.join(address.path, path), body, headers)  # noqa: PTH118
-    return connection.getresponse()
-
-
-def ask(url, action, **more):
-    return json.load(send(url, json.dumps({"action": action, **more})))
-
-
-def answer(url, name=None, row=None):
-    row = row or ask(url, "show")["row"]
-    return ask(url, "answer", key=row["key"], version=row["version"], type=name or row["type"])
-
-
-def opened(sheet, **options):
-    return childsim.review(sheet, browser=False, wait=False, **options)
 
 
 def test_the_page_and_the_spreadsheet_follow_one_plan_to_the_same_counts(sheet, rows, tmp_path):

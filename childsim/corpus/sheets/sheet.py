@@ -30,7 +30,7 @@ from childsim.corpus.sheets.columns import (
     with_comment,
 )
 from childsim.corpus.sheets.format_1 import read_format_1
-from childsim.corpus.sheets.review.answers import log_of, read_answers
+from childsim.corpus.sheets.review.answers import Answer, log_of, read_answers
 from childsim.errors import InputError, errors_at
 from childsim.files import Version, read_bytes, version_of
 from childsim.tables import MAX_TABLE_MB, Table, locate_table, plain_name
@@ -66,10 +66,6 @@ class Sheet:
     def cells(self) -> list[Cells]:
         """Of the rows that are counted."""
         return [row.cells for row in self.counted]
-
-
-class RecordedCoder(Coder):
-    """Stands in for a coder whose code is absent or changed, to count and review its sheet."""
 
 
 def read_sheet(path: Path, coder: Coder, data: bytes | None = None) -> Sheet | None:
@@ -162,7 +158,7 @@ def _coder_of(bookkeeping: Bookkeeping | None, asked: Coder) -> Coder:
         return asked.choose(**recorded.get("choices", {}))
     if recorded["has_strata"]:
         raise InputError(f"was coded by {name}; name it with --code, and --phenomenon or --coder")
-    coder = RecordedCoder()
+    coder = Coder()  # stands in for one whose code is absent or changed, to count its sheet
     vars(coder).update({k: tuple(v) if isinstance(v, list) else v for k, v in recorded.items()})
     return coder
 
@@ -171,15 +167,16 @@ def _restore_answers(path: Path, rows: list[SheetRow], coder: Coder) -> list[She
     """Gives the rows any answers from the review page that they lack, and returns those rows."""
     retired_first = sorted(rows, key=lambda row: row.cells["type"] != RETIRED)
     by_key = {row.cells["key"]: row for row in retired_first}  # a copy of a row may be retired
-    restored = {}
+    missing: dict[str, Answer] = {}
     for answer in read_answers(path):
         row = by_key.get(answer.key)
         if row and whole_number(row.cells[ANSWER_NUMBER]) < answer.number:
-            answer.apply(row.cells)
-            with errors_at(f"{log_of(path)}, answer {answer.number}"):
-                _regularise(row.cells, coder)
-            restored[answer.key] = row
-    return list(restored.values())
+            missing[answer.key] = missing.get(answer.key, answer).followed_by(answer)
+    for key, answer in missing.items():
+        answer.apply(by_key[key].cells)
+        with errors_at(f"{log_of(path)}, answer {answer.number}"):
+            _regularise(by_key[key].cells, coder)
+    return [by_key[key] for key in missing]
 
 
 def _regularise(cells: Cells, coder: Coder) -> None:

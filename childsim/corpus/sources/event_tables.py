@@ -79,7 +79,8 @@ def read_events(
         raise InputError(f"{path}: found no header row with the columns {', '.join(fields)}")
     counts: dict[str, float] = {}
     # The numbers are read last, since only all of them together show the decimal mark.
-    kinds, cells, first_lines = [], [], dict[str, int]()
+    kinds: list[str] = []
+    cells, first_lines = [], dict[str, int]()
     others, count_column = set[str](), ""
     for line, row in rows:
         if not kinds:

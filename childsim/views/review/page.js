@@ -29,6 +29,7 @@ async function ask(action, more = {}) {
     if (action == "undo") mine.pop();
     sessionStorage.answers = JSON.stringify(mine);
     show();
+    if (!state.answered && more.key && more.key == state.row?.key) $("comment").value = more.comment;
   } catch {
     notify("childsim has stopped, so that may not have been saved. Earlier answers are safe. " +
            "Run childsim corpus review again.");

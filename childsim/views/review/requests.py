@@ -44,7 +44,7 @@ def respond(review: Review, request: Request, precision: float) -> dict[str, Any
         state["notice"], cells = f"{unsaved}{error}", review.next_row()
     checking, coder = review.checking, review.checking.coder
     if cells is None:
-        state["methods"] = ReviewSummary.of(checking, precision).methods
+        state["methods"] = ReviewSummary(checking, precision).methods
     if not review.blind:
         state["counts"] = [each._asdict() for each in checking.counts(precision)]
     return state | {

@@ -21,8 +21,7 @@ from childsim.views.review.requests import Request, respond
 from childsim.views.review.summary import ReviewSummary
 from childsim.views.serving import HOST, LOOPBACK_NAMES, ServedPage, open_in_browser, should_wait
 
-_FILES = {"": ("page.html", "html"), "page.css": ("page.css", "css")}
-_FILES["page.js"] = ("page.js", "javascript")
+_FILES = {"": "text/html", "page.css": "text/css", "page.js": "text/javascript"}
 _LARGEST_REQUEST = 10**5
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src data:; frame-ancestors 'none'",
@@ -42,9 +41,8 @@ class ReviewPage(ServedPage):
             self._server = _Server((HOST, port), _Handler)
         except (OSError, OverflowError):
             review.close()
-            raise InputError(
-                f"port {port}: can't be used; choose another, or leave it out"
-            ) from None
+            fix = "choose another, or leave it out"
+            raise InputError(f"port {port}: can't be used; {fix}") from None
         self._server.page = self
         self.url = f"http://{HOST}:{self._server.server_port}/{self.token}/"
         self.stopped = threading.Event()
@@ -54,7 +52,7 @@ class ReviewPage(ServedPage):
     @property
     def summary(self) -> ReviewSummary:
         with self.lock:
-            return ReviewSummary.of(self.review.checking, self.precision)
+            return ReviewSummary(self.review.checking, self.precision)
 
     def wait(self) -> None:
         """Until Ctrl+C."""
@@ -92,11 +90,8 @@ def review(
     and a notebook or a prompt goes on, unless `wait` is given.
     """
     check_precision(precision)
-    page = ReviewPage(
-        Review(Path(sheet), find_coder(coder, phenomenon=phenomenon, code=code), blind),
-        port or 0,
-        precision,
-    )
+    asked = find_coder(coder, phenomenon=phenomenon, code=code)
+    page = ReviewPage(Review(Path(sheet), asked, blind), port or 0, precision)
     if browser:
         open_in_browser(page.url)
     if should_wait(wait):
@@ -121,18 +116,16 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self) -> None:
         if (name := self._asked_for()) not in _FILES:
             return self.send_error(HTTPStatus.NOT_FOUND, "Open the address that childsim printed")
-        file, kind = _FILES[name]
-        self._send(Path(__file__).with_name(file).read_bytes(), f"text/{kind}")
+        file = Path(__file__).with_name(name or "page.html")
+        self._send(file.read_bytes(), _FILES[name])
 
     def do_POST(self) -> None:
         page = self.server.page
         if self._asked_for() != "review":
             return self.send_error(HTTPStatus.NOT_FOUND)
         try:
-            size = int(self.headers.get("Content-Length", ""))
-            request = Request.model_validate_json(
-                self.rfile.read(min(max(size, 0), _LARGEST_REQUEST))
-            )
+            size = min(max(int(self.headers.get("Content-Length", "")), 0), _LARGEST_REQUEST)
+            request = Request.model_validate_json(self.rfile.read(size))
         except ValueError:
             return self.send_error(HTTPStatus.BAD_REQUEST)
         with page.lock:

@@ -1,7 +1,6 @@
 """What a review has found, as numbers and as a paragraph for a paper's methods."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -11,37 +10,22 @@ from childsim.corpus.coder import UNCODED, Coder
 from childsim.corpus.coding.lookup import find_coder
 from childsim.corpus.sheets.agreement import Agreement, between_people, with_coder
 from childsim.corpus.sheets.audit.estimator import unreached
-from childsim.corpus.sheets.audit.precision import USUAL_PRECISION, CorrectedCount
+from childsim.corpus.sheets.audit.precision import USUAL_PRECISION
 from childsim.corpus.sheets.review.checking import Checking
 from childsim.corpus.sheets.sheet import open_sheet
 
 
-@dataclass(frozen=True, repr=False)
 class ReviewSummary:
-    coder: Coder
-    rows: int
-    checked: int
-    audited: int  # of the checked rows, those that stand for the rest
-    unreached: int  # unchecked rows of which the audit has none like them
-    uncoded: int
-    counts: list[CorrectedCount]
-    with_coder: Agreement
-    between_people: Agreement
-
-    @classmethod
-    def of(cls, checking: Checking, precision: float) -> "ReviewSummary":
+    def __init__(self, checking: Checking, precision: float) -> None:
         coded = checking.coded()
-        return cls(
-            checking.coder,
-            rows=coded.total(),
-            checked=sum(n for each, n in coded.items() if each.corrected),
-            audited=sum(n for each, n in coded.items() if each.audited),
-            unreached=unreached(coded),
-            uncoded=sum(n for each, n in coded.items() if each.final == UNCODED),
-            counts=checking.counts(precision),
-            with_coder=with_coder(coded, "person"),
-            between_people=between_people(checking.sheet, checking.sheet, blind=True),
-        )
+        self.coder, self.rows = checking.coder, coded.total()
+        self.checked = sum(n for each, n in coded.items() if each.corrected)
+        self.audited = sum(n for each, n in coded.items() if each.audited)  # the random sample
+        self.unreached = unreached(coded)
+        self.uncoded = sum(n for each, n in coded.items() if each.final == UNCODED)
+        self.counts = checking.counts(precision)
+        self.with_coder = with_coder(coded, "person")
+        self.between_people = between_people(checking.sheet, checking.sheet, blind=True)
 
     def __repr__(self) -> str:
         return self.methods
@@ -125,10 +109,8 @@ def review_summary(
 
     Each count says how many more rows would bring its interval within `precision` per cent of it.
     """
-    return ReviewSummary.of(
-        Checking(open_sheet(Path(sheet), find_coder(coder, phenomenon=phenomenon, code=code))),
-        precision,
-    )
+    found = open_sheet(Path(sheet), find_coder(coder, phenomenon=phenomenon, code=code))
+    return ReviewSummary(Checking(found), precision)
 
 
 def _agreed(agreement: Agreement) -> str:

@@ -26,6 +26,10 @@ class Answer(NamedTuple):
     was: Cells  # what those cells held
     format: int = FORMAT
 
+    def followed_by(self, later: "Answer") -> "Answer":
+        """The two as one, so that an answer that was undone changes nothing."""
+        return later._replace(cells=self.cells | later.cells, was=later.was | self.was)
+
     def apply(self, row: Cells) -> None:
         """What was typed in the sheet meanwhile stays, and the page's answer becomes a comment."""
         for name, text in self.cells.items():
