@@ -124,19 +124,25 @@ class Beliefs:
         """How many events have passed each infant's filter."""
         return self.input.heard().sum(axis=0, where=self.passing[:-1, None])
 
-    def kernel(self) -> CompiledRule:
-        return compile_rule(self.theory.rule, self.phenomenon, self.layout, self._fixed)
+    @cached_property
+    def compiled(self) -> CompiledRule:
+        alike = self._constants.shape[1] == 1
+        return compile_rule(self.theory.rule, self.phenomenon, self.layout, self._fixed, alike)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "compiled"}
 
     def learn(self, dealt: Dealt) -> None:
-        lucks = self.input.stream("luck")
+        lucks = np.zeros((2, self.size), np.uint32)
         if self.theory.rule.uses_luck:
-            lucks = np.array([streams.later(lucks[0], dealt.first), lucks[1]])
+            place, lucks[1] = self.input.stream("luck")
+            lucks[0] = streams.later(place, dealt.first.astype(np.uint32))
         if isinstance(self._store, InLanes):
-            unsure = self._store.learn(self.kernel().kernel, dealt.perceived, self._ways, lucks)
+            unsure = self._store.learn(self.compiled.kernel, dealt.perceived, self._ways, lucks)
         elif isinstance(self._store, SortedByType):
-            unsure = self._store.learn_sorted(self.kernel(), dealt.perceived, self._kinds, lucks)
+            unsure = self._store.learn_sorted(self.compiled, dealt.perceived, self._kinds, lucks)
         else:
-            unsure = self._store.learn(self.kernel(), self._given(dealt), lucks)
+            unsure = self._store.learn(self.compiled, self._given(dealt), lucks)
         if len(unsure):
             self._learn_in_python(dealt, unsure)
 

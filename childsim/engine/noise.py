@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from childsim.engine.by_type import ByType
-from childsim.engine.compiled.urn import NOTHING, Outcomes, Urn
+from childsim.engine.compiled.urn import NOTHING, Outcomes, Urn, as_spans
 from childsim.learning.phenomenon import Change, Phenomenon
 
 ATTENTIVE, MISTAKEN, MISSED = range(3)
@@ -90,8 +90,12 @@ class Noise:
             drawn = np.where(dealt.labels == NOTHING, NOTHING, drawn)
             return Outcomes(self._becomes[drawn, dealt.labels], dealt.lengths), causes
         labels = dealt.labels.copy() if keep else dealt.labels
-        kept = self.urn.alter(labels, self.swaps.astype(np.int8), due, keep=keep)
+        kept = self.urn.alter(labels, self._spans, due, keep=keep)
         return Outcomes(labels, dealt.lengths), kept
+
+    @cached_property
+    def _spans(self) -> np.ndarray:
+        return as_spans(self.swaps)
 
     @cached_property
     def _becomes(self) -> np.ndarray:

@@ -137,7 +137,7 @@ class Model(mesa.Model):
                 if any(getattr(m, "__func__", None) is not usual for m in agents.get(stage)):
                     return False
         try:
-            return all(peers.beliefs.kernel() for peers in self.peers)
+            return all(peers.beliefs.compiled for peers in self.peers)
         except Uncompilable:
             return False
 

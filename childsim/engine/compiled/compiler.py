@@ -54,14 +54,15 @@ def has_wordings(rule: Rule, phenomenon: Phenomenon) -> bool:
 
 
 def compile_rule(
-    rule: Rule, phenomenon: Phenomenon, state: Layout, constants: Layout
+    rule: Rule, phenomenon: Phenomenon, state: Layout, constants: Layout, alike: bool
 ) -> CompiledRule:
+    """`alike` if every infant has the same constants."""
     shapes = [[(slot.shape, slot.record) for slot in each.slots] for each in (state, constants)]
-    known, key = _COMPILED.setdefault(rule, {}), (phenomenon, repr(shapes))
+    known, key = _COMPILED.setdefault(rule, {}), (phenomenon, repr(shapes), alike)
     try:
         if key not in known:
             with compiling():  # while it waits, another thread may compile the same
-                known[key] = known.get(key) or _compile(rule, phenomenon, state, constants)
+                known[key] = known.get(key) or _compile(rule, phenomenon, state, constants, alike)
         return known[key]
     except Refusal as error:
         cause = str(error)
@@ -73,7 +74,9 @@ def compile_rule(
     )
 
 
-def _compile(rule: Rule, phenomenon: Phenomenon, state: Layout, constants: Layout) -> CompiledRule:
+def _compile(
+    rule: Rule, phenomenon: Phenomenon, state: Layout, constants: Layout, alike: bool
+) -> CompiledRule:
     _refuse_effects(rule)
     translator = Translator(rule.update)
     try:
@@ -98,7 +101,9 @@ def _compile(rule: Rule, phenomenon: Phenomenon, state: Layout, constants: Layou
         kinds = [Text(translator.texts[kind]) for kind in phenomenon.types]
         fingerprint += f"{kinds} {positions.tolist()}"
         sizes = state.size, constants.size
-        kernel = lane_kernel(fingerprint, step, kinds, positions, *sizes, uses_luck=rule.uses_luck)
+        kernel = lane_kernel(
+            fingerprint, step, kinds, positions, *sizes, uses_luck=rule.uses_luck, alike=alike
+        )
     else:
         kernel = (infant_kernel if store is OneByOne else sorting_kernel)(
             f"{fingerprint} {events.type}", lambda: {"step": step(), "event_at": events.reader()}

@@ -15,7 +15,7 @@ from typing import Any
 
 import numba
 from numba.core.caching import FunctionCache
-from numba.core.codegen import JITCodeLibrary
+from numba.core.codegen import JITCodeLibrary, get_host_cpu_features
 from numba.core.compiler import Compiler
 from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
@@ -50,6 +50,8 @@ INNER = OPTIONS | {
     "pipeline_class": Unfinished,
 }
 
+HAS_AVX_512 = "+avx512bw" in (numba.config.CPU_FEATURES or get_host_cpu_features())  # type: ignore[attr-defined]
+
 _HERE = Path(__file__).parent
 _DRIVER = (*sorted(_HERE.glob("*.py")), _HERE.parent / "streams.py")
 _DRIVER_CODE = b"".join(path.read_bytes() for path in _DRIVER) + numba.__version__.encode()
@@ -73,12 +75,6 @@ def compiling() -> Iterator[None]:
 @compiling()
 def inline(function: Callable[..., Any]) -> Any:
     return numba.njit(forceinline=True, **INNER)(function)
-
-
-@compiling()
-def separate(function: Callable[..., Any]) -> Any:
-    """One copy serves all its callers, which is quicker to compile."""
-    return numba.njit(**INNER)(function)
 
 
 def kernel(

@@ -16,23 +16,16 @@ from numpy import int8, int64, uint64
 
 from childsim.engine import streams
 from childsim.engine.compiled import lanes
-from childsim.engine.compiled.intrinsics import (
-    SPAN,
-    attempt,
-    column,
-    for_each,
-    matching,
-    ones,
-    start,
-    store,
-)
-from childsim.engine.compiled.jit import inline, kernel, separate
+from childsim.engine.compiled.intrinsics import attempt, column, for_each, start, store
+from childsim.engine.compiled.jit import HAS_AVX_512, inline, kernel
 from childsim.engine.compiled.lanes import LANES
+from childsim.engine.compiled.spans import SPAN, as_bits, like, read, where, write
 from childsim.engine.compiled.urn import OUTCOMES, Outcomes, later
 
 SKIP, RARE, COMMON = range(3)
 RARE_BELOW = 1 / 8  # of the events
 FEW_KINDS = 5  # with so few, most are common, and their sweeps would each work out the same luck
+FIRSTS = LANES // SPAN + 2  # where the second of _find's lists starts
 
 bits = inline(streams.bits)
 luck = inline(FunctionType(streams.luck.__code__, vars(streams) | {"bits": bits}))
@@ -50,20 +43,18 @@ def lane_kernel(
     constants: int,
     *,
     uses_luck: bool,
+    alike: bool,
 ) -> Callable[..., None]:
+    """`alike` if every infant has the same constants, which then stay in registers."""
+
     def names() -> dict[str, Any]:
         ahead = uses_luck and len(kinds) <= FEW_KINDS
-        sweep = _sweep(step(), positions, states, constants, luck_ahead=ahead)
+        sweep = _sweep(step(), positions, states, constants, luck_ahead=ahead, alike=alike)
         return {"sweep": sweep, "KINDS": tuple(kinds), "LUCK_AHEAD": ahead}
 
     tables = (types.int64[:, ::1], types.float64[:, ::1], types.uint32[:, ::1], types.int8[:, ::1])
     scratch = (types.int64[::1], types.int8[::1], types.float64[::1])
-    return kernel(
-        _learn,
-        (*OUTCOMES, *tables, *scratch),
-        fingerprint,
-        names,
-    )
+    return kernel(_learn, (*OUTCOMES, *tables, *scratch), f"{fingerprint} {alike}", names)
 
 
 class InLanes:
@@ -74,7 +65,7 @@ class InLanes:
         self.table = lanes.table(len(state) + len(constants), infants, float, lanes.WIDTH)
         self._lucks = lanes.table(2, infants, np.uint32)
         masks, chances = (lanes.table(1, 1, kind)[0, 0] for kind in (np.int8, float))
-        self._scratch = np.empty(LANES + 64, np.int64), masks, chances
+        self._scratch = np.empty(2 * FIRSTS, np.int64), masks, chances
         for row, values in enumerate((*state, *constants)):
             lanes.put(self.table, row, values)
 
@@ -136,12 +127,15 @@ def _luck_of(stream: Any, lane: int, event: int) -> float:
     return luck(later(stream[lane], event), stream[LANES + lane])
 
 
-def _sweep(step: Any, positions: Any, states: int, constants: int, *, luck_ahead: bool) -> Any:
+def _sweep(
+    step: Any, positions: Any, states: int, constants: int, *, luck_ahead: bool, alike: bool
+) -> Any:
     @inline
-    def update(kind: Any, row: Any, lane: int, mask: int) -> bool:
+    def update(kind: Any, row: Any, shared: Any, lane: int, mask: int) -> bool:
         """Keeps the result where the mask is all ones. Returns whether the rule got through."""
         table, stream, event, chances = row[2], row[3], row[5], row[8]
-        own, fixed = column(table, lane, 0, states), column(table, lane, states, constants)
+        own = column(table, lane, 0, states)
+        fixed = shared if alike else column(table, lane, states, constants)
         chance = chances[lane] if luck_ahead else _luck_of(stream, lane, event)
         sure = attempt(step, (kind, own, fixed, positions, chance))
         store(table, lane, own, states, mask & -int64(sure))
@@ -149,44 +143,45 @@ def _sweep(step: Any, positions: Any, states: int, constants: int, *, luck_ahead
 
     @inline
     def sweep(number: int, kind: Any, row: Any) -> None:
-        ways, labels, unsure, found, masks = row[0], row[1], row[4], row[6], row[7]
+        ways, labels, table, unsure, found, masks = row[0], row[1], row[2], row[4], row[6], row[7]
         way, label, raised = ways[number, 0], int8(ways[number, 1]), False
+        shared = column(table, 0, states, constants)
         if way == COMMON:
-            # LLVM would turn a plain choice into masked stores, which are several times slower
-            # on AMD chips. Masks that are worked out in a loop of their own stay arithmetic.
+            # LLVM turns a plain choice into masked stores, which are very slow on AMD chips that
+            # lack AVX-512. Masks that are worked out in a loop of their own stay arithmetic.
+            for first in range(0, 0 if HAS_AVX_512 else LANES, SPAN):
+                write(masks, first, where(read(labels, first) == label, -1, like(masks, 0)))
             lane = 0
-            while lane < LANES:
-                masks[lane] = -int64(labels[lane] == label)
+            while lane < LANES:  # numba's `range` would knock the vectors out of alignment
+                mask = -int64(labels[lane] == label) if HAS_AVX_512 else masks[lane]
+                raised |= not update(kind, row, shared, lane, mask)
                 lane += 1
-            lane = 0
-            while lane < LANES:
-                mask = masks[lane]
-                raised |= (mask != 0) & (not update(kind, row, lane, mask))
-                lane += 1
-        if way == RARE or raised:  # then only to see which lanes raise, so nothing is kept
-            for each in range(_find(labels, label, found)):
-                if not update(kind, row, found[each], -int64(way == RARE)):
-                    unsure[found[each]] = 1
+        # After a raise, this is only to see which lanes raised, so nothing is kept.
+        if (way == RARE or raised) and _find(labels, label, found):
+            span, matches, following = 0, found[0], found[1]
+            while matches:  # one loop, with no branch between spans for the processor to guess
+                lane = found[FIRSTS + span] + trailing_zeros(matches)
+                matches &= matches - 1
+                finished = int64(matches == 0)
+                span, matches = span + finished, matches | (following & -finished)
+                following = found[span + 1]
+                if not update(kind, row, shared, lane, -int64(way == RARE)):
+                    unsure[lane] = 1
 
     return sweep
 
 
-@separate
-def _find(labels: Any, label: int, found: Any) -> int:
-    """Lists the lanes that hold a label, six at a go so that the branches are predictable."""
+@inline
+def _find(labels: Any, label: int, found: Any) -> bool:
+    """Lists the spans that hold a label: a bit for each lane, then 0; and their first lanes."""
     count, anywhere = 0, uint64(0)
     for first in range(0, LANES, SPAN):
-        anywhere |= matching(labels, first, label)
+        anywhere |= as_bits(read(labels, first) == label)
     if not anywhere:
-        return 0
+        return False
     for first in range(0, LANES, SPAN):
-        matches, place = matching(labels, first, label), count
-        count += ones(matches)
-        while True:
-            for offset in range(6):
-                found[place + offset] = first + int64(trailing_zeros(matches))
-                matches &= matches - uint64(1)
-            place += 6
-            if not matches:
-                break
-    return count
+        matches = as_bits(read(labels, first) == label)
+        found[count], found[FIRSTS + count] = matches, first
+        count += matches != 0
+    found[count] = 0
+    return True

@@ -14,10 +14,11 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy import int64, uint64
 
 from childsim.engine.compiled.each_infant import OneByOne
-from childsim.engine.compiled.intrinsics import SPAN, attempt, matching, start
+from childsim.engine.compiled.intrinsics import attempt, start
 from childsim.engine.compiled.jit import kernel
 from childsim.engine.compiled.kernel import luck
 from childsim.engine.compiled.lanes import LANES
+from childsim.engine.compiled.spans import SPAN, as_bits, read
 from childsim.engine.compiled.urn import OUTCOMES, Outcomes, later
 
 step: Any  # these differ from rule to rule: see sorting_kernel
@@ -59,7 +60,7 @@ def _learn_sorted(
             labels, left = start(dealt[block, number]), running
             while left:
                 label = labels[offset + int64(trailing_zeros(left))]
-                alike = matching(labels, offset, label) & left
+                alike = as_bits(read(labels, offset) == label) & left
                 left ^= alike
                 if rows[label] < 0:
                     continue

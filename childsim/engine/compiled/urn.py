@@ -1,8 +1,7 @@
-"""The sampler: each infant has an urn of outcomes, dealt with or without replacement.
+"""The sampler: each infant has an urn of outcomes, dealt with or without replacement."""
 
-The kernels count lanes with `while`, since numba's `range` knocks vector loops out of alignment.
-"""
-
+from collections.abc import Callable
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,9 +10,10 @@ from numpy import int8, int32, uint32, uint64
 
 from childsim.engine import streams
 from childsim.engine.compiled import lanes
-from childsim.engine.compiled.intrinsics import SPAN, start, step_down, swap
+from childsim.engine.compiled.intrinsics import not_unrolled, start
 from childsim.engine.compiled.jit import inline, kernel
-from childsim.engine.compiled.lanes import LANES
+from childsim.engine.compiled.lanes import EDGES_WIDTH, LANES
+from childsim.engine.compiled.spans import SPAN, like, read, where, write
 
 NOTHING = -1  # no event for this infant
 FEW_LABELS = 100  # with more, the large urn is quicker
@@ -22,15 +22,11 @@ ENDLESS = 2**30  # the size of an urn that is drawn from with replacement
 
 BYTES = types.int8[:, :, ::1]
 OUTCOMES = (BYTES, types.int64[::1])
-DEALING = {
-    edge.bitwidth // 8: (
-        *(*OUTCOMES, types.int32[:, ::1], edge[:, :, ::1], types.boolean, types.int64),
-        *(BYTES, types.int8[:, ::1]),
-    )
-    for edge in (types.int16, types.int32)
-}
-NO_CHANGES = np.empty((0, 3), int8)
+NO_CHANGES = np.empty((0, 3 * SPAN), int8)
 TALLYING = (*OUTCOMES, types.int32[:, :, ::1], types.uint8[:, ::1])
+REPLACE: bool  # these differ from urn to urn: see _dealer
+ALTERS: bool
+TOP: int
 bits, later = inline(streams.bits), inline(streams.later)
 
 
@@ -42,6 +38,13 @@ class Outcomes(NamedTuple):
 def upper_edges(weights: np.ndarray, *, replace: bool) -> np.ndarray:
     edges = np.cumsum(weights, axis=0)
     return np.rint(edges / np.where(edges[-1] > 0, edges[-1], 1) * ENDLESS) if replace else edges
+
+
+def as_spans(changes: np.ndarray) -> np.ndarray:
+    """Each change is (cause, from, to). One from NOTHING loses the event, whatever its label."""
+    spans = lanes.table(len(changes), 1, int8, 3 * SPAN)[0]
+    spans[:] = changes.repeat(SPAN, axis=1)
+    return spans
 
 
 class Urn:
@@ -56,16 +59,15 @@ class Urn:
         """A row for each outcome: whole counts, or with replacement, any weights."""
         edges = upper_edges(weights, replace=self.replace)
         lanes.put(self.table, SIZE // LANES, edges[-1])
-        # The upper edge of each outcome but the last, whose row is room for the picks. A vector
-        # holds twice as many where 16 bits are enough.
+        # The upper edge of each outcome but the last. A vector holds twice as many in 16 bits.
         size = np.int16 if edges.max() < 2**15 else int32
-        self.edges = lanes.table(len(edges), self.infants, size, lanes.EDGES_WIDTH)
+        self.edges = lanes.table(len(edges) - 1, self.infants, size, EDGES_WIDTH)
         for row, edge in enumerate(edges[:-1]):
             lanes.put(self.edges, row, edge)
 
     def left(self) -> np.ndarray:
         """How many of each outcome are still in each urn."""
-        edges = [lanes.get(self.edges, row, self.infants) for row in range(self.edges.shape[1] - 1)]
+        edges = [lanes.get(self.edges, row, self.infants) for row in range(self.edges.shape[1])]
         return np.diff(
             [*edges, lanes.get(self.table, SIZE // LANES, self.infants)], axis=0, prepend=0
         )
@@ -77,10 +79,9 @@ class Urn:
     def alter(
         self, labels: np.ndarray, changes: np.ndarray, due: np.ndarray, *, keep: bool
     ) -> Outcomes | None:
-        """Deals a cause for each label, and makes each change (cause, from, to) in place.
+        """Deals a cause for each label, and makes the changes, from `as_spans`, in place.
 
-        The change from NOTHING to NOTHING loses the event, whatever its label. The causes are
-        returned only if `keep`, since writing them out takes time.
+        The causes are returned only if `keep`, since writing them out takes time.
         """
         causes = self._deal(due, self._room(due) if keep else self._row, labels, changes)
         return causes if keep else None
@@ -92,91 +93,71 @@ class Urn:
 
     def _deal(self, due: Any, room: Any, labels: Any, changes: Any) -> Outcomes:
         lanes.put(self.table, DUE // LANES, due)
-        dealt, size = Outcomes(room, np.empty(len(self.table), np.int64)), self.edges.itemsize
-        urn = self.table.reshape(len(self.table), -1), self.edges, self.replace
-        kernel(_deal, DEALING[size], str(size))(
-            *dealt, *urn, 2 ** (8 * size - 1) - 1, labels, changes
-        )
+        dealt = Outcomes(room, np.empty(len(self.table), np.int64))
+        deal = _dealer(self.edges.itemsize, self.replace, len(changes) > 0)
+        deal(*dealt, self.table, self.edges, labels, changes)
         return dealt
 
 
-def _deal(
-    dealt: np.ndarray,
-    lengths: np.ndarray,
-    tables: np.ndarray,
-    edges: np.ndarray,
-    replace: bool,
-    top: int,
-    labels: np.ndarray,
-    changes: np.ndarray,
-) -> None:
+@cache
+def _dealer(edge_size: int, replace: bool, alters: bool) -> Callable[..., None]:
+    edge = types.Integer.from_bitwidth(8 * edge_size)
+    names = {"REPLACE": replace, "ALTERS": alters, "TOP": edge.maxval}
+    urn = types.int32[:, :, ::1], edge[:, :, ::1]
+    return kernel(_deal, (*OUTCOMES, *urn, BYTES, types.int8[:, ::1]), str(names), names.copy)
+
+
+def _deal(dealt: Any, lengths: Any, tables: Any, edges: Any, labels: Any, changes: Any) -> None:
     """`dealt` may be a single row, which each event then writes over."""
-    last = edges.shape[1] - 1
+    last = edges.shape[1]
     for block in range(len(tables)):
-        urn, picks, fewest, most = tables[block], edges[block, last], ENDLESS, 1
+        urn, edge_rows, fewest, most = start(tables[block]), start(edges[block]), ENDLESS, 1
         for i in range(LANES):
             fewest, most = min(fewest, urn[DUE + i]), max(most, urn[DUE + i])
         lengths[block] = most
         for event in range(most):
-            outcomes = dealt[block, event] if dealt.size > LANES else dealt[0, 0]
-            _pick(urn, event, replace, picks)
-            if event >= fewest:
-                _rest_idle(urn, int32(event), int32(top), picks)
-            _pass_edges(picks, edges[block], outcomes, replace)
-            if event >= fewest:
-                _mark_idle(urn, int32(event), outcomes)
-            if len(changes):
-                swap(start(labels[block, event]), start(outcomes), start(changes), len(changes))
-        for i in range(LANES):
-            urn[PLACE + i] = later(uint32(urn[PLACE + i]), urn[DUE + i])
-            urn[SIZE + i] -= 0 if replace else urn[DUE + i]
+            outcomes = start(dealt[block, event] if dealt.size > LANES else dealt[0, 0])
+            for first in range(0, LANES, SPAN):
+                place, key = uint32(read(urn, PLACE + first)), uint32(read(urn, KEY + first))
+                random, outcome = bits(later(place, event), key), like(outcomes, last)
+                if REPLACE:  # noqa: F821
+                    pick = like(edge_rows, random >> 2)
+                else:
+                    left = read(urn, SIZE + first) - event
+                    pick = like(edge_rows, (uint64(random) * left) >> 32)
+                if event >= fewest:  # a lane with no more events due picks above every edge
+                    idle = read(urn, DUE + first) < event + 1
+                    pick, outcome = where(idle, TOP, pick), where(idle, NOTHING, outcome)  # noqa: F821
+                at = first
+                while at < last * EDGES_WIDTH:
+                    not_unrolled()
+                    edge = read(edge_rows, at)
+                    outcome = outcome - (pick < edge)
+                    if not REPLACE:  # noqa: F821
+                        write(edge_rows, at, edge - (pick < edge))
+                    at += EDGES_WIDTH
+                write(outcomes, first, outcome)
+                if ALTERS:  # noqa: F821
+                    _alter(start(labels[block, event]), first, outcome, changes)
+        for first in range(0, LANES, SPAN):
+            due = uint32(read(urn, DUE + first))
+            write(urn, PLACE + first, later(uint32(read(urn, PLACE + first)), due))
+            if not REPLACE:  # noqa: F821
+                write(urn, SIZE + first, read(urn, SIZE + first) - due)
 
 
 @inline
-def _pick(urn: np.ndarray, event: int, replace: bool, picks: np.ndarray) -> None:
-    """Each lane picks one of the balls left in its urn."""
-    i = 0
-    while i < LANES:
-        random = bits(later(uint32(urn[PLACE + i]), event), uint32(urn[KEY + i]))
-        if replace:
-            picks[i] = random >> uint32(2)
+def _alter(labels: Any, first: int, causes: Any, changes: Any) -> None:
+    new = old = read(labels, first)
+    for number in range(len(changes)):
+        not_unrolled()
+        change = start(changes[number])
+        if change[SPAN] == NOTHING:
+            new = where(causes == read(change, 0), NOTHING, new)
         else:
-            picks[i] = (uint64(random) * uint64(uint32(urn[SIZE + i] - event))) >> uint64(32)
-        i += 1
-
-
-@inline
-def _idle(urn: np.ndarray, event: int32, lane: int) -> int32:
-    """All ones for a lane with no more events due, and otherwise zero."""
-    return int32(int32(urn[DUE + lane] - event - 1) >> 31)
-
-
-@inline
-def _rest_idle(urn: np.ndarray, event: int32, top: int32, picks: np.ndarray) -> None:
-    """A pick above every edge takes no ball."""
-    i = 0
-    while i < LANES:
-        picks[i] = (picks[i] | _idle(urn, event, i)) & top
-        i += 1
-
-
-@inline
-def _mark_idle(urn: np.ndarray, event: int32, outcomes: np.ndarray) -> None:
-    i = 0
-    while i < LANES:
-        outcomes[i] |= _idle(urn, event, i)  # which makes it NOTHING
-        i += 1
-
-
-@inline
-def _pass_edges(picks: np.ndarray, edges: np.ndarray, outcomes: np.ndarray, replace: bool) -> None:
-    """A pick below an edge is an earlier outcome, and unless replaced, leaves one ball fewer."""
-    for first in range(0, LANES, SPAN):
-        spans = start(outcomes[first:]), start(picks[first:]), start(edges[0, first:])
-        if replace:
-            step_down(spans[0], spans[1], spans[2], len(edges) - 1, False)
-        else:
-            step_down(spans[0], spans[1], spans[2], len(edges) - 1, True)
+            fits = (causes == read(change, 0)) & (old == read(change, SPAN))
+            new = where(fits, read(change, 2 * SPAN), new)
+    write(labels, first, new)
 
 
 class OutcomeTally:

@@ -112,7 +112,7 @@ def quickest_engine(plans: Sequence[Plan]) -> str:
     try:
         for plan in plans:
             for beliefs in one_of_each(plan):
-                beliefs.kernel()
+                _ = beliefs.compiled
     except Uncompilable:
         return "agents"
     return "compiled"
