@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from childsim.engine import noise, streams
+from childsim.engine import noise
 from childsim.engine.by_type import ByType
 from childsim.engine.compiled import lanes
-from childsim.engine.compiled.each_infant import by_infant
+from childsim.engine.compiled.each_infant import by_infant, lucks_of
 from childsim.engine.compiled.large_urn import LargeTally, LargeUrn
 from childsim.engine.compiled.replay import Replay
 from childsim.engine.compiled.urn import FEW_LABELS, Outcomes, OutcomeTally, Urn
@@ -73,6 +73,7 @@ class Input:
         self._exact = not (self.replace or self._slips or self.lapses or large)
         self._tally = (LargeTally if large else OutcomeTally)(len(self.labels), len(infants))
         self._period, self.spoken = 0, np.zeros(self.events.shape[1], np.int64)
+        self._earlier = self.spoken  # the events of the periods that are over
 
     def _speech(self, grammars: np.ndarray | None) -> Speech:
         phenomenon = self.environment.phenomenon
@@ -132,23 +133,22 @@ class Input:
         """A row for each infant: its events' places in the phenomenon's repertoire, or -1."""
         first, wordings = self._wordings
         events = by_infant(dealt.said, first, len(self.infants))
-        if wordings.max() > 1:
+        if wordings is not None:
             chance = self.chance("wording", dealt, events.shape[1])
             events += (chance * by_infant(dealt.said, wordings, len(self.infants))).astype(np.int32)
         return events
 
     @cached_property
-    def _wordings(self) -> tuple[np.ndarray, np.ndarray]:
-        """Of each label: its first event's place, and how many it has."""
+    def _wordings(self) -> tuple[np.ndarray, np.ndarray | None]:
+        """Of each label: its first event's place, and how many it has, if any has several."""
         counts = self.environment.phenomenon.wordings
-        first = np.r_[np.cumsum(counts) - counts, -1]
-        return first[self.kinds].astype(np.int32), np.r_[counts, 0][self.kinds].astype(np.int32)
+        first = np.r_[np.cumsum(counts) - counts, -1][self.kinds].astype(np.int32)
+        counts = np.r_[counts, 0][self.kinds].astype(np.int32)
+        return first, counts if counts.max() > 1 else None
 
     def chance(self, purpose: str, dealt: Dealt, events: int = 1) -> np.ndarray:
         """A row for each infant: its uniform numbers for the first of these events."""
-        place, key = self.stream(purpose)
-        numbers = np.arange(events)[:, None] + dealt.first
-        return streams.luck(streams.later(place, numbers), key).T
+        return lucks_of(self.stream(purpose), dealt.first, events)
 
     def deal(
         self, age: float, at_once: int | None = None, *, wordings: bool = True
@@ -166,18 +166,18 @@ class Input:
             period = self._period
             elapsed = min((age - ages[period]) / (ages[period + 1] - ages[period]), 1)
             target = (self.events[period] * elapsed + SLACK).astype(np.int64)
-            target += self.events[:period].sum(axis=0)
-            target = np.maximum(target, self.spoken)
-            while (due := np.minimum(target - self.spoken, at_once)).any():
+            left = np.maximum(target + self._earlier - self.spoken, 0)
+            for _ in range(0, left.max(), at_once):
+                due = np.minimum(left, at_once)
                 said, _ = self._slips.apply(self._urn.deal(due), due)
                 perceived, lapses = self.lapses.apply(said, due, keep=wordings)
                 if not self._exact:
                     self._tally.add(perceived)
-                first, self.spoken = self.spoken, self.spoken + due
+                first, self.spoken, left = self.spoken, self.spoken + due, left - due
                 yield Dealt(said, lapses, perceived, period, first)
             if elapsed < 1 or period == len(self.events) - 1:
                 return
-            self._period += 1
+            self._period, self._earlier = period + 1, self._earlier + self.events[period]
             self._fill(self._period)
 
     def spoken_to(self, row: int) -> int:

@@ -17,7 +17,7 @@ from childsim.engine.plan import Plan
 from childsim.errors import InputError, Uncompilable, unknown
 from childsim.model.agents import Caregiver, Infant, Peers, give_attributes
 from childsim.model.clock import Clock
-from childsim.model.collecting import collector_for
+from childsim.model.batch_runs import collector_for, with_own_seed
 from childsim.model.turn import Turn
 from childsim.scenario.options import Options, takes_options
 from childsim.scenario.planner import Planner
@@ -58,7 +58,7 @@ class Model(mesa.Model):
             if not (isinstance(given, type) and issubclass(given, base)):
                 raise InputError(f"{given!r} is not a subclass of childsim.{base.__name__}")
         options["seed"] = _seed(rng, options.get("seed"))
-        self.plans = plans or Planner(make_scenario(scenario, **options)).plans()
+        self.plans = plans or Planner(with_own_seed(make_scenario(scenario, **options))).plans()
         environment = self.plans[0].environment
         super().__init__(
             rng=environment.seed if generation == 1 else [environment.seed, generation]
@@ -231,9 +231,7 @@ class Model(mesa.Model):
             if not first:  # the others keep what they made of the first turn
                 caregivers = caregivers.select(lambda each: each.due is not None)
                 infants = infants.select(lambda each: each.turn.due[each.row] is not None)
-            caregivers.do("speak")
-            for stage in STAGES[Infant]:
-                infants.do(stage)
+            _take_stages(caregivers, infants)
             first = False
         self.age, self.running = age, self.running and age < self.period[1]
 
@@ -301,6 +299,20 @@ class Model(mesa.Model):
                     caregiver.infants.append(infant)
                     self.caregivers.add(caregiver)
         return turn
+
+
+def _take_stages(caregivers: AgentSet, infants: AgentSet) -> None:
+    """`AgentSet.do` for each stage in turn, spelt out because that takes half the time."""
+    for caregiver in list(caregivers):
+        caregiver.speak()
+    present = list(infants)
+    for infant in present:
+        infant.classify()
+    present = present if len(present) == len(infants) else list(infants)  # one was removed
+    for infant in present:
+        infant.filter()
+    for infant in present if len(present) == len(infants) else list(infants):
+        infant.update()
 
 
 def _seed(rng: Any, seed: int | None) -> int | None:

@@ -177,14 +177,27 @@ def test_a_dropped_model_is_freed():
 
 @pytest.mark.parametrize("own_collector", [False, True])
 def test_batch_run_gives_each_run_its_own_rows(own_collector):
-    parameters = {"scenario": [SMALL], "seed": [1, 2, 3]}
+    parameters = {"scenario": [SMALL], "rng": [1, 2, 3]}
     if own_collector:
         reporters = {"p_nbar": lambda model: model.beliefs().p_nbar.mean()}
         parameters["datacollector"] = [mesa.DataCollector(model_reporters=reporters)]
     for row in mesa.batch_run(childsim.Model, parameters, display_progress=False):
-        alone = childsim.Model(SMALL, seed=row["seed"])
+        alone = childsim.Model(SMALL, seed=row["rng"])
         alone.fast_forward(row["Step"])
         assert row["Step"] >= 19
+        assert row["p_nbar"] == pytest.approx(alone.beliefs().p_nbar.mean())
+
+
+@pytest.mark.filterwarnings("ignore:The `iterations` keyword")
+@pytest.mark.parametrize("asked", [{"iterations": 3}, {"seed": [7, 8, 9]}, {"rng": [7, 8, 9]}])
+def test_a_batchs_runs_differ_and_their_rows_show_the_seed(asked):
+    parameters = {"scenario": [SMALL], **asked}
+    iterations = parameters.pop("iterations", 1)
+    rows = mesa.batch_run(childsim.Model, parameters, iterations=iterations, display_progress=False)
+    assert len({row["p_nbar"] for row in rows}) == 3
+    for row in rows:
+        alone = childsim.Model(SMALL, seed=row.get("rng") or row["seed"])
+        alone.fast_forward(row["Step"])
         assert row["p_nbar"] == pytest.approx(alone.beliefs().p_nbar.mean())
 
 

@@ -14,6 +14,7 @@ from childsim.engine.compiled.urn import OUTCOMES, Outcomes, later
 
 TILE = 32  # events turned at once, few enough to stay in the nearest cache
 ROWS = types.int32[:, ::1]
+LUCKS = (types.uint32[:, ::1], types.int64[::1], types.float64[:, ::1])
 step: Any  # these differ from rule to rule: see infant_kernel
 event_at: Any
 
@@ -76,9 +77,9 @@ def by_infant(dealt: Outcomes, values: np.ndarray, infants: int) -> np.ndarray:
     if dealt.labels.dtype != np.int8:  # a large urn's, which lie infant by infant already
         labels = dealt.labels.transpose(0, 2, 1).reshape(-1, dealt.labels.shape[1])
         return np.ascontiguousarray(values[labels[:infants]])
-    if dealt.lengths.max() == 1:  # as when the agents step
-        return values[dealt.labels[:, 0].reshape(-1, 1)[:infants]]
-    rows = np.empty((infants, dealt.lengths.max()), np.int32)
+    if (events := max(dealt.lengths.tolist())) == 1:  # as when the agents step
+        return values.take(dealt.labels[:, 0].reshape(-1, 1)[:infants])
+    rows = np.empty((infants, events), np.int32)
     by_byte = np.full(256, values[-1], np.int32)
     by_byte[: len(values)] = values
     kernel(_turn, (*OUTCOMES, types.int32[::1], ROWS))(*dealt, by_byte, rows)
@@ -98,3 +99,17 @@ def _turn(dealt: Any, lengths: Any, values: Any, rows: Any) -> None:
                     for event in range(min(TILE, rows.shape[1] - first)):
                         label = labels[event * LANES + lane] if event < count else -1
                         row[event] = values[np.uint8(label)]
+
+
+def lucks_of(stream: np.ndarray, first: np.ndarray, events: int) -> np.ndarray:
+    """A row for each infant: its uniform numbers for some events, from its `first` on."""
+    rows = np.empty((stream.shape[1], events))
+    kernel(_fill_lucks, LUCKS)(stream, first, rows)
+    return rows
+
+
+def _fill_lucks(stream: Any, first: Any, rows: Any) -> None:
+    for infant in range(len(rows)):
+        place = later(stream[0, infant], first[min(infant, len(first) - 1)])
+        for event in range(rows.shape[1]):
+            rows[infant, event] = luck(later(place, event), stream[1, infant])

@@ -35,7 +35,7 @@ def _recycled() -> np.ndarray:
 
 def put(blocks: np.ndarray, row: int, values: Any) -> None:
     """One value, or one for each infant. Spare lanes copy the last infant, and are never read."""
-    if np.size(values) > 1:
+    if isinstance(values, np.ndarray) and values.size > 1:
         if spare := -len(values) % LANES:
             values = np.concatenate([values, values[-1:].repeat(spare)])
         values = values.reshape(-1, LANES)

@@ -1,4 +1,4 @@
-"""A model's DataCollector."""
+"""What a model needs under `mesa.batch_run`: a collector and a seed of its own."""
 
 from copy import deepcopy
 from functools import partial
@@ -9,14 +9,33 @@ from typing import Any
 import mesa
 
 from childsim.results.manifest import labels_of
+from childsim.scenario.scenario import Scenario
+
+BATCH_RUNNER = "mesa.batchrunner"
+
+
+def _batch_run() -> dict[str, Any] | None:
+    """The variables of the run that is making a model. Mesa tells the model nothing of it."""
+    frames = (frame for frame, _ in walk_stack(currentframe()))
+    return next((f.f_locals for f in frames if f.f_globals.get("__name__") == BATCH_RUNNER), None)
+
+
+def with_own_seed(scenario: Scenario) -> Scenario:
+    """Runs with no seed would all be the same. So each takes the next, which its rows then show.
+
+    From Mesa 3.4, a `seed` among the parameters is overwritten with None, and never gets here.
+    """
+    if "seed" in scenario.model_fields_set or (run := _batch_run()) is None:
+        return scenario
+    run["kwargs"]["seed"] = seed = scenario.seed + run["run_id"]
+    return scenario.model_copy(update={"seed": seed})
 
 
 def collector_for(model: Any, given: mesa.DataCollector | None) -> Any:
     """`batch_run` fails without a collector. Elsewhere an unasked one would only slow each step."""
     if given:
         return _unused(given)
-    callers = (frame.f_globals.get("__name__") for frame, _ in walk_stack(currentframe()))
-    return MeansCollector(model) if "mesa.batchrunner" in callers else None
+    return None if _batch_run() is None else MeansCollector(model)
 
 
 def _unused(collector: mesa.DataCollector) -> mesa.DataCollector:
