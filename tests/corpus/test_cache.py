@@ -1,7 +1,10 @@
 """The cache of coded files saves time, and never changes a count."""
 
 import os
+import resource
 import shutil
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
@@ -154,6 +157,59 @@ def test_damage_costs_only_time(chat, talk, coded_files, damage):
     shutil.rmtree(cache.folder())
     cache.folder().write_text("in the way")
     assert count(chat(*talk)) == first
+
+
+def test_a_kill_at_any_byte_of_an_entry_leaves_nothing_that_is_used(tmp_path, coded_files):
+    kept = cache.Cache("job")
+    kept.put({"key": "found"})
+    (entry,) = cache.folder().iterdir()
+    whole = entry.read_bytes()
+    for length in range(len(whole) + 1):
+        entry.write_bytes(whole[:length])
+        assert kept.get("key") == ("found" if length == len(whole) else None)
+
+
+def test_a_full_disk_costs_only_time_and_is_given_its_room_back(chat, talk, coded_files):
+    path, before = chat(*talk), resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (100, before[1]))
+    try:
+        first = count(path)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, before)
+    assert not list(cache.folder().iterdir())
+    assert count(path) == first
+
+
+@pytest.mark.parametrize("action", ["mkdir", "touch", "write_bytes", "read_bytes", "unlink"])
+def test_a_folder_that_refuses_costs_only_time(chat, talk, coded_files, monkeypatch, action):
+    """Permissions would not stop root."""
+    allowed, path = getattr(Path, action), chat(*talk)
+
+    def refuse(own, *arguments, **options):
+        if ".cache" in own.parts[-3:]:
+            raise PermissionError
+        return allowed(own, *arguments, **options)
+
+    monkeypatch.setattr(cache, "MAX_MB", 0 if action == "unlink" else 1)
+    monkeypatch.setattr(Path, action, refuse)
+    assert count(path)["counts"]["indir_unamb"] == count(path)["counts"]["indir_unamb"] == 1
+
+
+def test_several_at_once_get_a_whole_entry_or_none(coded_files):
+    """They write the same key in different bytes, and one keeps clearing the cache."""
+
+    def work(number):
+        own, found = cache.Cache("job"), set()
+        for _ in range(100):
+            own.put({"key": str(number) * 50_000 * number})
+            found.add(own.get("key"))
+            if number == 3:
+                cache.shrink(0)
+        return found
+
+    with ThreadPoolExecutor(3) as pool:
+        found = set().union(*pool.map(work, [1, 2, 3])) - {None}
+    assert found and found <= {str(number) * 50_000 * number for number in (1, 2, 3)}
 
 
 def test_it_is_private_bounded_and_can_be_cleared(chat, talk, coded_files, monkeypatch):

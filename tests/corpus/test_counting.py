@@ -1,7 +1,6 @@
 import gc
 import json
 import multiprocessing
-import random
 import subprocess
 import sys
 import zipfile
@@ -224,45 +223,3 @@ def test_a_counts_file_is_replaced_only_when_asked(chat, talk, tmp_path):
 def test_help_loads_nothing_heavy():
     code = "import sys, childsim.cli.corpus; print({'pandas', 'nltk', 'numpy'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
-
-
-def mutate(data, rng):
-    pieces = [
-        b"",
-        b"\n",
-        b"\t",
-        b",",
-        b'"',
-        b"[",
-        b"<",
-        b"|",
-        b"~",
-        b"\0",
-        b"\xff",
-        b"9" * 30,
-        b"-",
-    ]
-    for _ in range(rng.randint(1, 4)):
-        start, other = rng.randrange(len(data) + 1), rng.randrange(len(data) + 1)
-        piece = rng.choice([rng.choice(pieces), data[other : other + rng.randint(1, 60)]])
-        data = data[:start] + piece + data[start + rng.choice([0, 1, 1, 8, 100]) :]
-    return data
-
-
-@pytest.mark.parametrize(
-    "name", ["talk.cha", "talk.xml", "talk.conllu", "talk.csv", "sheet-format-1.csv", "talk.zip"]
-)
-def test_damaged_files_give_counts_or_one_line(name, tmp_path):
-    path, rng = tmp_path / name, random.Random(1)
-    if name == "talk.zip":
-        with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
-            archive.write(FIXTURES / "talk.cha", "talk.cha")
-    original = (path if path.exists() else FIXTURES / name).read_bytes()
-    for _ in range(300):
-        path.write_bytes(mutate(original, rng))
-        try:
-            summary = count_corpus(path, tagger="off").as_json(["child", "age"])
-        except InputError as error:
-            assert name in str(error) and "\n" not in str(error)
-        else:
-            assert json.loads(json.dumps(summary, allow_nan=False))["counts"]

@@ -13,6 +13,7 @@ from childsim.corpus.counts.files import CountedFiles
 from childsim.corpus.counts.result import CorpusCount
 from childsim.corpus.english.tagger import usable_mode
 from childsim.corpus.readers import TABLES
+from childsim.corpus.readers.inputs import Paths, as_paths
 from childsim.corpus.readers.selection import Selection
 from childsim.corpus.sheets.corrections import correction_notes
 from childsim.corpus.sheets.reading import tally_sheets
@@ -20,8 +21,6 @@ from childsim.corpus.sheets.sheet import Sheet, read_sheet
 from childsim.corpus.sheets.writing import sheet_to_write, write_sheet
 from childsim.errors import InputError
 from childsim.files import version_of
-
-Paths = str | PathLike[str] | Iterable[str | PathLike[str]]
 
 
 def count_corpus(
@@ -53,7 +52,7 @@ def count_corpus(
     `progress` is called with the number of files done and their total. Other keywords are the
     coder's choices. docs/corpora.md has the rest.
     """
-    files = _as_paths(paths)
+    files = as_paths(paths)
     selection = Selection.parse(speakers, ages, children, child_table, path_pattern)
     asked = find_coder(coder, phenomenon=phenomenon, patterns=patterns, code=code).choose(**choices)
     if audit < 0 or (audit and sheet is None):
@@ -77,15 +76,6 @@ def count_corpus(
     tally.notes += correction_notes(tally, chosen)
     count = CorpusCount(counted, chosen, tally)
     return count.with_events() if events else count
-
-
-def _as_paths(paths: Paths) -> list[Path]:
-    if hasattr(paths, "columns"):
-        raise InputError("save the frame with to_csv, and name that file")
-    listed = [paths] if isinstance(paths, str | PathLike) else list(paths)
-    if not listed or "" in listed:
-        raise InputError("name at least one transcript, folder, zip or coding sheet")
-    return list(dict.fromkeys(map(Path, listed)))
 
 
 def _sort_out(files: list[Path], coder: Coder) -> tuple[list[Sheet], list[Path]]:

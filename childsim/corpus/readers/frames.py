@@ -11,8 +11,9 @@ import pandas as pd
 
 from childsim.corpus import readers
 from childsim.corpus.english.tagger import add_tags, add_trees, usable_mode
+from childsim.corpus.readers.childes_db import COLUMNS
 from childsim.corpus.readers.children import OWN_COLUMNS, facts_of, one_name_each
-from childsim.corpus.readers.inputs import open_sources, unread
+from childsim.corpus.readers.inputs import Paths, as_paths, open_sources, unread
 from childsim.corpus.readers.selection import Selection
 from childsim.corpus.readers.transcript import REPEATED, Problem, Transcript
 from childsim.corpus.utterance import Utterance
@@ -46,7 +47,7 @@ class Transcripts:
 
 
 def read_transcripts(
-    paths: str | PathLike[str] | Iterable[str | PathLike[str]],
+    paths: Paths,
     *,
     speakers: Iterable[str] | None = None,
     ages: str | None = None,
@@ -60,7 +61,7 @@ def read_transcripts(
     The options are those of `count_corpus`, but everyone's speech is kept unless `speakers` are
     named, and spaCy adds tags and trees only if `tagger` is "auto" or "all".
     """
-    files = list(map(Path, [paths] if isinstance(paths, str | PathLike) else paths))
+    files = as_paths(paths)
     selection = Selection.parse(speakers, ages, children, child_table, path_pattern)
     mode = usable_mode(tagger)
     problems: list[Problem] = []
@@ -72,7 +73,8 @@ def read_transcripts(
         if selection.has_child(transcript.child):
             transcripts.append(transcript)
     if not found:
-        raise InputError(str(problems[0]) if problems else "no transcripts were found there")
+        none = f"{files[0]}: holds no transcripts, nor a table with {', '.join(COLUMNS)}"
+        raise InputError(str(problems[0]) if problems else none)
     selection.refuse_absent_children(found)
     rows, said, named = [], [], one_name_each(found)
     for transcript in transcripts:

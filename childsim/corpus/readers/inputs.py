@@ -17,12 +17,23 @@ MAX_TRANSCRIPT_MB = 50
 MAX_ZIP_MB = 1000  # unpacked
 MAX_ZIP_FILES = 50_000
 
+Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
+
 
 class InputFile(NamedTuple):
     name: str
     size: int
     read: Callable[[], bytes]  # raises InputError
     named: bool = False  # by the user, rather than found in a folder or zip
+
+
+def as_paths(paths: Paths) -> list[Path]:
+    if hasattr(paths, "columns"):
+        raise InputError("save the frame with to_csv, and name that file")
+    listed = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+    if not listed or "" in listed:
+        raise InputError("name at least one transcript, folder, zip or coding sheet")
+    return list(dict.fromkeys(map(Path, listed)))
 
 
 @contextmanager
