@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from childsim.engine.environment import PerReplicate
 from childsim.engine.plan import Plan
 from childsim.engine.streams import quantile
 from childsim.errors import InputError
@@ -17,13 +16,15 @@ from childsim.tables import plain_name
 
 MAX_PRIORS = 20  # for one learner
 
+Target = tuple[int | None, str]  # a member of the mix (None for the input), and one of its settings
+
 
 class Prior(NamedTuple):
     """One unknown, for one learner. All of a population's infants share its value."""
 
     name: str  # as the user wrote it
     distribution: Drawn
-    targets: tuple[tuple[int | None, str], ...]  # a member of the mix (None: the input), a setting
+    targets: tuple[Target, ...]
 
     def at(self, levels: np.ndarray) -> np.ndarray:
         """Its quantiles."""
@@ -80,27 +81,23 @@ def planned(
     return plans, priors
 
 
-def with_values(plan: Plan, priors: Sequence[Prior], values: Sequence[Any]) -> Plan:
-    """Each prior's settings get its value, or from an array, a value for each replicate."""
-    settings = {n: dict(each.settings) for n, each in enumerate(plan.theories)}
-    heard: dict[str, Any] = dict(plan.environment.settings)
-    for prior, value in zip(priors, values, strict=True):
-        many = isinstance(value, np.ndarray)
-        for member, name in prior.targets:
-            own = heard if member is None else settings[member]
-            own[name] = PerReplicate(value) if many else value
-            if many and (member, name) == (None, "per_month"):
-                heard["exposure"] = PerReplicate(value * np.ptp(plan.environment.period))
-    return replace(
-        plan,
-        theories=tuple(replace(x, settings=settings[n]) for n, x in enumerate(plan.theories)),
-        environment=replace(plan.environment, settings=heard),
-    )
+def with_settings(plan: Plan, values: Mapping[Target, Any]) -> Plan:
+    """The same plan, with these values in place of its own."""
+
+    def changed(part: Any, member: int | None) -> Any:
+        own = {name: value for (whose, name), value in values.items() if whose == member}
+        return replace(part, settings=dict(part.settings) | own)
+
+    theories = tuple(changed(each, member) for member, each in enumerate(plan.theories))
+    return replace(plan, theories=theories, environment=changed(plan.environment, None))
 
 
 def described(plans: Sequence[Plan], priors: Mapping[str, Sequence[Prior]]) -> list[Plan]:
     """Plans for the record, with the word 'varied' in place of each unknown."""
-    return [with_values(x, priors[x.learner], [VARIED] * len(priors[x.learner])) for x in plans]
+    return [
+        with_settings(plan, {x: VARIED for prior in priors[plan.learner] for x in prior.targets})
+        for plan in plans
+    ]
 
 
 def notes(given: Mapping[str, str], priors: Mapping[str, Sequence[Prior]]) -> list[str]:

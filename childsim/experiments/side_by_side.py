@@ -15,7 +15,7 @@ from childsim.engine.plan import Plan
 from childsim.errors import InputError, some
 from childsim.experiments.cells.work import Simulate, simulate_at
 from childsim.experiments.populations.batch import Part
-from childsim.experiments.priors import Prior, with_values
+from childsim.experiments.priors import Prior, with_settings
 from childsim.scenario.scenario import Scenario
 
 
@@ -84,7 +84,14 @@ def side_by_side(
         environment, seed=seed, replicates=replicates, chosen_counts=tuple(chosen)
     )
     plan = replace(plan, environment=environment, infants=replicates.number * replicates.size)
-    return with_values(plan, priors, [each.at(levels[:, n]) for n, each in enumerate(priors)])
+    values = {
+        target: PerReplicate(prior.at(levels[:, n]))
+        for n, prior in enumerate(priors)
+        for target in prior.targets
+    }
+    if monthly := values.get((None, "per_month")):
+        values[None, "exposure"] = PerReplicate(monthly.values * np.ptp(environment.period))
+    return with_settings(plan, values)
 
 
 def _outcomes(plan: Plan, wanted: Sequence[tuple[str, float]], simulate: Simulate) -> np.ndarray:

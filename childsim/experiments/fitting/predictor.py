@@ -66,6 +66,7 @@ class Predictor:
         self.community = community_size(plans[0])
 
     def simulate(self, draws: Draws, simulate: Simulate) -> Simulated:
+        """Each draw's infants are split into parts, whose differences show the noise."""
         rng, likelihood = np.random.default_rng(draws.seed), self.likelihood
         parts = self._part_means(draws, rng, simulate)  # draws, count draws, parts, observations
         predicted = parts.mean(axis=2)
@@ -81,6 +82,7 @@ class Predictor:
         noise = self._by_set(likelihood.distances(shifts)).mean(axis=2)
         variance, curvature = (((up - down) / 2) ** 2).mean(axis=2), ((up + down) / 2).mean(axis=2)
         logs -= np.clip(curvature + variance / 2, -MOST_CORRECTION, MOST_CORRECTION)
+        # Among a draw's versions of the counts: each one's weight, and the mean of either half.
         shares = np.exp(logs - logsumexp(logs, axis=1, keepdims=True))
         halves = [_log_mean(each) for each in np.array_split(logs, min(2, logs.shape[1]), axis=1)]
         return Simulated(

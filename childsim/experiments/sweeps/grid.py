@@ -1,8 +1,7 @@
 """A sweep's cells: each learner on each corpus, at every combination of the varied values."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from copy import copy
-from dataclasses import replace
 from itertools import groupby
 from math import prod
 from typing import Any
@@ -13,6 +12,7 @@ from childsim.engine.lineage import Lineage
 from childsim.engine.plan import Plan
 from childsim.errors import InputError
 from childsim.experiments.cells.work import Simulate, simulate_at, summary_rows
+from childsim.experiments.priors import with_settings
 from childsim.experiments.sweeps.axes import COMPARED, read_axes
 from childsim.learning.phenomenon import MAX_SETTABLE_TYPES
 from childsim.learning.settings import VARIED, Drawn, Setting
@@ -77,13 +77,10 @@ class Grid:
             planner.lineage = Lineage(scenario.generations, scenario.population, scenario.seed)
         return planner.plans({k: v for k, v in point.items() if k not in OPTIONS})
 
-    def planned(self, cells: Iterable[int]) -> list[tuple[Point, Plan]]:
-        found = []
+    def planned(self, cells: range) -> Iterator[tuple[Point, Plan]]:
         for number, own in groupby(cells, lambda cell: cell // self.populations):
-            point = self.point(number)
-            plans = self.plans(point)
-            found += [(point, plans[cell % self.populations]) for cell in own]
-        return found
+            plans = self.plans(point := self.point(number))
+            yield from ((point, plans[cell % self.populations]) for cell in own)
 
     def compute(self, cells: range, simulate: Simulate) -> pa.Table:
         """A row for each cell and measure. The bits don't depend on which cells go together."""
@@ -105,22 +102,12 @@ class Grid:
 
     def described(self) -> list[Plan]:
         """Plans for the record, with the word 'varied' in place of each varied value."""
-
-        def marked(part: Any, learner: str, member: int | None) -> Any:
-            own = (
-                each for each in self.planner.settings.recipients[learner] if each.member == member
-            )
-            varied = {each.setting.name: VARIED for each in own if self.axes.keys() & each.names}
-            return replace(part, settings=dict(part.settings) | varied)
-
-        return [
-            replace(
-                plan,
-                environment=marked(plan.environment, plan.learner, None),
-                theories=tuple(marked(x, plan.learner, n) for n, x in enumerate(plan.theories)),
-            )
-            for plan in self.plans(self.point(0))
-        ]
+        found = []
+        for plan in self.plans(self.point(0)):
+            recipients = self.planner.settings.recipients[plan.learner]
+            varied = [(x.member, x.setting.name) for x in recipients if self.axes.keys() & x.names]
+            found.append(with_settings(plan, dict.fromkeys(varied, VARIED)))
+        return found
 
     def notes(self) -> list[str]:
         """Ways in which a varied value is not what it seems."""

@@ -1,6 +1,7 @@
 """What the set-up form holds, and the plans that it makes from the page's first scenario."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -71,28 +72,10 @@ class SetupMenu:
         self.filters = [OWN_FILTER, *catalogue.filters, *planner.phenomenon.settable_types]
         self.options = scenario.model_dump(include={*CORPUS_OPTIONS}, exclude_defaults=True)
         self.from_files: dict[str, Setup] = {}  # those that the form has read, by what was typed
-        built_in, self.first_corpus = list(planner.phenomenon.corpora), PAPERS_CORPUS
-        if scenario.corpus or not any(rule.corpus for rule in catalogue.rules.values()):
-            self.first_corpus = ", ".join(each.name for each in planner.corpora[0])
-        if self.first_corpus in built_in and any(
-            each.source != self.first_corpus for each in scenario.corpus
-        ):
-            self.first_corpus += " (as given)"
-        self.corpora = list(dict.fromkeys([self.first_corpus, *built_in, OTHER_CORPUS]))
-        settings = {
-            k: repr(v) if type(v) is float else shown(v) for k, v in scenario.settings.items()
-        }
-        as_typed = SetupText(
-            corpus=self.first_corpus,
-            path="",
-            learners=tuple((name, OWN_FILTER) for name in self.given),
-            infants=str(scenario.population),
-            seed=str(scenario.seed),
-            sampling=scenario.sampling,
-            generations=str(scenario.generations.count) if scenario.generations else "",
-            settings=settings,
-        )
-        self.first = self.check(as_typed)
+        self.first_corpus = _corpus_as_given(planner)
+        self.corpora = list(dict.fromkeys([self.first_corpus, *planner.phenomenon.corpora]))
+        self.corpora.append(OTHER_CORPUS)
+        self.first = self.check(self._as_typed(scenario))
 
     def settings(self, text: SetupText) -> dict[str, Setting]:
         """Those that have an effect on the chosen learners, by the name to type them under."""
@@ -120,24 +103,13 @@ class SetupMenu:
         scenario = self._scenario(text)
         # A file named in the form is read afresh, since it may have been edited.
         counts = dict(self.counts) if text.corpus != OTHER_CORPUS else {}
-        planner, moved = Planner(scenario, counts, progress), []
-        plans = planner.plans()
+        planner = Planner(scenario, counts, progress)
+        plans = usual = planner.plans()
         if text.corpus == PAPERS_CORPUS:  # side by side, learners must hear the same events
-            usual, shared = plans, plans[0].theories[0].rule.corpus or self.corpora[1]
+            shared = plans[0].theories[0].rule.corpus or self.corpora[1]
             planner = Planner(make_scenario(scenario, corpus=shared), counts)
             plans = planner.plans()
-            moved = [
-                f"{new.learner} hears {new.corpus} here; childsim run would give it {old.corpus}."
-                for old, new in zip(usual, plans, strict=True)
-                if old.corpus != new.corpus
-            ]
-        if any(
-            speaker.corpus or any(period.corpus for period in speaker.schedule)
-            for family in scenario.families
-            for speaker in (family, *family.caregivers)
-        ):
-            moved.append("Families and caregivers that name their own corpus keep it.")
-        setup = Setup(text, planner, plans, [*moved, *notes(plans)])
+        setup = Setup(text, planner, plans, [*_on_corpora(scenario, usual, plans), *notes(plans)])
         # A trial, so that compiling is done, and a faulty rule refused, before anyone watches.
         trial = Model(plans=plans, numbers=np.arange(min(scenario.population, 256)))
         if setup.compiled:
@@ -146,6 +118,19 @@ class SetupMenu:
         if text.corpus == OTHER_CORPUS:
             self.from_files[repr(text)] = setup
         return setup
+
+    def _as_typed(self, scenario: Scenario) -> SetupText:
+        settings = scenario.settings.items()
+        return SetupText(
+            corpus=self.first_corpus,
+            path="",
+            learners=tuple((name, OWN_FILTER) for name in self.given),
+            infants=str(scenario.population),
+            seed=str(scenario.seed),
+            sampling=scenario.sampling,
+            generations=str(scenario.generations.count) if scenario.generations else "",
+            settings={k: repr(v) if type(v) is float else shown(v) for k, v in settings},
+        )
 
     def _scenario(self, text: SetupText) -> Scenario:
         if text.corpus not in self.corpora:
@@ -190,6 +175,29 @@ class SetupMenu:
                 if part in self.given and self.given[part] not in learners:
                     raise InputError(f"'{learner.name}' is a mix with '{part}', so keep that too")
         return learners
+
+
+def _corpus_as_given(planner: Planner) -> str:
+    """What the form calls the corpus that the page was started with."""
+    given = planner.scenario.corpus
+    if not given and any(rule.corpus for rule in planner.catalogue.rules.values()):
+        return PAPERS_CORPUS
+    name = ", ".join(each.name for each in planner.corpora[0])
+    namesake = name in planner.phenomenon.corpora and any(each.source != name for each in given)
+    return f"{name} (as given)" if namesake else name
+
+
+def _on_corpora(scenario: Scenario, usual: list[Plan], plans: list[Plan]) -> Iterator[str]:
+    """Where someone hears another corpus than a user might expect."""
+    for old, new in zip(usual, plans, strict=True):
+        if old.corpus != new.corpus:
+            yield f"{new.learner} hears {new.corpus} here; childsim run would give it {old.corpus}."
+    if any(
+        speaker.corpus or any(period.corpus for period in speaker.schedule)
+        for family in scenario.families
+        for speaker in (family, *family.caregivers)
+    ):
+        yield "Families and caregivers that name their own corpus keep it."
 
 
 def whole_number(typed: str, field: str) -> int:
