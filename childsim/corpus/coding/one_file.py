@@ -4,6 +4,7 @@ import gc
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from itertools import compress
 from operator import attrgetter
 from pathlib import Path
@@ -53,25 +54,29 @@ def code_file(
         if isinstance(content, InputError):
             raise content
         transcripts = read_transcripts(name, content, seen)
-        if named and not transcripts and find_table(Path(name), ("type", "count"), content):
-            raise InputError("holds counts already; give it by itself to childsim run --corpus")
         if named and not transcripts:
-            raise InputError(
-                "lacks the columns of a counts file to run on (type, count), of a coding sheet "
-                f"(file, line, type, ...) and of a childes-db table ({', '.join(COLUMNS)})"
-            )
+            raise InputError(_why_no_speech(name, content))
     except InputError as error:
         return [Tally(problems=[unread(name, error)], totals=Counter(unread=1)) for _ in tallies]
     if not transcripts and _has_corrections(name, content):
         problem = Problem(name, None, "a coding sheet whose corrections were not used")
         return [Tally(problems=[problem], totals=Counter(sheets_passed_over=1)) for _ in tallies]
     for transcript in transcripts:
-        common, groups = _survey(transcript, job)
+        common, groups = _tally_speech(transcript, job)
         for tally, coder in zip(tallies, job.coders, strict=True):
             tally.add(common)
             if common.utterances:
                 _code_words(tally, transcript, groups, coder, job)
     return tallies
+
+
+def _why_no_speech(name: str, content: bytes) -> str:
+    if find_table(Path(name), ("type", "count"), content):
+        return "holds counts already; give it by itself to childsim run --corpus"
+    return (
+        "lacks the columns of a counts file to run on (type, count), of a coding sheet "
+        f"(file, line, type, ...) and of a childes-db table ({', '.join(COLUMNS)})"
+    )
 
 
 def _has_corrections(name: str, content: bytes) -> bool:
@@ -87,35 +92,20 @@ def _has_corrections(name: str, content: bytes) -> bool:
     return False
 
 
-def _survey(transcript: Transcript, job: Job) -> tuple[Tally, list[Group | None]]:
+def _tally_speech(transcript: Transcript, job: Job) -> tuple[Tally, list[Group | None]]:
     """What doesn't depend on coding choices, and each utterance's group if it is counted."""
-    file, utterances = transcript.file, transcript.utterances
     job.selection.describe(transcript)
-    tally = Tally(children={transcript.child})
-    if not job.selection.has_child(transcript.child):
+    child, utterances = transcript.child, transcript.utterances
+    tally = Tally(children={child})
+    if not job.selection.has_child(child):
         return tally, []
     tally.problems, tally.notes = transcript.problems, transcript.notes
     tally.totals["faults"] = len(transcript.problems)
     if why := keep_language(transcript, job.coders[0].language):
         transcript.report(None, why)
         tally.totals["foreign"] = 1
-    voices: list = list(map(attrgetter("speaker", "role", "age"), utterances))
-    for index, reason in transcript.context_only.items():
-        speaker, role, _ = voices[index]
-        tally.totals[reason] += job.selection.has_speaker(speaker, role, transcript.maybe_children)
-        voices[index] = None
-    selected = {}
-    for voice, count in Counter(filter(None, voices)).items():
-        speaker, role, age = voice
-        group = Group(file, transcript.child, speaker, role, age, transcript.part)
-        tally.heard[group] = count
-        if job.selection.has_speaker(
-            speaker, role, transcript.maybe_children
-        ) and job.selection.has_age(age):
-            selected[voice] = group
-            tally.utterances[group] = count
-    groups = list(map(selected.get, voices))
-    if selected:
+    groups = _groups(transcript, job.selection, tally)
+    if tally.utterances:
         tagged = add_tags(transcript, job.tagger, job.coders[0].wants_tree)
         counted = list(compress(utterances, groups))
         tally.totals["tagged"] = sum(groups[index] is not None for index in tagged)
@@ -123,17 +113,25 @@ def _survey(transcript: Transcript, job: Job) -> tuple[Tally, list[Group | None]
         tally.languages.update(map(attrgetter("language"), counted))
         tally.totals["gaps"] = [utterance.link for utterance in counted].count("gap")
     spoken = digest(" ".join([word.text for each in utterances for word in each.tokens]))
-    tally.transcripts.append(
-        Read(
-            file,
-            transcript.child.name,
-            transcript.age_months,
-            tally.utterances.total(),
-            spoken,
-            transcript.child.corpus,
-        )
-    )
+    age, size = transcript.age_months, tally.utterances.total()
+    tally.transcripts.append(Read(transcript.file, child.name, age, size, spoken, child.corpus))
     return tally, groups
+
+
+def _groups(transcript: Transcript, selection: Selection, tally: Tally) -> list[Group | None]:
+    """Also tallies how much each speaker says."""
+    has_speaker = partial(selection.has_speaker, maybe_children=transcript.maybe_children)
+    voices: list = list(map(attrgetter("speaker", "role", "age"), transcript.utterances))
+    for index, reason in transcript.context_only.items():
+        tally.totals[reason] += has_speaker(*voices[index][:2])
+        voices[index] = None
+    selected = {}
+    for (speaker, role, age), count in Counter(filter(None, voices)).items():
+        group = Group(transcript.file, transcript.child, speaker, role, age, transcript.part)
+        tally.heard[group] = count
+        if has_speaker(speaker, role) and selection.has_age(age):
+            selected[speaker, role, age], tally.utterances[group] = group, count
+    return list(map(selected.get, voices))
 
 
 def _code_parsed(
@@ -169,7 +167,7 @@ def _code_words(
         tally.rows += new_rows(transcript, groups, words, coder.choices.get("window", 0))
     if job.keep_events:
         tally.events += [
-            RecordedEvent(group, utterances[index].line, word.type, utterances[index].text)
-            for word in words
-            if word.type != UNINFORMATIVE and (group := groups[index := word.utterance])
+            RecordedEvent(group, utterances[index].line, kind, utterances[index].text)
+            for index, _, kind, *_ in words
+            if kind != UNINFORMATIVE and (group := groups[index])
         ]

@@ -22,10 +22,8 @@ _columns: Callable[[Any], EventColumns] = lru_cache(16)(EventColumns)
 
 
 class FunctionCoder(Coder):
-    def __init__(
-        self, function: CodingFunction, name: str, types: Iterable[str] | None, language: str = ""
-    ) -> None:
-        self.function, self.name, self.language = function, name, language
+    def __init__(self, function: CodingFunction, name: str, types: Iterable[str] | None) -> None:
+        self.function, self.name = function, name
         self.types, self.open_types = _checked_types(types), types is None
 
     def __call__(self, utterance: Utterance) -> Iterable[Any] | None:
@@ -111,7 +109,8 @@ def coder(
 
     def decorate(function: CodingFunction) -> FunctionCoder:
         own = getattr(function, "__name__", "own").strip("<>")
-        made = FunctionCoder(function, name or own, types, language)
+        made = FunctionCoder(function, name or own, types)
+        made.language = language
         made.open_types |= open_types
         made.alternatives = {choice: tuple(values) for choice, values in (choices or {}).items()}
         made.choices = {choice: values[0] for choice, values in made.alternatives.items()}

@@ -19,7 +19,7 @@ from childsim.errors import InputError
 Progress = Callable[[int, int], object]  # told the files done so far, and their total
 
 _BATCH_BYTES = 250_000
-_BATCHES_AHEAD = 3  # for each worker, so that none waits while this process codes a batch
+_BATCHES_AHEAD = 2  # for each worker: with one it would wait, and with more it would finish late
 _MOST_SENT = 12  # batches for each worker, done or not, so that memory stays flat
 _BYTES_PER_WORKER = 4 * 10**6  # below this, starting a process costs more than it saves
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}  # the cores are all in use
@@ -109,7 +109,7 @@ def _code_all(
     apart = {number: each for number, each in sources.items() if not _shares_sentences(each)}
     count = min(workers or _workers_that_pay(apart.values()), len(apart))
     # A worker in the user's own multiprocessing pool may start no others.
-    if count > 1 and not current_process().daemon and _can_travel(job):
+    if count > 1 and not current_process().daemon and _can_be_sent(job):
         for coded in _in_workers(_batches(_read(apart, cache)), job, count):
             if coded is None:
                 break
@@ -140,7 +140,7 @@ def _in_workers(
 
     takes_part = is_self_contained(job) and not has_own_code(job)
     others = count - 1 if takes_part else count
-    pool = ProcessPoolExecutor(others, initializer=_spare_the_collector, env=_ONE_THREAD)
+    pool = ProcessPoolExecutor(others, initializer=_start_worker, env=_ONE_THREAD)
     sent: deque[Future] = deque()
     try:
         for batch in batches:
@@ -158,12 +158,12 @@ def _in_workers(
         pool.shutdown(wait=bool(sent), kill_workers=bool(sent))
 
 
-def _spare_the_collector() -> None:
-    """Or a worker would search all that it holds for garbage on its way out."""
-    atexit.register(gc.freeze)
+def _start_worker() -> None:
+    gc.set_threshold(100_000)  # imports make many objects, and few become garbage
+    atexit.register(gc.freeze)  # or it would search them all on its way out
 
 
-def _can_travel(job: Job) -> bool:
+def _can_be_sent(job: Job) -> bool:
     """A user's coder may hold something that can't be sent to a worker, such as an open file."""
     import cloudpickle
 

@@ -20,7 +20,7 @@ _PARSING = ("parser", "attribute_ruler", "lemmatizer")
 _BATCH = 256  # utterances
 MODES = ("auto", "all", "off")
 HOW_TO_INSTALL = f"pip install 'childsim[tagger]', then python -m spacy download {MODEL}"
-# The parser's trees have the shape of GRASP's, so they take the same road to UD's. A relation in
+# The parser's trees have the shape of GRASP's, so the same code turns them into UD's. A relation in
 # lower case is UD's already, as are those that are not listed.
 _RELATIONS = {
     "ROOT": "ROOT",

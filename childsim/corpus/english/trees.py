@@ -11,17 +11,16 @@ from childsim.corpus.english.phrases import Phrase, noun_phrases
 from childsim.corpus.english.post_modifiers import LINKS, LONGEST
 from childsim.corpus.utterance import Utterance, Word
 
-# Reading a tree takes time. A short utterance's adds something only where a phrase is followed by
-# what may open a modifier, or has a noun before its head that may be an adjective under a wrong
-# tag; and then only if the file names a relation of that kind, in UD's terms or in GRASP's.
-_OPENERS = LINKS | {"PREP", "A", "ADJ", "WHAT"}
-_AFTER_A_NOUN = r"NMOD(?![-:]POSS)|ACL|NJCT|[CX]MOD|POSTMOD|INCROOT"
-_BEFORE_A_NOUN = "AMOD"
+# Reading a tree takes time, so a short utterance's is read only if it could add a modifier: the
+# words must leave room for one, and the file must name a modifier's relation (UD's or GRASP's).
+_OPENERS = LINKS | {"PREP", "A", "ADJ", "WHAT"}  # of a modifier after the noun
+_AFTER = r"NMOD(?![-:]POSS)|ACL|NJCT|[CX]MOD|POSTMOD|INCROOT"
+_BEFORE = "AMOD"  # an adjective that is tagged as a noun looks like part of a compound
 _ANY = re.compile("")
-_RELATIONS = {
-    (True, False): re.compile(rf"\|(?i:{_AFTER_A_NOUN})"),
-    (False, True): re.compile(rf"\|(?i:{_BEFORE_A_NOUN})"),
-    (True, True): re.compile(rf"\|(?i:{_AFTER_A_NOUN}|{_BEFORE_A_NOUN})"),
+_RELATIONS = {  # by whether there is room after a noun, and before one
+    (True, False): re.compile(rf"\|(?i:{_AFTER})"),
+    (False, True): re.compile(rf"\|(?i:{_BEFORE})"),
+    (True, True): re.compile(rf"\|(?i:{_AFTER}|{_BEFORE})"),
 }
 _EXPLETIVE = re.compile("EXPL|ESUBJ", re.IGNORECASE)
 _SHORT = 14  # words
