@@ -50,25 +50,14 @@ def read_entries(data: Any, measures: Callable[[], Sequence[str]]) -> tuple[list
         raise InputError("data must be the name of a CSV or .xlsx file, or a data frame")
     rows, wide = _rows(path, content, measures)
     columns = _columns(path, rows[0][1])
-    if not wide and ("mean" in columns) == ("value" in columns):
-        raise InputError(f"{path}: {SHAPES}, but has {some(list(rows[0][1]))}")
+    _refuse_other_shapes(path, [row for _, row in rows], columns, wide=bool(wide))
+    # One infant's error, over its trials, would leave out how infants differ. But with an error
+    # beside it, a column called id may only number the groups.
     spreads = [columns[name] for name in ("standard_error", "sd") if name in columns]
-    notes, unused = [], []
-    # With an error beside it, a column called id may only number the groups.
-    if "infant" in columns and not (spreads and columns["infant"] == "id"):
-        if "mean" in columns:
-            columns["value"] = columns.pop("mean")  # each infant's own
-        if unused := spreads:  # over one infant's trials, which leaves out how infants differ
-            notes.append(
-                f"Each row is one infant's score, so {' and '.join(unused)} was not used: the "
-                "standard error comes from how the infants differ."
-            )
-    if len(conditions := {row.get("condition") for _, row in rows}) > 1:
-        raise InputError(
-            f"{path}: has {len(conditions)} conditions, but a learner makes one prediction for a "
-            "measure; keep the rows that it predicts. If it predicts all, call the column trial "
-            "where the same infants met each, and otherwise group"
-        )
+    of_infants = "infant" in columns and not (spreads and columns["infant"] == "id")
+    unused = spreads if of_infants else []
+    if of_infants and "mean" in columns:
+        columns["value"] = columns.pop("mean")
     numeric = [columns[name] for name in NUMBERS if name in columns] + list(wide)
     marks = tables.decimal_marks((row[c].lstrip("-−") for _, row in rows for c in numeric), ())
     renamed = {given: name for name, given in columns.items()}
@@ -90,9 +79,17 @@ def read_entries(data: Any, measures: Callable[[], Sequence[str]]) -> tuple[list
                 entries.append(_entry(place, measure, own, marks or ".,"))
     if not entries:
         raise InputError(f"{path}: has no row with a mean or a value")
+    return entries, list(_notes(lacking, unused))
+
+
+def _notes(lacking: int, unused: list[str]) -> Iterator[str]:
+    if unused:
+        yield (
+            f"Each row is one infant's score, so {' and '.join(unused)} was not used: the "
+            "standard error comes from how the infants differ."
+        )
     if lacking:
-        notes.append(f"Left out of the data, for having no value: {lacking:,}.")
-    return entries, notes
+        yield f"Left out of the data, for having no value: {lacking:,}."
 
 
 def _as_csv(data: Any) -> bytes:
@@ -130,6 +127,19 @@ def _columns(path: Path, row: tables.Row) -> dict[str, str]:
         if present:
             found[name] = present[0]
     return found
+
+
+def _refuse_other_shapes(
+    path: Path, rows: list[tables.Row], columns: dict[str, str], *, wide: bool
+) -> None:
+    if not wide and ("mean" in columns) == ("value" in columns):
+        raise InputError(f"{path}: {SHAPES}, but has {some(list(rows[0]))}")
+    if len(conditions := {row.get("condition") for row in rows}) > 1:
+        raise InputError(
+            f"{path}: has {len(conditions)} conditions, but a learner makes one prediction for a "
+            "measure; keep the rows that it predicts. If it predicts all, call the column trial "
+            "where the same infants met each, and otherwise group"
+        )
 
 
 def _refuse_summary(place: str, cells: tables.Row, columns: dict[str, str], several: bool) -> None:
