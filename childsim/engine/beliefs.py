@@ -39,7 +39,7 @@ class Beliefs:
         self.phenomenon = phenomenon = input.environment.phenomenon
         self.has_wordings = has_wordings(theory.rule, phenomenon)
         passes = np.fromiter(map(theory.passing.__contains__, phenomenon.types), bool)
-        self.passing = np.r_[passes, False][input.kinds]  # for each label, and lastly NOTHING
+        self.passing = np.append(passes, False)[input.kinds]  # for each label, and lastly NOTHING
         self._kinds = np.where(self.passing, input.kinds, -1)
         self.settings = input.environment.draw(theory.settings, input.generation, input.infants)
         self.settings.intake = input.expected_intake(passes)
@@ -176,9 +176,12 @@ class Beliefs:
     @cached_property
     def _ways(self) -> np.ndarray:
         """How to sweep each type, and its label. This changes the speed, never the result."""
-        input, rare = self.input, RARE_BELOW * self.input.events.sum(axis=0).mean()
-        ways: list[Any] = [(SKIP, 0)] * len(self.phenomenon.types)
-        for label in np.flatnonzero(self.passing):
-            kind = input.kinds[label]
-            ways[kind] = RARE if np.mean(input.expected.rows[kind]) < rare else COMMON, label
+        expected, events = self.input.expected.rows, self.input.events
+        rare = (
+            expected.sum(axis=1) / expected.shape[1] < RARE_BELOW * events.sum() / events.shape[1]
+        )
+        ways = [(SKIP, 0)] * len(self.phenomenon.types)
+        for label, kind in enumerate(self._kinds.tolist()):
+            if kind >= 0:
+                ways[kind] = RARE if rare[kind] else COMMON, label
         return np.array(ways, np.int64)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
@@ -161,9 +162,12 @@ class Environment:
         voices = max(len(household.voices) for household in self.households)
         expected = np.zeros((len(self.ages) - 1, voices, len(self.phenomenon.types), width))
         families = self.families(infants) if several else np.zeros(1, int)
+        lengths = [
+            (end - start) / (self.ages[-1] - self.ages[0]) for start, end in pairwise(self.ages)
+        ]
         for number, household in enumerate(self.households):
             for place, voice in enumerate(household.voices):
-                for period, length in enumerate(np.diff(self.ages) / np.ptp(self.ages)):
+                for period, length in enumerate(lengths):
                     current = [each for age, each in voice.schedule if age <= self.ages[period]][-1]
                     share = length * voice.share * (families == number)
                     expected[period, place] += counts[self.distributions.index(current)] * share

@@ -50,7 +50,7 @@ class Input:
         self.replace = speech.drawn or environment.sampling != "shuffle"
         numbers = environment.phenomenon.numbers
         # Shaped (periods, voices, types, infants or 1).
-        self.by_voice = np.moveaxis(ByType.of(speech.counts, numbers).rows, 0, 2)
+        self.by_voice = ByType.of(speech.counts, numbers).rows.transpose(1, 2, 0, 3)
         self.events, counts = self._counts(speech.drawn or self.settings.events is not None)
         expected = ByType(numbers, in_order(counts))
         self.expected = noise.expected_after(noise.expected_after(expected, speech.changes), lapses)
@@ -71,22 +71,25 @@ class Input:
             self._urn = (LargeUrn if large else Urn)(self.stream("events"), replace=self.replace)
         self._fill(0)
         self._exact = not (self.replace or self._slips or self.lapses or large)
-        self._tally = (LargeTally if large else OutcomeTally)(len(self.labels), len(infants))
+        if not self._exact:
+            self._tally = (LargeTally if large else OutcomeTally)(len(self.labels), len(infants))
         self._period, self.spoken = 0, np.zeros(self.events.shape[1], np.int64)
         self._earlier = self.spoken  # the events of the periods that are over
 
     def _speech(self, grammars: np.ndarray | None) -> Speech:
         phenomenon = self.environment.phenomenon
-        expected = np.moveaxis(self.environment.expected_events(self.infants, self.settings), 2, 0)
+        expected = self.environment.expected_events(self.infants, self.settings).transpose(
+            2, 0, 1, 3
+        )
         return phenomenon.speak(ByType(phenomenon.numbers, expected), self.settings, grammars)
 
     def _counts(self, exact_total: bool) -> tuple[np.ndarray, np.ndarray]:
         """The events in each period, and how many of each type: exactly, or on average."""
-        weights = in_order(np.moveaxis(self.by_voice, 1, 0))
+        weights = in_order(self.by_voice.swapaxes(0, 1))
         counts = whole_counts(weights, exact_total=exact_total)
         events = counts.sum(axis=1)
         if self.replace:
-            total = in_order(np.moveaxis(weights, 1, 0))[:, None]
+            total = in_order(weights.swapaxes(0, 1))[:, None]
             counts = weights * events[:, None] / np.where(total > 0, total, 1)
         return events, counts
 

@@ -16,8 +16,8 @@ from childsim.engine import cohort as cohorts
 from childsim.engine.plan import Plan
 from childsim.errors import InputError, Uncompilable, unknown
 from childsim.model.agents import Caregiver, Infant, Peers, give_attributes
-from childsim.model.clock import Clock
 from childsim.model.batch_runs import collector_for, with_own_seed
+from childsim.model.clock import Clock
 from childsim.model.turn import Turn
 from childsim.scenario.options import Options, takes_options
 from childsim.scenario.planner import Planner

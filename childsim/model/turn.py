@@ -32,12 +32,12 @@ class Turn:
         if self._lucky:
             self.lucks = self.input.chance("luck", dealt)[:, 0].tolist()
         if dealt.lapses is not None:
-            causes = lanes.get(dealt.lapses.labels, 0, self.size)
+            causes = lanes.get(dealt.lapses.labels[:, :1], self.size)[0]
             self.lapses = np.take(self.input.lapses.possible, causes, mode="clip").tolist()
         if len(voices := self.input.by_voice[dealt.period]) > 1:
             # Who speaks doesn't affect learning, so it is drawn afterwards, given the type.
             voices = np.broadcast_to(voices, (*voices.shape[:2], self.size))
-            kinds = self.input.kinds[lanes.get(dealt.said.labels, 0, self.size)]
+            kinds = self.input.kinds[lanes.get(dealt.said.labels[:, :1], self.size)[0]]
             shares = voices[:, np.maximum(kinds, 0), np.arange(self.size)]
             shares = np.where(shares.any(axis=0), shares, voices.sum(axis=1))  # a slip's type
             self.voices = streams.choose(shares, self.input.chance("speaker", dealt)[:, 0]).tolist()

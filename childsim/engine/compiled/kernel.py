@@ -66,25 +66,22 @@ class InLanes:
         self._lucks = lanes.table(2, infants, np.uint32)
         masks, chances = (lanes.table(1, 1, kind)[0, 0] for kind in (np.int8, float))
         self._scratch = np.empty(2 * FIRSTS, np.int64), masks, chances
-        for row, values in enumerate((*state, *constants)):
-            lanes.put(self.table, row, values)
+        lanes.put(self.table, 0, state)
+        lanes.put(self.table, len(state), constants)
 
     @property
     def cells(self) -> np.ndarray:
-        rows = self.table[:, : self.states, :LANES].transpose(1, 0, 2)
-        return np.array(rows, order="C").reshape(self.states, -1)[:, : self.infants]
+        return lanes.get(self.table[:, : self.states], self.infants)
 
     @cells.setter
     def cells(self, cells: np.ndarray) -> None:
-        for row, values in enumerate(cells):
-            lanes.put(self.table, row, values)
+        lanes.put(self.table, 0, cells)
 
     def learn(self, kernel: Any, dealt: Outcomes, ways: np.ndarray, lucks: Any) -> np.ndarray:
         """Returns the infants on whom the rule raised, who are left as they were."""
         blocks, state = len(self.table), self.table[:, : self.states]
         before, unsure = state.copy(), np.zeros((blocks, LANES), np.int8)
-        for row, values in enumerate(lucks):
-            lanes.put(self._lucks, row, values)
+        lanes.put(self._lucks, 0, lucks)
         tables = self.table.reshape(blocks, -1), self._lucks.reshape(blocks, -1), unsure
         kernel(*dealt, ways, *tables, *self._scratch)
         (rows,) = unsure.ravel()[: self.infants].view(bool).nonzero()

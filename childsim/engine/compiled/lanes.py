@@ -33,14 +33,17 @@ def _recycled() -> np.ndarray:
     return raw
 
 
-def put(blocks: np.ndarray, row: int, values: Any) -> None:
-    """One value, or one for each infant. Spare lanes copy the last infant, and are never read."""
-    if isinstance(values, np.ndarray) and values.size > 1:
-        if spare := -len(values) % LANES:
-            values = np.concatenate([values, values[-1:].repeat(spare)])
-        values = values.reshape(-1, LANES)
-    blocks[:, row, :LANES] = values
+def put(blocks: np.ndarray, first: int, rows: np.ndarray) -> None:
+    """Each row has one value, or one for each infant. Spare lanes copy the last, unread."""
+    count, infants = rows.shape
+    wanted, whole = blocks[:, first : first + count, :LANES], infants // LANES
+    wanted[whole:] = rows[:, -1:]
+    if infants > 1:
+        wanted[:whole] = rows[:, : whole * LANES].reshape(count, whole, LANES).swapaxes(0, 1)
+        wanted[whole:, :, : infants % LANES] = rows[:, whole * LANES :]
 
 
-def get(blocks: np.ndarray, row: int, infants: int) -> np.ndarray:
-    return blocks[:, row, :LANES].flatten()[:infants]
+def get(blocks: np.ndarray, infants: int) -> np.ndarray:
+    """A copy, with a column for each infant."""
+    rows = np.array(blocks[:, :, :LANES].swapaxes(0, 1), order="C")
+    return rows.reshape(len(rows), rows.shape[1] * rows.shape[2])[:, :infants]

@@ -22,7 +22,7 @@ ENDLESS = 2**30  # the size of an urn that is drawn from with replacement
 
 BYTES = types.int8[:, :, ::1]
 OUTCOMES = (BYTES, types.int64[::1])
-NO_CHANGES = np.empty((0, 3 * SPAN), int8)
+NO_LABELS, NO_CHANGES = np.empty((0, 0, LANES), int8), np.empty((0, 3 * SPAN), int8)
 TALLYING = (*OUTCOMES, types.int32[:, :, ::1], types.uint8[:, ::1])
 REPLACE: bool  # these differ from urn to urn: see _dealer
 ALTERS: bool
@@ -51,30 +51,27 @@ class Urn:
     def __init__(self, stream: np.ndarray, *, replace: bool) -> None:
         self.infants, self.replace = stream.shape[1], replace
         self.table = lanes.table(4, self.infants, int32)
-        lanes.put(self.table, PLACE // LANES, stream[0].view(int32))
-        lanes.put(self.table, KEY // LANES, stream[1].view(int32))
-        self.dealt, self._row = lanes.table(0, self.infants, int8), lanes.table(1, 1, int8)
+        lanes.put(self.table, PLACE // LANES, stream.view(int32))  # and KEY
+        self.dealt = NO_LABELS
 
     def fill(self, weights: np.ndarray) -> None:
         """A row for each outcome: whole counts, or with replacement, any weights."""
         edges = upper_edges(weights, replace=self.replace)
-        lanes.put(self.table, SIZE // LANES, edges[-1])
+        lanes.put(self.table, SIZE // LANES, edges[-1:])
         # The upper edge of each outcome but the last. A vector holds twice as many in 16 bits.
         size = np.int16 if edges.max() < 2**15 else int32
         self.edges = lanes.table(len(edges) - 1, self.infants, size, EDGES_WIDTH)
-        for row, edge in enumerate(edges[:-1]):
-            lanes.put(self.edges, row, edge)
+        lanes.put(self.edges, 0, edges[:-1])
 
     def left(self) -> np.ndarray:
         """How many of each outcome are still in each urn."""
-        edges = [lanes.get(self.edges, row, self.infants) for row in range(self.edges.shape[1])]
-        return np.diff(
-            [*edges, lanes.get(self.table, SIZE // LANES, self.infants)], axis=0, prepend=0
-        )
+        size = lanes.get(self.table, self.infants)[SIZE // LANES]
+        edges = np.vstack([np.zeros_like(size), lanes.get(self.edges, self.infants), size])
+        return edges[1:] - edges[:-1]
 
     def deal(self, due: np.ndarray) -> Outcomes:
         """Each infant's next `due` outcomes. The next deal writes over them."""
-        return self._deal(due, self._room(due), self._row, NO_CHANGES)
+        return self._deal(due, self._room(due), NO_LABELS, NO_CHANGES)
 
     def alter(
         self, labels: np.ndarray, changes: np.ndarray, due: np.ndarray, *, keep: bool
@@ -83,7 +80,7 @@ class Urn:
 
         The causes are returned only if `keep`, since writing them out takes time.
         """
-        causes = self._deal(due, self._room(due) if keep else self._row, labels, changes)
+        causes = self._deal(due, self._room(due) if keep else NO_LABELS, labels, changes)
         return causes if keep else None
 
     def _room(self, due: np.ndarray) -> np.ndarray:
@@ -92,7 +89,7 @@ class Urn:
         return self.dealt
 
     def _deal(self, due: Any, room: Any, labels: Any, changes: Any) -> Outcomes:
-        lanes.put(self.table, DUE // LANES, due)
+        lanes.put(self.table, DUE // LANES, due[None])
         dealt = Outcomes(room, np.empty(len(self.table), np.int64))
         deal = _dealer(self.edges.itemsize, self.replace, len(changes) > 0)
         deal(*dealt, self.table, self.edges, labels, changes)
@@ -108,7 +105,7 @@ def _dealer(edge_size: int, replace: bool, alters: bool) -> Callable[..., None]:
 
 
 def _deal(dealt: Any, lengths: Any, tables: Any, edges: Any, labels: Any, changes: Any) -> None:
-    """`dealt` may be a single row, which each event then writes over."""
+    """With no room in `dealt`, the outcomes only alter `labels`."""
     last = edges.shape[1]
     for block in range(len(tables)):
         urn, edge_rows, fewest, most = start(tables[block]), start(edges[block]), ENDLESS, 1
@@ -116,7 +113,7 @@ def _deal(dealt: Any, lengths: Any, tables: Any, edges: Any, labels: Any, change
             fewest, most = min(fewest, urn[DUE + i]), max(most, urn[DUE + i])
         lengths[block] = most
         for event in range(most):
-            outcomes = start(dealt[block, event] if dealt.size > LANES else dealt[0, 0])
+            outcomes = start(dealt[block, event])
             for first in range(0, LANES, SPAN):
                 place, key = uint32(read(urn, PLACE + first)), uint32(read(urn, KEY + first))
                 random, outcome = bits(later(place, event), key), like(outcomes, last)
@@ -136,7 +133,8 @@ def _deal(dealt: Any, lengths: Any, tables: Any, edges: Any, labels: Any, change
                     if not REPLACE:  # noqa: F821
                         write(edge_rows, at, edge - (pick < edge))
                     at += EDGES_WIDTH
-                write(outcomes, first, outcome)
+                if dealt.size:
+                    write(outcomes, first, outcome)
                 if ALTERS:  # noqa: F821
                     _alter(start(labels[block, event]), first, outcome, changes)
         for first in range(0, LANES, SPAN):
@@ -169,7 +167,7 @@ class OutcomeTally:
 
     @property
     def counts(self) -> np.ndarray:
-        return np.hstack(list(self.table))[:, : self.infants]
+        return lanes.get(self.table, self.infants)
 
     def add(self, dealt: Outcomes) -> None:
         recent = lanes.table(self.table.shape[1], LANES, np.uint8)[0]

@@ -1,5 +1,7 @@
 """Summaries that are built batch by batch, so that memory doesn't grow with the population."""
 
+import math
+
 import numpy as np
 
 RANGE_FROM = 100_000  # the 95% range is that of this many infants at most
@@ -30,12 +32,16 @@ class Summary:
         mean = self.origin + self.total / self.count
         sd = (max(self.squares - self.total**2 / self.count, 0) / max(self.count - 1, 1)) ** 0.5
         ordered = np.sort(np.concatenate(self.sample))
-        places = (len(ordered) - 1) * np.array([0.025, 0.975])
-        low, high = np.interp(places, np.arange(len(ordered)), ordered).tolist()
+        low, high = (_between(ordered, (len(ordered) - 1) * share) for share in (0.025, 0.975))
         margin = _critical(self.count) * sd / self.count**0.5
         ci_low, ci_high = mean - margin, mean + margin
         spread = {"sd": sd, "low": low, "high": high, "ci_low": ci_low, "ci_high": ci_high}
         return {"mean": mean} | spread | {"infants": self.count}
+
+
+def _between(ordered: np.ndarray, place: float) -> float:
+    below, above = ordered.item(int(place)), ordered.item(math.ceil(place))
+    return (above - below) * (place - int(place)) + below
 
 
 def _critical(infants: int) -> float:
