@@ -217,7 +217,8 @@ def test_the_reference_gives_real_parameters():
     calls = re.findall(r"`childsim\.([A-Z]\w+)\(([^`]*)\)`", read(REFERENCE))
     assert calls
     for name, listed in calls:
-        parameters = inspect.signature(getattr(childsim, name)).parameters
+        made = getattr(childsim, name)
+        parameters = getattr(made, "model_fields", None) or inspect.signature(made).parameters
         assert set(re.findall(r"[a-z_]+", listed)) <= set(parameters), name
 
 
