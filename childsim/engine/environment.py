@@ -148,7 +148,7 @@ class Environment:
         for scale in vars(self.draw(scales, generation, infants)).values():
             amount *= 1 if scale is None else scale
         if totals := [each.values.sum(axis=0) for each in self.chosen_counts]:
-            amount *= sum(totals)[infants // self.replicates.size]
+            amount *= np.sum(totals, axis=0)[infants // self.replicates.size]
         return amount
 
     def expected_events(self, infants: np.ndarray, settings: SimpleNamespace) -> np.ndarray:

@@ -7,7 +7,7 @@ every lane with vector code and keeps the results that apply. A rare one visits 
 
 from collections.abc import Callable, Sequence
 from types import FunctionType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba import types
@@ -32,6 +32,20 @@ luck = inline(FunctionType(streams.luck.__code__, vars(streams) | {"bits": bits}
 sweep: Any  # these differ from rule to rule: see lane_kernel
 KINDS: Any
 LUCK_AHEAD: Any
+
+
+class Sweeping(NamedTuple):
+    """One event of one block. All but `ways` and `event` point to a row or rows of lanes."""
+
+    ways: Any  # a row for each type: how to sweep it, and its label
+    event: int
+    labels: Any
+    table: Any
+    stream: Any
+    unsure: Any  # marks the lanes on which the rule raised
+    found: Any  # this and the rest are room to work in
+    masks: Any
+    chances: Any
 
 
 def lane_kernel(
@@ -92,57 +106,43 @@ class InLanes:
 
 
 def _learn(
-    dealt: Any,
-    lengths: Any,
-    ways: Any,
-    tables: Any,
-    lucks: Any,
-    unsure: Any,
-    found: Any,
-    masks: Any,
-    chances: Any,
-) -> None:
-    """`ways` has a row for each type: how to sweep it, and its label in `dealt`.
-
-    A lane on which the rule raised is marked in `unsure`.
-    """
+    dealt: Any, lengths: Any, ways: Any, tables: Any, lucks: Any, unsure: Any,
+    found: Any, masks: Any, chances: Any,
+) -> None:  # fmt: skip
+    room = start(found), start(masks), start(chances)
     for block in range(len(dealt)):
-        stream = start(lucks[block])
-        own = start(tables[block]), stream, start(unsure[block])
+        own = start(tables[block]), start(lucks[block]), start(unsure[block])
         for event in range(lengths[block]):
-            lane = 0
+            now, lane = Sweeping(ways, event, start(dealt[block, event]), *own, *room), 0
             while LUCK_AHEAD and lane < LANES:  # noqa: F821
-                chances[lane] = _luck_of(stream, lane, event)
+                chances[lane] = _luck_of(now, lane)
                 lane += 1
-            scratch = start(found), start(masks), start(chances)
-            row = (ways, start(dealt[block, event]), *own, event, *scratch)
-            for_each(sweep, KINDS, row)  # noqa: F821
+            for_each(sweep, KINDS, now)  # noqa: F821
 
 
 @inline
-def _luck_of(stream: Any, lane: int, event: int) -> float:
-    return luck(later(stream[lane], event), stream[LANES + lane])
+def _luck_of(now: Sweeping, lane: int) -> float:
+    return luck(later(now.stream[lane], now.event), now.stream[LANES + lane])
 
 
 def _sweep(
     step: Any, positions: Any, states: int, constants: int, *, luck_ahead: bool, alike: bool
 ) -> Any:
     @inline
-    def update(kind: Any, row: Any, shared: Any, lane: int, mask: int) -> bool:
+    def update(kind: Any, now: Sweeping, shared: Any, lane: int, mask: int) -> bool:
         """Keeps the result where the mask is all ones. Returns whether the rule got through."""
-        table, stream, event, chances = row[2], row[3], row[5], row[8]
-        own = column(table, lane, 0, states)
-        fixed = shared if alike else column(table, lane, states, constants)
-        chance = chances[lane] if luck_ahead else _luck_of(stream, lane, event)
+        own = column(now.table, lane, 0, states)
+        fixed = shared if alike else column(now.table, lane, states, constants)
+        chance = now.chances[lane] if luck_ahead else _luck_of(now, lane)
         sure = attempt(step, (kind, own, fixed, positions, chance))
-        store(table, lane, own, states, mask & -int64(sure))
+        store(now.table, lane, own, states, mask & -int64(sure))
         return sure
 
     @inline
-    def sweep(number: int, kind: Any, row: Any) -> None:
-        ways, labels, table, unsure, found, masks = row[0], row[1], row[2], row[4], row[6], row[7]
-        way, label, raised = ways[number, 0], int8(ways[number, 1]), False
-        shared = column(table, 0, states, constants)
+    def sweep(number: int, kind: Any, now: Sweeping) -> None:
+        way, label, raised = now.ways[number, 0], int8(now.ways[number, 1]), False
+        labels, masks, found = now.labels, now.masks, now.found
+        shared = column(now.table, 0, states, constants)
         if way == COMMON:
             # LLVM turns a plain choice into masked stores, which are very slow on AMD chips that
             # lack AVX-512. Masks that are worked out in a loop of their own stay arithmetic.
@@ -151,7 +151,7 @@ def _sweep(
             lane = 0
             while lane < LANES:  # numba's `range` would knock the vectors out of alignment
                 mask = -int64(labels[lane] == label) if HAS_AVX_512 else masks[lane]
-                raised |= not update(kind, row, shared, lane, mask)
+                raised |= not update(kind, now, shared, lane, mask)
                 lane += 1
         # After a raise, this is only to see which lanes raised, so nothing is kept.
         if (way == RARE or raised) and _find(labels, label, found):
@@ -159,11 +159,11 @@ def _sweep(
             while matches:  # one loop, with no branch between spans for the processor to guess
                 lane = found[FIRSTS + span] + trailing_zeros(matches)
                 matches &= matches - 1
-                finished = int64(matches == 0)
+                finished = int(matches == 0)
                 span, matches = span + finished, matches | (following & -finished)
                 following = found[span + 1]
-                if not update(kind, row, shared, lane, -int64(way == RARE)):
-                    unsure[lane] = 1
+                if not update(kind, now, shared, lane, -int64(way == RARE)):
+                    now.unsure[lane] = 1
 
     return sweep
 

@@ -75,7 +75,7 @@ for _dtype in (types.uint32, types.uint64):  # as in uint32(span)
         key = types.NumberClass(_dtype)
 
         def generic(self, args: Any, keywords: Any) -> Any:
-            return Span(self.key.dtype)(*args) if isinstance(args[0], Span) else None
+            return Span(self.key.dtype)(*args) if args and isinstance(args[0], Span) else None
 
 
 @lower_builtin(types.NumberClass, Span)
@@ -92,7 +92,7 @@ def read(typing: Any, start: Any, first: Any) -> Any:
     span = Span(start.dtype)
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.load(_address(builder, *args, span), align=1)
+        return builder.load(_address(builder, args[0], args[1], span), align=1)
 
     return span(start, types.int64), generate
 
@@ -103,7 +103,7 @@ def write(typing: Any, start: Any, first: Any, values: Any) -> Any:
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
         value = _converted(context, builder, args[2], values, span)
-        builder.store(value, _address(builder, *args[:2], span), align=1)
+        builder.store(value, _address(builder, args[0], args[1], span), align=1)
 
     return types.none(start, types.int64, values), generate
 
@@ -112,9 +112,11 @@ def write(typing: Any, start: Any, first: Any, values: Any) -> Any:
 def like(typing: Any, start: Any, values: Any) -> Any:
     """The values, as a span of the width that an array has."""
     span = Span(start.dtype)
-    return span(start, values), lambda context, builder, _, args: _converted(
-        context, builder, args[1], values, span
-    )
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return _converted(context, builder, args[1], values, span)
+
+    return span(start, values), generate
 
 
 @intrinsic
@@ -129,6 +131,8 @@ def where(typing: Any, flags: Any, chosen: Any, others: Any) -> Any:
 @intrinsic
 def as_bits(typing: Any, flags: Any) -> Any:
     """One number, with a bit for each lane."""
-    return types.uint64(FLAGS), lambda context, builder, _, args: builder.bitcast(
-        args[0], ir.IntType(SPAN)
-    )
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.bitcast(args[0], ir.IntType(SPAN))
+
+    return types.uint64(FLAGS), generate

@@ -1,4 +1,8 @@
-"""The sampler: each infant has an urn of outcomes, dealt with or without replacement."""
+"""The sampler: each infant has an urn of outcomes, dealt with or without replacement.
+
+The balls lie in order of outcome, and an outcome's edge is how many lie up to its last. A pick
+below an edge is that outcome or an earlier one, and unless it is replaced, lowers the edge by one.
+"""
 
 from collections.abc import Callable
 from functools import cache
