@@ -14,7 +14,8 @@ from pathlib import Path
 
 import pandas as pd
 
-MOST_GB, MOST_SECONDS = 4, 300
+# Of address space. Arrow reserves 1 GB that it does not use, and OpenBLAS spins if it gets none.
+MOST_GB, MOST_SECONDS = 5, 300
 HEAD = "@Begin\n@Participants:\tCHI Target_Child, MOT Mother\n"
 TURN = (
     "*MOT:\tput it on the red one .\n%mor:\tv|put pro|it prep|on det|the adj|red pro|one .\n"

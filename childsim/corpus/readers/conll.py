@@ -95,12 +95,10 @@ def _skips(before: _Sentence, this: _Sentence) -> bool:
 
 
 def _link(before: _Sentence, this: _Sentence, sampled: bool) -> str:
-    if before.document != this.document:
-        return "starts"
-    if before.recording != this.recording:
-        # UD_English-CHILDES interleaves its sessions' numbers, so this is seldom a true start.
-        return "gap" if sampled else "starts"
-    return "gap" if sampled and _skips(before, this) else "continues"
+    if before.recording == this.recording:
+        return "gap" if sampled and _skips(before, this) else "continues"
+    # UD_English-CHILDES interleaves its sessions' numbers, so a new one is seldom a true start.
+    return "gap" if sampled and before.document == this.document else "starts"
 
 
 def _sentences(transcript: Transcript, text: str) -> Iterator[_Sentence]:

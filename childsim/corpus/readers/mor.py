@@ -136,8 +136,9 @@ def lemma_of(item: str) -> str:
 def features_of(item: str, tag: str) -> dict[str, str]:
     category, suffixes = item.partition("|")[0], re.split("[-&]", item.rpartition("|")[2])[1:]
     features: dict[str, str] = {}
-    for level in category.replace("pro:int", "wh").split(":"):
-        features |= named(_CATEGORY_FEATURES.get(level, "")) if category != "poss" else {}
+    if category != "poss":  # which is the 's, and no pronoun
+        for level in category.replace("pro:int", "wh").split(":"):
+            features |= named(_CATEGORY_FEATURES.get(level, ""))
     for suffix in suffixes:
         if person := _PERSON.fullmatch(suffix):
             features |= _person(person, tag, features)

@@ -62,9 +62,8 @@ class Selection:
     @property
     def columns(self) -> tuple[str, ...]:
         """Those that the user's pattern and table add."""
-        given = [
-            name for each in (self.path_pattern, self.child_table) if each for name in each.columns
-        ]
+        sources = [each for each in (self.path_pattern, self.child_table) if each]
+        given = [name for each in sources for name in each.columns]
         return tuple(name for name in dict.fromkeys(given) if name not in OWN_COLUMNS)
 
     def describe(self, transcript: Transcript) -> None:
@@ -100,9 +99,8 @@ class Selection:
     def has_speaker(self, code: str, role: str, maybe_children: Container[str] = ()) -> bool:
         if self.speakers:
             return bool(self.speakers & {plain_name(code), plain_name(role)})
-        return not (
-            _NO_CAREGIVER.search(plain_name(role)) or code == "CHI" or code in maybe_children
-        )
+        is_child = code == "CHI" or code in maybe_children
+        return not (is_child or _NO_CAREGIVER.search(plain_name(role)))
 
     def has_age(self, months: float | None) -> bool:
         if self.ages is None:

@@ -113,6 +113,7 @@ def _pairing(language: str) -> Callable[[tuple[str, str]], tuple[Token, ...]]:
 
 
 def _paired(language: str, piece: str, item: str) -> tuple[Token, ...] | None:
+    """None where only one of the two is a word."""
     if item and bool(spelling(piece)) != _tags_a_word(item):
         return None
     return tuple(token for token, _ in _split(piece, item, language))

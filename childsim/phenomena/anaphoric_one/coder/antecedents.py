@@ -16,9 +16,8 @@ from childsim.phenomena.anaphoric_one.coder.candidates import (
     candidates,
     described,
 )
-from childsim.phenomena.anaphoric_one.coder.chains import Link
-from childsim.phenomena.anaphoric_one.coder.options import Search, options
-from childsim.phenomena.anaphoric_one.coder.pronoun_cues import cues_to_none, suited_nouns
+from childsim.phenomena.anaphoric_one.coder.cues import cues_to_none, suited_nouns
+from childsim.phenomena.anaphoric_one.coder.options import Link, Search, options
 from childsim.phenomena.anaphoric_one.coder.ranker import Chances, Ranker
 
 NOT_SPOKEN = Antecedent()

@@ -9,12 +9,7 @@ from childsim.corpus.english import lexicon
 from childsim.corpus.english.classes import PREPOSITIONS, VERBS, Classes
 from childsim.corpus.english.phrases import Phrase
 from childsim.corpus.utterance import Token
-from childsim.phenomena.anaphoric_one.coder.noun_cues import (
-    BACKGROUND,
-    Cues,
-    noun_cues,
-    role_of,
-)
+from childsim.phenomena.anaphoric_one.coder.cues import BACKGROUND, Cues, noun_cues, role_of
 
 # Pronouns that can share an antecedent go by one name.
 FAMILY = {"him": "he", "her": "she", "them": "they", "ones": "one"}
@@ -91,21 +86,21 @@ def candidates(
             noun in lexicon.GENERAL,
             noun in topics,
         )
-        beside = phrases[max(number - 1, 0) : number + 2] if len(phrases) > 1 else ()
+        # The phrases that may be its possessor or complement.
+        beside = phrases[max(number - 1 - is_conjunct, 0) : number + 2] if len(phrases) > 1 else ()
         if is_conjunct:
-            earlier = found[-1]
-            both = phrase._replace(
-                start=earlier.phrase.start,
-                adjectives=earlier.phrase.adjectives + phrase.adjectives,
-                compound=earlier.phrase.compound + phrase.compound,
-            )
-            beside = phrases[max(number - 2, 0) : number + 2]
+            both = _conjoined(found[-1].phrase, phrase)
             pair = described(index, words, both, beside, modifiers, frozenset({"they"}))
-            found.append(Candidate(index, both, pair, ("conjunction", *earlier.cues)))
+            found.append(Candidate(index, both, pair, ("conjunction", *found[-1].cues)))
             fits -= {"they"}
         alone = described(index, words, phrase, beside, modifiers, fits)
         found.append(Candidate(index, phrase, alone, cues))
     return found
+
+
+def _conjoined(first: Phrase, second: Phrase) -> Phrase:
+    adjectives, compound = first.adjectives + second.adjectives, first.compound + second.compound
+    return second._replace(start=first.start, adjectives=adjectives, compound=compound)
 
 
 def described(

@@ -10,8 +10,8 @@ from childsim.corpus.english.classes import DETERMINERS, Neighbours
 from childsim.corpus.english.empty_it import is_an_action, refers_to_nothing
 from childsim.phenomena.anaphoric_one.coder.antecedents import NOT_SPOKEN, Discourse
 from childsim.phenomena.anaphoric_one.coder.candidates import FAMILY, Antecedent, Span, spelled
-from childsim.phenomena.anaphoric_one.coder.chains import Link
 from childsim.phenomena.anaphoric_one.coder.forms import ONE, PRONOUNS, Form, form_of, is_negated
+from childsim.phenomena.anaphoric_one.coder.options import Link
 from childsim.phenomena.anaphoric_one.coder.ranker import Chances, favouring_a_property
 
 _PRONOUN_CLASSES = frozenset({"ONE", "IT", "HE", "HER"})

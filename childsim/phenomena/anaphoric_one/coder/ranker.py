@@ -11,7 +11,7 @@ from pathlib import Path
 
 from childsim.corpus.memo import Memo
 from childsim.phenomena.anaphoric_one.coder.candidates import ANY_FAMILY, Antecedent
-from childsim.phenomena.anaphoric_one.coder.noun_cues import Cues
+from childsim.phenomena.anaphoric_one.coder.cues import Cues
 
 WEIGHTS = Path(__file__).with_name("weights.csv")
 COLUMNS = ("it", "he", "they", "one", "adults", "doubt")
