@@ -16,7 +16,7 @@ from unicodedata import normalize
 from childsim.errors import InputError
 from childsim.files import decode, read_bytes
 
-MAX_TABLE_MB = 200
+MAX_TABLE_MB, MAX_LINES = 200, 3_000_000
 HEADER_WITHIN = 50  # rows of title and notes allowed above the header
 MISSING = ("", "NA", "N/A", "n/a", "#N/A", "NULL", "NaN")  # "none" and "nan" can be words
 MAX_NUMBER = 1e12
@@ -53,7 +53,7 @@ def find_table(
 
 def locate_table(path: Path, columns: Collection[str], data: bytes | None = None) -> Table | None:
     data = read_bytes(path, MAX_TABLE_MB) if data is None else data
-    if path.suffix.lower() == ".xlsx":
+    if is_workbook := path.suffix.lower() == ".xlsx":
         readings = _worksheets(path, data)
     else:
         text = decode(data, path)
@@ -63,12 +63,20 @@ def locate_table(path: Path, columns: Collection[str], data: bytes | None = None
         for part, rows in enumerate(readings)
         if (header := _header(path, rows, columns))
     ]
-    if len(found) > 1:
+    # A header of one column is found on the same line with every separator.
+    if len(found) > 1 and (is_workbook or len({table.line for table in found}) > 1):
         raise InputError(
             f"{path}: holds {len(found)} tables with the same columns, perhaps on several "
             "worksheets; keep one in each file"
         )
     return found[0] if found else None
+
+
+def refuse_too_many_lines(file: object, data: bytes) -> None:
+    """For a reader that holds them all in memory."""
+    too_many = len(data) > MAX_LINES and max(data.count(b"\n"), data.count(b"\r")) > MAX_LINES
+    if too_many and not str(file).lower().endswith((".parquet", ".xlsx")):
+        raise InputError(f"{file}: longer than the limit of {MAX_LINES:,} lines")
 
 
 def unpacked_size(workbook: Path | io.BytesIO) -> int:

@@ -204,6 +204,18 @@ def test_no_sheet_is_written_that_is_too_large_to_read_back(name, monkeypatch):
         write_sheet(name)
 
 
+@pytest.mark.parametrize("header", ["type,count", "file,line,pronoun,type"])
+def test_a_table_that_is_held_whole_is_refused_past_three_million_lines(header):
+    Path("t.csv").write_text(header + "\n" * 3_000_001)
+    with pytest.raises(InputError, match="limit of 3,000,000 lines"):
+        childsim.run(corpus="t.csv")
+
+
+def test_trials_may_have_only_the_column_type():
+    Path("t.csv").write_text("type\ndir_unamb\ndir_syn_amb\ndir_unamb\n")
+    assert read_trials(Path("t.csv"), type_named).counts == {"dir_unamb": 2, "dir_syn_amb": 1}
+
+
 def test_a_stream_past_the_limit_is_refused_and_not_cut_short():
     with pytest.raises(InputError, match="limit of 1 MB"):
         files.read_bytes(Path("/dev/zero"), 1)

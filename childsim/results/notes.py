@@ -48,7 +48,7 @@ def cautions(planner: Planner, plans: Sequence[Plan]) -> Iterator[str]:
                 f"To give it to one learner, write LEARNER.{name}."
             )
     yield from (f"Under {name}, {rule.note}" for name, rule in rules.items() if rule.note)
-    yield from _unheard(planner)
+    yield from _odd_texts(planner)
     if planner.scenario.population == 1:
         yield "There is only one infant, so each interval holds 95% of infants like it."
     if any(plan.environment.samples for plan in plans):
@@ -60,16 +60,21 @@ def cautions(planner: Planner, plans: Sequence[Plan]) -> Iterator[str]:
         )
 
 
-def _unheard(planner: Planner) -> Iterator[str]:
-    """A test item may hold a new word on purpose, but a misspelt one gives a number too."""
-    columns, items = planner.given_phenomenon.event_named, planner.phenomenon.test_items
-    if not (isinstance(columns, EventColumns) and items):
+def _odd_texts(planner: Planner) -> Iterator[str]:
+    """Each may be meant, but a slip in a table or a test item would give a number too."""
+    columns, phenomenon = planner.given_phenomenon.event_named, planner.phenomenon
+    if not isinstance(columns, EventColumns):
         return
     fields = [field for field, (kind, _) in columns.fields.items() if kind is str]
-    heard = {field: held_in(planner.phenomenon.repertoire, field) for field in fields}
+    heard = {field: held_in(phenomenon.repertoire, field) for field in fields}
+    for field, texts in heard.items():
+        if "" in texts:
+            yield f"Some events have an empty {field}, which counts like any other text."
+        if twins := sorted(x for x in map(str, texts) if x.lower() != x and x.lower() in texts):
+            yield f"In {field}, these count apart from the same in lower case: {some(twins, MANY)}."
     unheard = [
         f"{name} has the {field} {text!r}"
-        for name, item in items.items()
+        for name, item in phenomenon.test_items.items()
         for field in fields
         for text in sorted(held_in([item], field) - heard[field] - {None}, key=str)
     ]
@@ -110,8 +115,10 @@ def _changes(corpus: Distribution, plan: Plan) -> Iterator[str]:
     usual = {"events": None, "talk": 1} | dict.fromkeys(environment.phenomenon.settable_types)
     usual |= {each.name: each.default for each in environment.phenomenon.settings}
     given = {name: environment.settings[name] for name in usual}
-    if changed := [f"{k}={shown(v)}" for k, v in given.items() if v != usual[k]]:
+    if changed := [f"{k}={shown(v)}" for k, v in given.items() if v not in (usual[k], VARIED)]:
         yield f"for {', '.join(changed)}"
+    if varied := [name for name, value in given.items() if value == VARIED]:
+        yield f"with {', '.join(varied)} varied"
     heard = [
         (household.talk, [each for voice in household.voices for _, each in voice.schedule])
         for household in environment.households

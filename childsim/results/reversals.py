@@ -4,6 +4,8 @@ from typing import Any
 
 import pandas as pd
 
+from childsim.results.criterion import UNCLEAR
+
 NAMED = 4  # corpora in one sentence
 
 
@@ -21,10 +23,16 @@ def sentences(reversals: pd.DataFrame, corpora: int) -> list[str]:
     ):
         where = f" on {_named(list(rows.corpus), corpora)}" if corpora > 1 else ""
         rows = rows[rows.measure == rows.measure.iloc[0]]
+        is_unclear = {*rows.verdict, *rows.changed_verdict} == {UNCLEAR}
+        doubt = (
+            ", but only in its mean: the intervals are too wide to settle either"
+            if is_unclear
+            else ""
+        )
         found.append(
             f"Under {change}, {learner} reverses{where}: {rows.measure.iloc[0]} goes from "
             f"{_values(rows['mean'], rows.verdict)} to "
-            f"{_values(rows.changed_mean, rows.changed_verdict)}."
+            f"{_values(rows.changed_mean, rows.changed_verdict)}{doubt}."
         )
     changes = reversals.groupby("change_words", sort=False).reverses.any()
     if not changes.all():

@@ -30,7 +30,7 @@ MAX_INFANTS, MAX_SCENARIO_MB, MAX_AGE = 50_000_000, 20, 1200
 class Scenario(Coding, WithSettings):
     format: Literal[1] = 1
     corpus: Listed[Source] = []
-    learners: Listed[Learner] = []
+    learners: Listed[Learner] = Field([], max_length=100_000)
     infants: int | None = Field(None, ge=1, le=MAX_INFANTS)
     seed: int = Field(1, ge=0, lt=2**63)
     sampling: Literal["shuffle", "draw", "as-heard", "recordings"] = "shuffle"

@@ -125,6 +125,22 @@ def test_a_table_of_events_may_call_its_counts_otherwise(notebook, tmp_path, col
         assert results.means.p_eat.tolist() == [6 / 8]
 
 
+@pytest.mark.parametrize(
+    ("row", "note"), [("Eat", "apart from the same in lower case: Eat"), ("", "an empty verb")]
+)
+def test_a_spreadsheets_capital_or_merged_cell_is_noted(notebook, tmp_path, row, note):
+    (path := tmp_path / "uses.txt").write_text(f"verb\tframe\neat\tTrans\n{row}\tIntrans\n")
+    results = childsim.run(notebook["VERBS"], **SMALL | {"corpus": path})
+    assert sum(note in each for each in results.notes) == 1
+
+
+def test_a_table_of_too_many_events_is_refused_where_it_passes_the_limit(notebook, monkeypatch):
+    monkeypatch.setattr("childsim.corpus.sources.event_tables.MAX_TYPES", 5)
+    table = pd.DataFrame({"verb": list("abcdefghij"), "frame": "Trans"})
+    with pytest.raises(InputError, match="line 8: the limit is 5 different events"):
+        childsim.run(notebook["VERBS"], corpus=table)
+
+
 def test_check_asks_for_a_corpus_and_tries_the_filters(notebook):
     with pytest.raises(InputError, match="name one to check it on"):
         childsim.check(notebook["VERBS"])

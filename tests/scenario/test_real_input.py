@@ -202,6 +202,8 @@ def test_a_run_says_which_verdicts_reverse_under_the_corpuss_own_ratio(ratio, re
         said if reverses else "No verdict reverses under the corpus's own m : n"
     ) in results.notes[0]
     assert own.reversals.empty
+    results.reversals[["verdict", "changed_verdict"]] = "unclear"
+    assert ("but only in its mean" in results.notes[0]) == reverses
 
 
 def test_coding_choices_compare_every_child(corpus):

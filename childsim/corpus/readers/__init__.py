@@ -8,12 +8,11 @@ from childsim.corpus.readers.childes_db import read_childes_db
 from childsim.corpus.readers.conll import read_conllu
 from childsim.corpus.readers.talkbank_xml import read_xml
 from childsim.corpus.readers.transcript import Problem, Transcript
-from childsim.errors import InputError
 from childsim.files import decode
+from childsim.tables import refuse_too_many_lines
 
 __all__ = ["CONLLU", "SUFFIXES", "TABLES", "Problem", "Transcript", "read_transcripts"]
 
-MAX_LINES = 3_000_000
 CONLLU = (".conllu", ".conll")
 TABLES = (".csv", ".tsv", ".xlsx")
 SUFFIXES = (".cha", ".xml", *CONLLU, *TABLES, ".parquet")
@@ -26,9 +25,7 @@ def read_transcripts(file: str, data: bytes, seen: set[int] | None = None) -> li
     Pass the same `seen` for the CoNLL-U files of one corpus, which may share sentences.
     """
     suffix = PurePath(file).suffix.lower()
-    too_long = len(data) > MAX_LINES and max(data.count(b"\n"), data.count(b"\r")) > MAX_LINES
-    if too_long and suffix not in (".parquet", ".xlsx"):
-        raise InputError(f"{file}: longer than the limit of {MAX_LINES:,} lines")
+    refuse_too_many_lines(file, data)
     if suffix in (*TABLES, ".parquet"):
         return read_childes_db(file, data)
     if suffix == ".xml":

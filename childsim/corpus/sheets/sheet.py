@@ -33,7 +33,7 @@ from childsim.corpus.sheets.format_1 import read_format_1
 from childsim.corpus.sheets.review.answers import Answer, log_of, read_answers
 from childsim.errors import InputError, errors_at
 from childsim.files import Version, read_bytes, version_of
-from childsim.tables import MAX_TABLE_MB, Table, locate_table, plain_name
+from childsim.tables import MAX_TABLE_MB, Table, locate_table, plain_name, refuse_too_many_lines
 
 REQUIRED = ("file", "line", "type")
 _OWN_NAMES = {name: name for name in (OK, UNCODED, UNINFORMATIVE, RETIRED)}
@@ -75,6 +75,7 @@ def read_sheet(path: Path, coder: Coder, data: bytes | None = None) -> Sheet | N
     table = locate_table(path, REQUIRED, data)
     if table is None or {coder.word_column, "coded_as"}.isdisjoint(table.header):
         return None
+    refuse_too_many_lines(path, data)
     try:
         rows, other_rows = _split_rows(path, table, coder)
     except csv.Error as error:

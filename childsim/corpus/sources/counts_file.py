@@ -18,7 +18,14 @@ from childsim.corpus.sources.counts_rows import (
 from childsim.corpus.sources.event_tables import read_events
 from childsim.errors import InputError
 from childsim.files import Version, new_file, read_bytes, refuse_unless_replaceable, version_of
-from childsim.tables import MAX_TABLE_MB, as_text, find_table, plain_name, unambiguous
+from childsim.tables import (
+    MAX_TABLE_MB,
+    as_text,
+    find_table,
+    plain_name,
+    refuse_too_many_lines,
+    unambiguous,
+)
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
 SPEECH_TABLES = (("type", "coded_as"), ("transcript_id", "gloss"))  # sheets, and childes-db
@@ -35,6 +42,7 @@ def read_counts(
     data = read_bytes(path, MAX_TABLE_MB)
     found = find_table(path, ("type", "count"), data)
     if found := found or find_table(path, ("type", "estimate", "utterances"), data):
+        refuse_too_many_lines(path, data)
         rows = {f"{path}, line {line}": row for line, row in found}
         cells = [row.get(name, "") for row in rows.values() for name in (*NUMBERS, "estimate")]
         sizes = [r.get("count", "") for r in rows.values() if plain_name(r["type"]) == "utterances"]

@@ -126,7 +126,8 @@ def from_rows(
     for numbers in ("counts", "standard_errors", "intervals"):
         found[numbers].pop(UNINFORMATIVE, None)
     if not (counted or found.get("coder")):
-        found["notes"] = tuple(remarks(found["counts"], found.get("utterances"), source))
+        place = f"{source}, {name}" if labels else str(source)
+        found["notes"] = tuple(remarks(found["counts"], found.get("utterances"), place))
     for key, text in (labels or {}).items():  # `about` keeps numbers as numbers
         if str(found["labels"].get(key, text)) not in (text, text.removeprefix("'"), "None"):
             found["labels"][key] = text

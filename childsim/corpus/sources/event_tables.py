@@ -10,9 +10,17 @@ from typing import Any
 from childsim.corpus.distribution import Distribution, HeardRecording
 from childsim.corpus.sources.counts_rows import count_in, marks_in_file, remarks
 from childsim.errors import InputError, errors_at, some
+from childsim.files import read_bytes
 from childsim.learning.event_columns import BETWEEN
 from childsim.learning.phenomenon import MAX_TYPES
-from childsim.tables import find_table, number, plain_name, unambiguous
+from childsim.tables import (
+    MAX_TABLE_MB,
+    find_table,
+    number,
+    plain_name,
+    refuse_too_many_lines,
+    unambiguous,
+)
 
 COUNT_NAMES = ("count", "counts", "n", "freq", "frequency", "tokens")
 AGE_NAMES = ("age", "age_months", "age_(months)", "age_in_months", "months")
@@ -27,9 +35,10 @@ def read_trials(
 
     Where events have `fields`, it may have a column for each, in place of `type`.
     """
-    columns = ["type"]
-    if (rows := find_table(path, columns)) is None and fields:
-        rows = find_table(path, columns := [plain_name(field) for field in fields])
+    columns, data = ["type"], read_bytes(path, MAX_TABLE_MB)
+    refuse_too_many_lines(path, data)
+    if (rows := find_table(path, columns, data)) is None and fields:
+        rows = find_table(path, columns := [plain_name(field) for field in fields], data)
     trials: list[tuple[float | None, str, int, str]] = []
     for line, row in rows or ():
         if NOT_OF_TRIALS & row.keys() - set(columns):
