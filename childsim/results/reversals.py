@@ -7,6 +7,7 @@ import pandas as pd
 from childsim.results.criterion import UNCLEAR
 
 NAMED = 4  # corpora in one sentence
+_UNSETTLED = ", but only in its mean: the intervals are too wide to settle either"
 
 
 def corpora_in(manifest: dict[str, Any]) -> int:
@@ -24,15 +25,10 @@ def sentences(reversals: pd.DataFrame, corpora: int) -> list[str]:
         where = f" on {_named(list(rows.corpus), corpora)}" if corpora > 1 else ""
         rows = rows[rows.measure == rows.measure.iloc[0]]
         is_unclear = {*rows.verdict, *rows.changed_verdict} == {UNCLEAR}
-        doubt = (
-            ", but only in its mean: the intervals are too wide to settle either"
-            if is_unclear
-            else ""
-        )
         found.append(
             f"Under {change}, {learner} reverses{where}: {rows.measure.iloc[0]} goes from "
             f"{_values(rows['mean'], rows.verdict)} to "
-            f"{_values(rows.changed_mean, rows.changed_verdict)}{doubt}."
+            f"{_values(rows.changed_mean, rows.changed_verdict)}{_UNSETTLED if is_unclear else ''}."
         )
     changes = reversals.groupby("change_words", sort=False).reverses.any()
     if not changes.all():
