@@ -1,5 +1,6 @@
 """childsim report and view."""
 
+import gc
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -17,9 +18,12 @@ def report(
     code: Code = None,
 ) -> None:
     """Write one HTML file of findings, figures and methods, and each figure as PDF, SVG and PNG."""
-    import mesa  # noqa: F401 (first, since its import looks through every module loaded so far)
-
-    written = childsim.report(folder, out, code=code)
+    gc.disable()  # it would search every import, and each figure is kept to the end anyway
+    try:
+        written = childsim.report(folder, out, code=code)
+    finally:
+        gc.freeze()
+        gc.enable()
     print(f"Wrote {written}, with its figures in a folder beside it")
 
 

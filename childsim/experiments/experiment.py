@@ -2,7 +2,7 @@
 
 import html
 import json
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, Self
@@ -20,10 +20,10 @@ from childsim.learning.phenomenon import Phenomenon
 from childsim.results.criterion import Criterion
 from childsim.results.manifest import PopulationRecord, period_of, phenomenon_of
 from childsim.results.results import damaged
+from childsim.scenario.corpora import Progress
+from childsim.scenario.options import Options
 from childsim.scenario.scenario import Scenario
 from childsim.schema import one_line
-
-MAX_HOURS = 24.0
 
 # The parts of every manifest that are read back. A change here needs a new format number.
 RECORDED = {
@@ -35,13 +35,27 @@ RECORDED = {
 }
 
 
+class ExperimentOptions(Options, total=False):
+    """A scenario's keys, and those of `Execution`."""
+
+    out: str | Path | None
+    cluster: Any
+    max_hours: float | None
+    progress: Progress | None
+
+
 class Execution(NamedTuple):
     """Where and how an experiment runs. None of these choices changes a number."""
 
     out: str | Path | None = None
     cluster: Any = None  # a Dask client, or a scheduler's address
-    max_hours: float = MAX_HOURS
-    progress: Callable[[float], None] | None = None
+    max_hours: float = 24.0
+    progress: Progress | None = None
+
+    @classmethod
+    def taken_from(cls, options: Any) -> Self:
+        """Leaves only a scenario's keys in the `ExperimentOptions`."""
+        return cls(**{k: x for k in cls._fields if (x := options.pop(k, None)) is not None})
 
 
 class Experiment:
@@ -99,6 +113,11 @@ class Experiment:
     def notes(self) -> list[str]:
         return list(self.manifest["notes"])
 
+    @property
+    def conclusions(self) -> list[str]:
+        """What must be known before any figure is read."""
+        return []
+
     @cached_property
     def phenomenon(self) -> Phenomenon:
         return phenomenon_of(self.manifest, self.code)
@@ -150,11 +169,12 @@ class Experiment:
         return self.tables[self.TABLES[0]]
 
     def __repr__(self) -> str:
-        return "\n".join([self._answer().to_string(max_rows=60), *self.notes])
+        return "\n".join([*self.conclusions, self._answer().to_string(max_rows=60), *self.notes])
 
     def _repr_html_(self) -> str:
-        notes = (f"<small>{html.escape(note)}</small>" for note in self.notes)
-        return self._answer().to_html(max_rows=60, na_rep="") + "<br>".join(notes)
+        first = "".join(f"<p>{html.escape(each)}</p>" for each in self.conclusions)
+        notes = "<br>".join(f"<small>{html.escape(each)}</small>" for each in self.notes)
+        return first + self._answer().to_html(max_rows=60, na_rep="") + notes
 
 
 def _from_csv(path: Path) -> pa.Table:

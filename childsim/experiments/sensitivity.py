@@ -15,7 +15,7 @@ from childsim.errors import InputError
 from childsim.experiments import priors as unknowns
 from childsim.experiments.cells import record
 from childsim.experiments.cells.runner import Runner, run_cells
-from childsim.experiments.experiment import MAX_HOURS, Execution, Experiment
+from childsim.experiments.experiment import Execution, Experiment, ExperimentOptions
 from childsim.experiments.side_by_side import (
     check_age,
     common_measures,
@@ -25,8 +25,7 @@ from childsim.experiments.side_by_side import (
 )
 from childsim.experiments.sobol import Analysis
 from childsim.results.criterion import Criterion
-from childsim.scenario.corpora import Progress
-from childsim.scenario.options import Options, takes_options
+from childsim.scenario.options import takes_options
 from childsim.scenario.planner import Planner
 from childsim.scenario.scenario import Scenario, make_scenario
 
@@ -83,11 +82,7 @@ def sensitivity(
     measure: str | Sequence[str] = (),
     age: float | None = None,
     samples: int = SAMPLES,
-    out: str | Path | None = None,
-    cluster: Any = None,
-    max_hours: float = MAX_HOURS,
-    progress: Progress | None = None,
-    **options: Unpack[Options],
+    **options: Unpack[ExperimentOptions],
 ) -> Sensitivity:
     """Shares out the variance of a measure among the settings and counts that cause it.
 
@@ -97,6 +92,7 @@ def sensitivity(
     that define success. `age` is by default the end of the period. Each learner is simulated at
     `samples` x (settings + 2) points. The rest is as for `sweep`.
     """
+    execution = Execution.taken_from(options)
     given = unknowns.read_priors(ranges, "range")
     if not given:
         raise InputError("give at least one range, as in --range talk=0.5:2")
@@ -105,7 +101,6 @@ def sensitivity(
     measures = list(dict.fromkeys([measure] if isinstance(measure, str) else measure))
     age = None if age is None else float(age)
     asked = {"ranges": given, "measures": measures, "samples": power_of_two(samples), "age": age}
-    execution = Execution(out, cluster, max_hours, progress)
     return Sensitivity.find(make_scenario(scenario, **options), asked, execution)
 
 

@@ -13,13 +13,12 @@ from childsim.errors import InputError
 from childsim.experiments.cells.folder import read_manifest
 from childsim.experiments.cells.pieces import Rows, read_rows
 from childsim.experiments.comparison import differing, differing_in_copy
-from childsim.experiments.experiment import MAX_HOURS, Execution, Experiment
+from childsim.experiments.experiment import Execution, Experiment, ExperimentOptions
 from childsim.files import expanded, refuse_existing
 from childsim.phenomena import EXPERIMENTS
 from childsim.results import results
 from childsim.results.results import Results
-from childsim.scenario.corpora import Progress
-from childsim.scenario.options import Options, takes_options
+from childsim.scenario.options import takes_options
 from childsim.scenario.scenario import make_scenario
 from childsim.scenario.stored_counts import StoredCounts
 
@@ -49,11 +48,7 @@ def rerun(
     stored: Results | Experiment | str | Path,
     *,
     check: bool = True,
-    out: str | Path | None = None,
-    cluster: Any = None,
-    max_hours: float = MAX_HOURS,
-    progress: Progress | None = None,
-    **options: Unpack[Options],
+    **options: Unpack[ExperimentOptions],
 ) -> Any:
     """Repeats a run or an experiment from its own scenario and counts, without the corpus.
 
@@ -64,6 +59,7 @@ def rerun(
     from childsim.scenario.planner import Planner
 
     old = load(stored) if isinstance(stored, str | Path) else stored
+    out, cluster, _, progress = execution = Execution.taken_from(options)
     if out is not None:
         refuse_existing(Path(out))  # or stored cells would pass for new ones
     scenario = make_scenario(make_scenario(old.manifest["scenario"], code=old.code), **options)
@@ -71,7 +67,7 @@ def rerun(
     counts = StoredCounts(old.manifest, scenario.model_dump(mode="json", include=named))
     new: Results | Experiment
     if isinstance(old, Experiment):
-        new = old.find(scenario, old.manifest, Execution(out, cluster, max_hours, progress), counts)
+        new = old.find(scenario, old.manifest, execution, counts)
     elif cluster is None:
         new = run_planned(Planner(scenario, counts), out=out, progress=progress)
     else:

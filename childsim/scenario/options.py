@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, Literal, TypedDict, TypeVar
+from typing import Any, Literal, TypedDict, TypeVar, get_args
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -53,7 +53,7 @@ def takes_options(function: Function) -> Function:
     own = [each for each in signature.parameters.values() if each.kind is not each.VAR_KEYWORD]
     shared = [
         inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=kind)
-        for name, kind in Options.__annotations__.items()
+        for name, kind in get_args(function.__annotations__["options"])[0].__annotations__.items()
         if name not in signature.parameters
     ]
     vars(function)["__signature__"] = signature.replace(parameters=[*own, *shared])

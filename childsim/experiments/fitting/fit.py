@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, replace
-from html import escape
 from pathlib import Path
 from typing import Any, Self, Unpack
 
@@ -15,9 +14,8 @@ from childsim.errors import InputError, unknown
 from childsim.experiments import priors as unknowns
 from childsim.experiments.cells import estimate, record
 from childsim.experiments.cells.runner import Runner, run_cells
-from childsim.experiments.experiment import MAX_HOURS, Execution, Experiment
+from childsim.experiments.experiment import Execution, Experiment, ExperimentOptions
 from childsim.experiments.fitting import estimates, matching, netcdf, recovery
-from childsim.experiments.fitting.conclusions import conclusions
 from childsim.experiments.fitting.data import Entry, read_entries
 from childsim.experiments.fitting.likelihood import Study
 from childsim.experiments.fitting.predictor import Predictor
@@ -25,8 +23,7 @@ from childsim.experiments.fitting.rounds import in_rounds
 from childsim.experiments.fitting.sampler import FEWEST_INFANTS, MOST_INFANTS, Sampler
 from childsim.experiments.fitting.study import make_study
 from childsim.experiments.side_by_side import infants_in_a_cell, with_infants
-from childsim.scenario.corpora import Progress
-from childsim.scenario.options import Options, takes_options
+from childsim.scenario.options import takes_options
 from childsim.scenario.planner import Planner
 from childsim.scenario.scenario import Scenario, make_scenario
 
@@ -112,16 +109,9 @@ class Fit(Experiment):
     def _add_files(self, folder: Path) -> None:
         netcdf.save({x: self.posterior(x) for x in self.learners.learner}, folder / "posteriors")
 
-    def __repr__(self) -> str:
-        return "\n".join([*self.conclusions, super().__repr__()])
-
-    def _repr_html_(self) -> str:
-        return "".join(f"<p>{escape(x)}</p>" for x in self.conclusions) + super()._repr_html_()
-
     @property
     def conclusions(self) -> list[str]:
-        """What must be known before any figure is read."""
-        return conclusions(self.learners, self.settings)
+        return estimates.conclusions(self.learners, self.settings)
 
 
 @takes_options
@@ -134,11 +124,7 @@ def fit(
     recover: int = 0,
     precision: float = PRECISION,
     effort: float = 1,
-    out: str | Path | None = None,
-    cluster: Any = None,
-    max_hours: float = MAX_HOURS,
-    progress: Progress | None = None,
-    **options: Unpack[Options],
+    **options: Unpack[ExperimentOptions],
 ) -> Fit:
     """Gives each learner's evidence and probability, and the posterior of each setting.
 
@@ -149,6 +135,7 @@ def fit(
     until the Monte Carlo error of each log evidence is within `precision`, up to a limit that
     `effort` multiplies. The rest is as for `sweep`.
     """
+    execution = Execution.taken_from(options)
     made = make_scenario(scenario, **options)
     if not 0.001 <= precision <= 1 or not 0.01 <= effort <= 10_000:
         raise InputError("precision must be from 0.001 to 1, and effort from 0.01 to 10,000")
@@ -168,7 +155,6 @@ def fit(
         "effort": float(effort),
         "recover": int(recover),
     }
-    execution = Execution(out, cluster, max_hours, progress)
     return Fit.find(_by_child(made, entries, counts), asked, execution, counts)
 
 

@@ -19,12 +19,11 @@ from childsim.errors import InputError
 from childsim.experiments.cells import record
 from childsim.experiments.cells.runner import Runner, run_cells
 from childsim.experiments.cells.work import Simulate, simulate_at, summary_rows
-from childsim.experiments.experiment import MAX_HOURS, Execution, Experiment
+from childsim.experiments.experiment import Execution, Experiment, ExperimentOptions
 from childsim.experiments.sweeps.grid import following_intake
 from childsim.learning.settings import shown
 from childsim.results.criterion import FAILS, SUCCEEDS, UNCLEAR, Criterion
-from childsim.scenario.corpora import Progress
-from childsim.scenario.options import Options, takes_options
+from childsim.scenario.options import takes_options
 from childsim.scenario.planner import Planner
 from childsim.scenario.scenario import MAX_INFANTS, Scenario, make_scenario
 
@@ -82,23 +81,19 @@ def search_filters(
     scenario: Scenario | str | Path | dict[str, Any] | None = None,
     *,
     rule: str | Callable[..., Any] | Sequence[Any] | None = None,
-    out: str | Path | None = None,
-    cluster: Any = None,
-    max_hours: float = MAX_HOURS,
-    progress: Progress | None = None,
-    **options: Unpack[Options],
+    **options: Unpack[ExperimentOptions],
 ) -> FilterSearch:
     """Pairs a rule with every set of the event types in the input, and says which sets succeed.
 
     `rule` is a rule, or several. Learners may be given instead: each keeps its rule and settings,
     and loses its filter. `scenario` and `options` are as for `run`.
     """
+    execution = Execution.taken_from(options)
     made = make_scenario(scenario, **options)
     if rule and made.learners:
         raise InputError("give a filter search rules or learners, not both")
     if not made.learners:
         made = make_scenario(made, learners=rule or _usual_rules(made) or None)
-    execution = Execution(out, cluster, max_hours, progress)
     return FilterSearch.find(made, {}, execution)
 
 

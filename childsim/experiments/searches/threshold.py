@@ -14,15 +14,14 @@ from childsim.errors import InputError
 from childsim.experiments.cells import record
 from childsim.experiments.cells.runner import Runner, run_cells
 from childsim.experiments.cells.work import Simulate, simulate_at
-from childsim.experiments.experiment import MAX_HOURS, Execution, Experiment
+from childsim.experiments.experiment import Execution, Experiment, ExperimentOptions
 from childsim.experiments.populations.batch import tracked_ages
 from childsim.experiments.populations.simulation import Outcome
 from childsim.experiments.searches import crossings
 from childsim.experiments.sweeps.grid import OPTIONS, Grid
 from childsim.learning.settings import shown
 from childsim.results.criterion import FAILS, SUCCEEDS, Criterion
-from childsim.scenario.corpora import Progress
-from childsim.scenario.options import Options, takes_options
+from childsim.scenario.options import takes_options
 from childsim.scenario.scenario import Scenario, make_scenario
 from childsim.tables import plain_name
 
@@ -77,11 +76,7 @@ def search_threshold(
     between: tuple[float, float],
     by_age: float | None = None,
     points: int = 33,
-    out: str | Path | None = None,
-    cluster: Any = None,
-    max_hours: float = MAX_HOURS,
-    progress: Progress | None = None,
-    **options: Unpack[Options],
+    **options: Unpack[ExperimentOptions],
 ) -> ThresholdSearch:
     """Finds the values of `setting` at which each learner starts or stops succeeding `by_age`.
 
@@ -89,10 +84,9 @@ def search_threshold(
 
     It scans `points` values, then narrows each crossing. `scenario` and `options` are as for `run`.
     """
+    execution = Execution.taken_from(options)
     asked = {"setting": setting, "between": between, "points": points, "by_age": by_age}
-    execution = Execution(out, cluster, max_hours, progress)
-    made = make_scenario(scenario, **options)
-    return ThresholdSearch.find(made, asked, execution)
+    return ThresholdSearch.find(make_scenario(scenario, **options), asked, execution)
 
 
 @dataclass

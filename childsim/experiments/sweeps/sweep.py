@@ -11,12 +11,11 @@ from childsim.engine.plan import Plan
 from childsim.errors import InputError
 from childsim.experiments.cells import record
 from childsim.experiments.cells.runner import run_cells
-from childsim.experiments.experiment import MAX_HOURS, Execution, Experiment
+from childsim.experiments.experiment import Execution, Experiment, ExperimentOptions
 from childsim.experiments.sweeps.axes import read_axes
 from childsim.experiments.sweeps.grid import Grid, column
 from childsim.results.criterion import Criterion
-from childsim.scenario.corpora import Progress
-from childsim.scenario.options import Options, takes_options
+from childsim.scenario.options import takes_options
 from childsim.scenario.scenario import Scenario, make_scenario
 
 SAMPLED_POINTS = 12
@@ -74,11 +73,7 @@ def sweep(
     scenario: Scenario | str | Path | dict[str, Any] | None = None,
     *,
     vary: Mapping[str, Any] | None = None,
-    out: str | Path | None = None,
-    cluster: Any = None,
-    max_hours: float = MAX_HOURS,
-    progress: Progress | None = None,
-    **options: Unpack[Options],
+    **options: Unpack[ExperimentOptions],
 ) -> Sweep:
     """Simulates each learner on each corpus at every combination of the values in `vary`.
 
@@ -88,11 +83,11 @@ def sweep(
     come, and the same call carries on after an interruption. `cluster` is a Dask client or a
     scheduler's address. `success`, one 'MEASURE>X' or several, is what the figures mark.
     """
+    execution = Execution.taken_from(options)
     made = make_scenario(scenario, **options)
     axes = read_axes({} if vary is None else vary)
     if not axes and not made.vary:
         raise InputError("a sweep needs something to vary, as in --vary talk=0.5,1,2")
-    execution = Execution(out, cluster, max_hours, progress)
     return Sweep.find(made, {"vary": dict(zip(vary or {}, axes.values(), strict=True))}, execution)
 
 

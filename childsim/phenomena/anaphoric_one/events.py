@@ -3,14 +3,25 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from childsim.learning.phenomenon import UNINFORMATIVE
-from childsim.phenomena.anaphoric_one.wording import derivation, for_nltk, leaves
 
 NOUNS = ("bottle", "ball", "cup", "block", "hat", "car")
 COLOURS = ("red", "purple", "blue", "green", "yellow")
 WORDINGS = 4  # ways to say each event
+MENTIONS = ("Look, {}!", "Here is {}.", "Jack wants {}.", "Lily has {}.")
+# The sentence with the pronoun: the ways to open it, and its end.
+SENTENCES = {
+    "small": (("Do you see", "Can you find", "Does Lily have", "Is there"), "another one?"),
+    "negated": (
+        ("I don't see", "There isn't", "Lily doesn't have", "Jack can't find"),
+        "another one.",
+    ),
+    "one": (("Do you want",), "one?"),
+    "it": (("Do you like", "Do you want", "Can you reach", "Do you see"), "it?"),
+    "unparsable": (("You must be need", "You is want", "He do has", "We be get"), "one."),
+}
 
 
 class Thing(NamedTuple):
@@ -39,13 +50,12 @@ class Event:
         return (self.noun, self.modifier) in self.scene
 
     @cached_property
-    def tree(self) -> Any:
-        return for_nltk(derivation(self))
-
-    @cached_property
     def utterance(self) -> str:
-        words = leaves(derivation(self))
-        return "".join(word if word in "!?." else f" {word}" for word in words).strip()
+        phrase = f"a {self.modifier} {self.noun}" if self.modifier else f"a {self.noun}"
+        form = self.pronoun if self.form == "whole" else self.form
+        openings, end = SENTENCES["negated" if self.negated else form]
+        mention = MENTIONS[self.wording % len(MENTIONS)].format(phrase)
+        return f"{mention} {openings[self.wording % len(openings)]} {end}"
 
 
 class Reading(NamedTuple):

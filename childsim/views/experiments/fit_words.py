@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from childsim.experiments.fitting.conclusions import POOR_FIT
+from childsim.experiments.fitting.estimates import POOR_FIT
 from childsim.experiments.fitting.fit import Fit
 from childsim.phenomena import lazily
 from childsim.results.results import records

@@ -27,11 +27,12 @@ def report(
     else:
         raise InputError("a report is of a run or an experiment, or of its folder")
     place = folder if out is None else out
-    # Both of these load the simulator.
     if isinstance(found, Experiment):
         from childsim.views.report.of_experiment import experiment_report
 
         return experiment_report(found, shown).write(place)
+    import mesa  # noqa: F401 (first, since its import looks through every module loaded so far)
+
     from childsim.views.report.of_run import run_report
 
     return run_report(found, shown).write(place)

@@ -2,12 +2,13 @@
 
 from html import escape
 from itertools import accumulate
+from typing import Any
 
 from childsim.phenomena.anaphoric_one.events import Event, Reading
 from childsim.phenomena.anaphoric_one.page.scene import LETTER
-from childsim.phenomena.anaphoric_one.wording import Tree, leaves, noun_phrase
 from childsim.views.chain.explainer import WeighedReading
 
+Tree = tuple[Any, ...]  # a label, and then each daughter: a tree or a word
 Place = tuple[int, ...]  # which daughter to take at each step from the root
 
 LEVEL = 21  # from a node to its parent
@@ -15,11 +16,20 @@ PRIME = '<tspan dy="3" style="font-size:20px">′</tspan>'  # large, or N′ loo
 
 
 def weighed(event: Event, reading: Reading, *, in_dp: bool) -> WeighedReading:
-    nodes = _nodes(noun_phrase(event, in_dp=in_dp))
+    nodes = _nodes(_noun_phrase(event, in_dp=in_dp))
     places = sorted(at for at, node in nodes.items() if _label(node) == reading.category)
     top = places[0 if reading.with_property else -1]  # of two N′, the upper holds the property
-    antecedent = " ".join(leaves(nodes[top]))
+    words = (node for at, node in nodes.items() if isinstance(node, str) and at[: len(top)] == top)
+    antecedent = " ".join(words)
     return WeighedReading(antecedent, float(reading.weight), reading.category, _svg(nodes, top))
+
+
+def _noun_phrase(event: Event, *, in_dp: bool) -> Tree:
+    noun = ("N′", ("N⁰", event.noun))
+    parts = (("Adj", event.modifier), noun) if event.modifier else (noun,)
+    if in_dp:
+        return "DP", ("D", "a"), ("NP", *parts)
+    return "NP", ("Det", "a"), ("N′", *parts) if event.modifier else noun
 
 
 def _nodes(tree: Tree | str, at: Place = ()) -> dict[Place, Tree | str]:
