@@ -1,5 +1,6 @@
 """Reading text, and writing files and folders so that they appear whole or not at all."""
 
+import glob
 import logging
 import os
 import shutil
@@ -127,6 +128,14 @@ def new_file(path: Path, *, over: Version | None = None) -> Iterator[Path]:
         if version_of(path) != over:
             raise InputError(f"{path}: was saved by something else meanwhile; run this again")
         draft.replace(real)
+
+
+def remove_drafts(path: Path) -> None:
+    """Those of a file that were left by a kill."""
+    real = located(path)
+    for draft in real.parent.glob(f".draft-????????-{glob.escape(real.name[-50:])}"):
+        with suppress(OSError):
+            draft.unlink()
 
 
 def copy_examples(folder: Path) -> None:

@@ -1,6 +1,8 @@
-"""Remembers a function's answers, for those that are called on every word."""
+"""Two savings for work that is done on every word or row."""
 
-from collections.abc import Callable
+import gc
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 CACHED = 2**16  # answers; speech repeats itself, so most words are worked out only once
@@ -17,3 +19,16 @@ class Memo(dict):
             self.clear()
         answer = self[key] = self.function(key)
         return answer
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """While many objects are made and kept, the search for garbage only takes time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.collect(0)  # left to itself, the collector would go on to search every cache
+            gc.enable()

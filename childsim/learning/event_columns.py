@@ -5,16 +5,11 @@ from typing import Any, get_args, get_origin, get_type_hints
 from unicodedata import normalize
 
 from childsim.errors import InputError
+from childsim.learning.settings import TRUTH
 
 BETWEEN = "|"  # the cells, in a type's name
 _SPACED = f" {BETWEEN} "
-_TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
-_READERS: dict[type, Any] = {
-    str: sys.intern,
-    int: int,
-    float: float,
-    bool: lambda text: _TRUTH[text.lower()],
-}
+_READERS: Any = {str: sys.intern, int: int, float: float, bool: lambda x: TRUTH[x.lower()]}
 
 
 class EventColumns:

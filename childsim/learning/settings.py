@@ -11,6 +11,8 @@ from childsim.errors import InputError, unknown
 TINY, HUGE = 1e-9, 1e9
 
 VARIED = "varied"  # in the record of an experiment, in place of a setting's value
+TRUTH = dict.fromkeys(("true", "yes", "on", "1"), True)
+TRUTH |= dict.fromkeys(("false", "no", "off", "0"), False)
 DISTRIBUTIONS = {
     "uniform": "low, high",
     "normal": "mean, sd",
@@ -64,9 +66,9 @@ class Setting:
                 raise unknown(f"value of {self.name}", given, self.choices)
             return choice
         if isinstance(self.default, bool):
-            if text not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
+            if text not in TRUTH:
                 raise InputError(f"setting {self.name} must be true or false, not {given!r}")
-            return text in ("true", "yes", "on", "1")
+            return TRUTH[text]
         number = self._number(text)
         if not self.low <= number <= self.high:
             raise InputError(

@@ -7,6 +7,7 @@ from itertools import chain
 from typing import Any
 
 from childsim import phenomena
+from childsim.corpus.memo import collector_paused
 from childsim.engine.environment import Environment, distributions_in
 from childsim.engine.lineage import Lineage
 from childsim.engine.plan import Plan
@@ -89,6 +90,7 @@ class Planner:
     def _mixes(self) -> list[list[Member]]:
         return [members(each, self.learners, self.catalogue) for each in self.learners]
 
+    @collector_paused()
     def _take_types_from_corpora(self) -> dict[str, Phenomenon]:
         """Each population has only its own corpora's, so that it doesn't depend on the others."""
         given = self.given_phenomenon

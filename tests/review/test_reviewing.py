@@ -140,8 +140,10 @@ def test_a_kill_loses_no_answer(sheet, stop):
         assert ("checked 3 of them" in process.stdout.read()) == (stop == signal.SIGINT)
     with sheet.with_name("sheet.csv.answers").open("a") as log:
         log.write('\n{"number": 4, "ke')
+    sheet.with_name(".draft-0123abcd-sheet.csv").touch()
     with opened(sheet) as page:
         assert answer(page.url)["checked"] == 4
+    assert not list(sheet.parent.glob(".draft*"))
     assert childsim.agree(sheet).rows == 4
 
 

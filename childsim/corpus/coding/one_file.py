@@ -1,9 +1,7 @@
 """Reads one file, and runs the coder on the speech that is counted."""
 
-import gc
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from functools import partial
 from itertools import compress
 from operator import attrgetter
@@ -12,6 +10,7 @@ from typing import NamedTuple
 
 from childsim.corpus.coder import UNCODED, UNINFORMATIVE, CodedTranscript, Coder
 from childsim.corpus.english.tagger import add_tags, add_trees, lacks_tags
+from childsim.corpus.memo import collector_paused
 from childsim.corpus.readers import Problem, Transcript, read_transcripts
 from childsim.corpus.readers.childes_db import COLUMNS
 from childsim.corpus.readers.inputs import unread
@@ -31,20 +30,7 @@ class Job(NamedTuple):
     keep_events: bool = False
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Utterances are many, and searching them for garbage takes a tenth of the time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.collect(0)  # left to itself, the collector would go on to search every cache
-            gc.enable()
-
-
-@_collector_paused()
+@collector_paused()
 def code_file(
     name: str, content: bytes | InputError, named: bool, job: Job, seen: set[int]
 ) -> list[Tally]:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from childsim import phenomena
 from childsim.corpus.coder import UNCODED, UNINFORMATIVE, Coder
 from childsim.corpus.coding.lookup import find_coder
+from childsim.corpus.memo import collector_paused
 from childsim.corpus.sheets.audit.plan import in_order, make_plan
 from childsim.corpus.sheets.bookkeeping import (
     Bookkeeping,
@@ -68,6 +69,7 @@ class Sheet:
         return [row.cells for row in self.counted]
 
 
+@collector_paused()
 def read_sheet(path: Path, coder: Coder, data: bytes | None = None) -> Sheet | None:
     """None where the file is some other table. `coder` is taken unless the sheet names another."""
     version = version_of(path)

@@ -26,7 +26,7 @@ from childsim.corpus.sheets.review.answers import Answer, log_answer, log_of, re
 from childsim.corpus.sheets.review.checking import Checking
 from childsim.corpus.sheets.sheet import Sheet, SheetRow, open_sheet, type_named
 from childsim.errors import InputError
-from childsim.files import refuse_unless_replaceable, version_of, writing
+from childsim.files import refuse_unless_replaceable, remove_drafts, version_of, writing
 
 
 class SheetSaver:
@@ -85,6 +85,7 @@ class Review:
         sheet = open_sheet(path, coder)
         refuse_unless_replaceable(path, sheet.version)
         self._lock = _lock(path)
+        remove_drafts(path)
         try:
             self._answers = {answer.number: answer for answer in read_answers(path)}
             self._load(sheet)
