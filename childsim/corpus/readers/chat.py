@@ -58,7 +58,7 @@ def read_chat(file: str, text: str) -> list[Transcript]:
     for start, stop in zip([0, *later], [*later, len(text)], strict=True):
         transcripts.append(_read_one(file, "\n" + text[start:stop], line - 1))
         transcripts[-1].part = str(len(transcripts)) if start else ""
-        line += text.count("\n", start, stop)
+        line += text.count("\n", start, stop) if later else 0
     return transcripts
 
 
@@ -141,9 +141,9 @@ def _add_utterance(
         tags = _tags_and_tree(block)[0] if "\n%" in block else ""
     language, only_context = transcript.language, ""
     if "[" in main:
-        if precode := _PRECODE.search(main):
+        if "[-" in main and (precode := _PRECODE.search(main)):
             language = language_code(precode[1])
-        if _EXCLUDED.search(main):
+        if "[+" in main and _EXCLUDED.search(main):
             only_context = EXCLUDED
     said = _said(main, is_ca)
     tokens, aligned = tokens_of(said, tags.split() if "|" in tags else (), language)

@@ -6,11 +6,11 @@ from itertools import islice
 from childsim.corpus.english import lexicon
 from childsim.corpus.english.binding import clause_mate
 from childsim.corpus.english.classes import Neighbours, classes_of
-from childsim.corpus.english.phrases import Phrase
 from childsim.corpus.english.trees import phrases_of
 from childsim.corpus.utterance import Utterance
 from childsim.phenomena.anaphoric_one.coder.candidates import (
     FAMILY,
+    TOPIC_LASTS,
     Antecedent,
     Candidate,
     candidates,
@@ -29,7 +29,6 @@ _FAMILY_ROLES = lexicon.words("Target_Child Child Mother Father Parent Caretaker
 _RECENT = 30  # utterances
 _ADULT_LENGTH = 5.5  # words, on average
 
-_TOPIC_LASTS = 15  # utterances: a noun said again within so many is what the talk is about
 _MOST_SEARCHED = 200  # phrases and pronouns, so that a long utterance takes linear time
 _WHATS_THAT = (("WHAT", "BE", "THAT"), ("WHAT", "BE", "THIS"))
 
@@ -96,43 +95,46 @@ class Discourse:
 
     def _backwards(self, index: int, pronoun: int) -> Iterator[Candidate | Link]:
         """What was heard. A phrase loses a post-modifier that holds the pronoun."""
-        for each in self._latest():
-            if each.utterance == index and isinstance(each, Candidate):
-                yield self._without_post_modifier(each) if each.phrase.end >= pronoun else each
-            else:
-                yield each
+        if not self._has_heard(index):
+            return self._latest()
+        return (
+            self._without_post_modifier(each, pronoun) if each.utterance == index else each
+            for each in self._latest()
+        )
+
+    def _has_heard(self, index: int) -> bool:
+        """Whether anything in this utterance comes before the pronoun."""
+        return bool(self._heard) and self._heard[-1].utterance == index
 
     def _latest(self) -> Iterator[Candidate | Link]:
         return islice(reversed(self._heard), _MOST_SEARCHED)
 
     def _listen_up_to(self, index: int, position: int) -> None:
         """Takes in the noun phrases before a word. Of those beyond the window, only the nouns."""
-        if index > self._present:
-            first = index - self.window
-            for earlier in range(max(self._present + 1, first - _TOPIC_LASTS), index + 1):
-                utterance, classes = self.utterances[earlier], self.classes[earlier]
-                if utterance.link != "continues" or "UNTAGGED" in classes:
-                    self._earliest, self._is_earliest_untagged = earlier, "UNTAGGED" in classes
-                    if utterance.link == "starts":
-                        self._last_said.clear()
-                self._heard += reversed(self._to_come)
-                self._to_come = []
-                if phrases := self.phrases[earlier]:
-                    if earlier >= first:
-                        self._to_come = self._candidates(earlier, phrases)
-                    for phrase in phrases:
-                        self._last_said[utterance.tokens[phrase.head].text] = earlier
-                elif classes[-3:] in _WHATS_THAT:
-                    self._asked = earlier
-            self._present = index
+        first = max(self._present + 1, index - self.window - TOPIC_LASTS)
+        for earlier in range(first, index + 1):
+            self._take_in(earlier, within_reach=earlier >= index - self.window)
+        self._present = index
         while self._to_come and self._to_come[-1].phrase.head < position:
             self._heard.append(self._to_come.pop())
 
-    def _candidates(self, index: int, phrases: Sequence[Phrase]) -> list[Candidate]:
-        words, classes = self.utterances[index].tokens, self.classes[index]
-        said, since = self._last_said, index - _TOPIC_LASTS
-        topics = {noun for p in phrases if said.get(noun := words[p.head].text, since) > since}
-        return candidates(index, words, classes, phrases, self.modifiers, topics)[::-1]
+    def _take_in(self, index: int, within_reach: bool) -> None:
+        utterance, classes = self.utterances[index], self.classes[index]
+        if utterance.link != "continues" or "UNTAGGED" in classes:
+            self._earliest, self._is_earliest_untagged = index, "UNTAGGED" in classes
+            if utterance.link == "starts":
+                self._last_said.clear()
+        while self._to_come:
+            self._heard.append(self._to_come.pop())
+        if phrases := self.phrases[index]:
+            words, last_said = utterance.tokens, self._last_said
+            if within_reach:
+                found = candidates(index, words, classes, phrases, self.modifiers, last_said)
+                self._to_come = found[::-1]
+            for phrase in phrases:
+                last_said[words[phrase.head].text] = index
+        elif classes[-3:] in _WHATS_THAT:
+            self._asked = index
 
     def _reach(self, index: int) -> int:
         return max(index - self.window, self._earliest)
@@ -154,7 +156,7 @@ class Discourse:
         return is_long and _FAMILY_ROLES.isdisjoint([each.role for each in recent])
 
     def _clause_mate(self, index: int, pronoun: int) -> str | None:
-        if not self._heard or self._heard[-1].utterance != index:
+        if not self._has_heard(index):
             return None
         position = clause_mate(self.classes[index], pronoun)
         for each in self._latest():
@@ -174,7 +176,9 @@ class Discourse:
                 return following.antecedent.noun
         return None
 
-    def _without_post_modifier(self, found: Candidate) -> Candidate:
+    def _without_post_modifier(self, found: Candidate | Link, pronoun: int) -> Candidate | Link:
+        if isinstance(found, Link) or found.phrase.end < pronoun:
+            return found
         words, fits = self.utterances[found.utterance].tokens, found.antecedent.fits
         phrase = found.phrase._replace(post_modifier=())
         bare = described(found.utterance, words, phrase, (), self.modifiers, fits)

@@ -1,9 +1,8 @@
 """The noun phrases of an utterance that could be antecedents, and the cues to each (rule 4)."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
 
 from childsim.corpus.english import lexicon
 from childsim.corpus.english.classes import PREPOSITIONS, VERBS, Classes
@@ -14,10 +13,12 @@ from childsim.phenomena.anaphoric_one.coder.cues import BACKGROUND, Cues, noun_c
 # Pronouns that can share an antecedent go by one name.
 FAMILY = {"him": "he", "her": "she", "them": "they", "ones": "one"}
 ANY_FAMILY = frozenset({"it", "he", "she", "they", "one"})
+TOPIC_LASTS = 15  # utterances: a noun said again within so many is what the talk is about
 _HIS = lexicon.words("his her its their 's")  # possessors who are neither speaker nor listener
 
 
-class Span(NamedTuple):
+@dataclass(slots=True)
+class WordSpan:
     """The words `utterances[utterance].words[start:stop]`."""
 
     utterance: int
@@ -27,9 +28,9 @@ class Span(NamedTuple):
 
 @dataclass(slots=True)
 class Antecedent:
-    span: Span | None = None  # None if there is no antecedent
+    span: WordSpan | None = None  # None if there is no antecedent
     noun: str = ""
-    head: Span | None = None  # where the noun is
+    head: WordSpan | None = None  # where the noun is
     modifier: str = ""
     has_post_modifier: bool = False
     fits: frozenset[str] = ANY_FAMILY  # the pronouns that could stand for it
@@ -57,9 +58,9 @@ def candidates(
     classes: Classes,
     phrases: Sequence[Phrase],
     modifiers: str,
-    topics: Container[str],
+    last_said: Mapping[str, int],
 ) -> list[Candidate]:
-    """In the order spoken, without pronouns. `topics` are the nouns that were said lately."""
+    """In the order spoken, without pronouns. `last_said` gives each noun's last utterance."""
     found: list[Candidate] = []
     has_verb, role = not VERBS.isdisjoint(classes), ""
     for number, phrase in enumerate(phrases):
@@ -84,7 +85,7 @@ def candidates(
             phrase.embedded,
             bool(phrase.adjectives or phrase.post_modifier),
             noun in lexicon.GENERAL,
-            noun in topics,
+            noun in last_said and index - last_said[noun] < TOPIC_LASTS,
         )
         # The phrases that may be its possessor or complement.
         beside = phrases[max(number - 1 - is_conjunct, 0) : number + 2] if len(phrases) > 1 else ()
@@ -112,8 +113,8 @@ def described(
     fits: frozenset[str],
 ) -> Antecedent:
     """The phrase with any possessor and complement `beside` it: "the boy's cup of hot milk"."""
-    start, head, post_modifier, end = phrase.start, phrase.head, phrase.post_modifier, phrase.end
-    modifier = phrase.modifier(modifiers)
+    start, head, post_modifier = phrase.start, phrase.head, phrase.post_modifier
+    end, modifier = phrase.end, phrase.modifier(modifiers)
     for other in beside:
         if other.start == head + 2 and words[head + 1].text == "of":
             end = max(end, other.head)
@@ -121,9 +122,9 @@ def described(
         elif other.head == phrase.start - 1 and words[phrase.start].text in ("'s", "'"):
             start = other.start
     return Antecedent(
-        Span(index, start, end + 1),
+        WordSpan(index, start, end + 1),
         words[head].text,
-        Span(index, head, head + 1),
+        WordSpan(index, head, head + 1),
         spelled(words, modifier) if modifier else "",
         bool(post_modifier),
         fits,

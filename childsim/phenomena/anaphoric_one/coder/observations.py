@@ -9,7 +9,7 @@ from childsim.corpus.english import lexicon
 from childsim.corpus.english.classes import DETERMINERS, Neighbours
 from childsim.corpus.english.empty_it import is_an_action, refers_to_nothing
 from childsim.phenomena.anaphoric_one.coder.antecedents import NOT_SPOKEN, Discourse
-from childsim.phenomena.anaphoric_one.coder.candidates import FAMILY, Antecedent, Span, spelled
+from childsim.phenomena.anaphoric_one.coder.candidates import FAMILY, Antecedent, WordSpan, spelled
 from childsim.phenomena.anaphoric_one.coder.forms import ONE, PRONOUNS, Form, form_of, is_negated
 from childsim.phenomena.anaphoric_one.coder.options import Link
 from childsim.phenomena.anaphoric_one.coder.ranker import Chances, favouring_a_property
@@ -98,10 +98,10 @@ def _observe_one(
     counting = before if discourse.modifiers == "adjectives" else [*before, *after]
     itself = None
     if counting:
-        span = Span(index, start, max(position, *counting) + 1)
+        span = WordSpan(index, start, max(position, *counting) + 1)
         itself = Antecedent(span, antecedent.noun, antecedent.head, spelled(words, counting))
     elif points and not (antecedent.span or antecedent.missing):  # "this one ... it"
-        itself = Antecedent(Span(index, start, position + 1))
+        itself = Antecedent(WordSpan(index, start, position + 1))
     reached = [(each.noun_alone(), p) for each, p in seen.chances] if why else seen.chances
     plural, singles_out = seen.pronoun == "ones", points or bool(counting)
     discourse.remember(Link(index, position, "one", reached, plural, itself, singles_out))

@@ -1,6 +1,5 @@
 """The coder for anaphoric *one*, as the rest of childsim sees it."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import compress
 from typing import Any
@@ -145,11 +144,11 @@ class PronounCoder(Coder):
 def _noun_totals(discourse: Discourse, counted: Sequence[bool]) -> dict[str, int]:
     """Pearl & Mis's m and n: the noun phrases with a modifier, and without."""
     said = compress(zip(discourse.classes, discourse.phrases, strict=True), counted)
-    modified = Counter(
+    modified = [
         bool(phrase.modifier(discourse.modifiers))
         for classes, phrases in said
         if phrases and "UNTAGGED" not in classes
         for phrase in phrases
         if classes[phrase.head] in NOUNS
-    )
-    return {"modified": modified[True], "bare": modified[False]}
+    ]
+    return {"modified": modified.count(True), "bare": modified.count(False)}
