@@ -24,25 +24,25 @@ ARITHMETIC = {
 COMPARISONS = {operator.eq: "==", operator.lt: "<"}
 
 
-class Span(types.Type):
+class SpanType(types.Type):
     def __init__(self, dtype: Any) -> None:
         self.dtype = dtype
-        super().__init__(f"Span({dtype})")
+        super().__init__(f"SpanType({dtype})")
 
 
-FLAGS = Span(types.boolean)
+FLAGS = SpanType(types.boolean)
 
 
-def _vector(span: Span) -> Any:
+def _vector(span: SpanType) -> Any:
     return ir.VectorType(ir.IntType(getattr(span.dtype, "bitwidth", 1)), SPAN)
 
 
-register_model(Span)(lambda manager, span: models.PrimitiveModel(manager, span, _vector(span)))
+register_model(SpanType)(lambda manager, span: models.PrimitiveModel(manager, span, _vector(span)))
 
 
-def _converted(context: Any, builder: Any, value: Any, kind: Any, span: Span) -> Any:
+def _converted(context: Any, builder: Any, value: Any, kind: Any, span: SpanType) -> Any:
     vector = _vector(span)
-    if isinstance(kind, Span):  # flags become 0 or 1, and no span that is widened is negative
+    if isinstance(kind, SpanType):  # flags become 0 or 1, and no span that is widened is negative
         wider = vector.element.width > value.type.element.width
         return builder.zext(value, vector) if wider else builder.trunc(value, vector)
     number = context.cast(builder, value, kind, span.dtype)
@@ -54,10 +54,10 @@ def _define(function: Any) -> None:
     @infer_global(function)
     class Typing(AbstractTemplate):
         def generic(self, args: Any, keywords: Any) -> Any:
-            if isinstance(args[0], Span):
+            if isinstance(args[0], SpanType):
                 return (FLAGS if function in COMPARISONS else args[0])(*args)
 
-    @lower_builtin(function, Span, types.Any)
+    @lower_builtin(function, SpanType, types.Any)
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         operands = args[0], _converted(context, builder, args[1], *signature.args[::-1])
         if function in COMPARISONS:
@@ -75,21 +75,23 @@ for _dtype in (types.uint32, types.uint64):  # as in uint32(span)
         key = types.NumberClass(_dtype)
 
         def generic(self, args: Any, keywords: Any) -> Any:
-            return Span(self.key.dtype)(*args) if args and isinstance(args[0], Span) else None
+            return (
+                SpanType(self.key.dtype)(*args) if args and isinstance(args[0], SpanType) else None
+            )
 
 
-@lower_builtin(types.NumberClass, Span)
+@lower_builtin(types.NumberClass, SpanType)
 def _convert(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return _converted(context, builder, args[0], signature.args[0], signature.return_type)
 
 
-def _address(builder: Any, start: Any, first: Any, span: Span) -> Any:
+def _address(builder: Any, start: Any, first: Any, span: SpanType) -> Any:
     return builder.bitcast(builder.gep(start, [first], inbounds=True), _vector(span).as_pointer())
 
 
 @intrinsic
 def read(typing: Any, start: Any, first: Any) -> Any:
-    span = Span(start.dtype)
+    span = SpanType(start.dtype)
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return builder.load(_address(builder, args[0], args[1], span), align=1)
@@ -99,7 +101,7 @@ def read(typing: Any, start: Any, first: Any) -> Any:
 
 @intrinsic
 def write(typing: Any, start: Any, first: Any, values: Any) -> Any:
-    span = Span(start.dtype)
+    span = SpanType(start.dtype)
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
         value = _converted(context, builder, args[2], values, span)
@@ -111,7 +113,7 @@ def write(typing: Any, start: Any, first: Any, values: Any) -> Any:
 @intrinsic
 def like(typing: Any, start: Any, values: Any) -> Any:
     """The values, as a span of the width that an array has."""
-    span = Span(start.dtype)
+    span = SpanType(start.dtype)
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return _converted(context, builder, args[1], values, span)
