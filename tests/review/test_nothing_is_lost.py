@@ -21,6 +21,7 @@ from childsim.corpus.sheets.review import answers
 from .asking import answer, ask, opened
 
 FIXTURES = Path(__file__).parents[1] / "corpus" / "fixtures"
+EXAMPLE = files.CORPORA / "example.cha"
 
 
 def checked(sheet):
@@ -113,6 +114,17 @@ def test_a_sheet_that_a_spreadsheet_is_still_writing_is_left_alone(sheet, damage
         assert sheet.read_bytes() == damage(whole)
         sheet.write_bytes(whole)
         assert answer(page.url)["checked"] == 2
+
+
+@pytest.mark.parametrize("lines_left", [0, 1, 3])
+def test_recoding_brings_back_the_answers_in_rows_that_a_failed_save_lost(sheet, lines_left):
+    with opened(sheet) as page:
+        for _ in range(4):
+            answer(page.url, "dir_unamb")
+    sheet.write_bytes(b"".join(sheet.read_bytes().splitlines(keepends=True)[:lines_left]))
+    assert childsim.count_corpus(EXAMPLE, sheet=sheet).counts.coded["dir_unamb"] == 4
+    answers.log_of(sheet).unlink()
+    assert checked(sheet) == 4
 
 
 def test_what_is_typed_after_an_undone_answer_stays(sheet, rows, tmp_path):

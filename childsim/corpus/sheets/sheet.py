@@ -57,7 +57,7 @@ class Sheet:
     other_rows: list[list[str]]  # a person's notes and totals, among or below the rows
     bookkeeping: Bookkeeping | None  # None for a sheet made by hand
     coder: Coder  # with the choices that the sheet was coded under
-    restored: list[SheetRow]  # those with answers that were only in the review's log
+    restored: set[str]  # the keys of rows with answers that were only in the review's log
 
     @property
     def counted(self) -> list[SheetRow]:
@@ -88,7 +88,7 @@ def read_sheet(path: Path, coder: Coder, data: bytes | None = None) -> Sheet | N
     for row in rows:
         with errors_at(f"{path}, line {row.line}"):
             _regularise(row.cells, coder)
-    restored = _restore_answers(path, rows, coder)
+    restored = restore_answers(path, [row.cells for row in rows], coder)
     sheet = Sheet(path, version, data, table, rows, other_rows, bookkeeping, coder, restored)
     marked = [cells for cells in sheet.cells if is_yes(cells["audit"])]
     if marked and "audit_order" not in table.header:  # format 1 drew them at random by stratum
@@ -117,6 +117,22 @@ def keep_typed(cells: Cells, name: str, typed: str, coder: Coder) -> None:
         cells[f"corrected_{name}"] = cells[f"corrected_{name}"] or typed
     if typed and cells.get(f"corrected_{name}") != typed:
         cells["comment"] = with_comment(cells["comment"], f"{name}: {typed}")
+
+
+def restore_answers(path: Path, rows: list[Cells], coder: Coder) -> set[str]:
+    """Gives the rows any answers from the review page that they lack. Returns those rows' keys."""
+    retired_first = sorted(rows, key=lambda cells: cells["type"] != RETIRED)
+    by_key = {cells["key"]: cells for cells in retired_first}  # a copy of a row may be retired
+    missing: dict[str, Answer] = {}
+    for answer in read_answers(path):
+        cells = by_key.get(answer.key)
+        if cells and whole_number(cells[ANSWER_NUMBER]) < answer.number:
+            missing[answer.key] = missing.get(answer.key, answer).followed_by(answer)
+    for key, answer in missing.items():
+        answer.apply(by_key[key])
+        with errors_at(f"{log_of(path)}, answer {answer.number}"):
+            _regularise(by_key[key], coder)
+    return set(missing)
 
 
 def _split_rows(path: Path, table: Table, coder: Coder) -> tuple[list[SheetRow], list[list[str]]]:
@@ -164,22 +180,6 @@ def _coder_of(bookkeeping: Bookkeeping | None, asked: Coder) -> Coder:
     coder = Coder()  # stands in for one whose code is absent or changed, to count its sheet
     vars(coder).update({k: tuple(v) if isinstance(v, list) else v for k, v in recorded.items()})
     return coder
-
-
-def _restore_answers(path: Path, rows: list[SheetRow], coder: Coder) -> list[SheetRow]:
-    """Gives the rows any answers from the review page that they lack, and returns those rows."""
-    retired_first = sorted(rows, key=lambda row: row.cells["type"] != RETIRED)
-    by_key = {row.cells["key"]: row for row in retired_first}  # a copy of a row may be retired
-    missing: dict[str, Answer] = {}
-    for answer in read_answers(path):
-        row = by_key.get(answer.key)
-        if row and whole_number(row.cells[ANSWER_NUMBER]) < answer.number:
-            missing[answer.key] = missing.get(answer.key, answer).followed_by(answer)
-    for key, answer in missing.items():
-        answer.apply(by_key[key].cells)
-        with errors_at(f"{log_of(path)}, answer {answer.number}"):
-            _regularise(by_key[key].cells, coder)
-    return [by_key[key] for key in missing]
 
 
 def _regularise(cells: Cells, coder: Coder) -> None:

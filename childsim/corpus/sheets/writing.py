@@ -33,7 +33,7 @@ from childsim.corpus.sheets.editing.editor import (
 )
 from childsim.corpus.sheets.pairing import pair_rows
 from childsim.corpus.sheets.review.answers import set_log_aside
-from childsim.corpus.sheets.sheet import Sheet, SheetRow, keep_typed, read_sheet
+from childsim.corpus.sheets.sheet import Sheet, SheetRow, keep_typed, read_sheet, restore_answers
 from childsim.corpus.tally import Row, Tally
 from childsim.errors import InputError
 from childsim.files import refuse_unless_replaceable, version_of
@@ -98,6 +98,8 @@ def write_sheet(sheet: Sheet, tally: Tally, coder: Coder, audit: int) -> None:
     retired = [row for row in unpaired if _has_own_work(row, sheet)]
     keyless = [cells for n, cells in enumerate(new) if not (n in homes and homes[n].cells["key"])]
     _make_keys_unique(keyless, taken={row.cells["key"] for row in sheet.rows})
+    if sheet.version:  # rows that were deleted, or lost in a failed save, get their answers back
+        restore_answers(sheet.path, keyless, coder)
     complete_rows(tally, coder, audit)
 
     editor.add_columns(columns(coder))
@@ -111,7 +113,7 @@ def write_sheet(sheet: Sheet, tally: Tally, coder: Coder, audit: int) -> None:
     if can_move:
         lines = [row.line for row in (*placed, *retired)]
         editor.file.arrange(lines if was_in_spoken_order else sorted(lines))
-    if not sheet.rows:
+    if not sheet.version:
         set_log_aside(sheet.path)
     editor.save()
     count_rows(tally, coder)

@@ -35,7 +35,7 @@ class Answer(NamedTuple):
         for name, text in self.cells.items():
             if row[name] == self.was[name]:
                 row[name] = text
-            elif text and row[name] != text and name != "audit":
+            elif text not in ("", row[name], self.was[name]) and name != "audit":
                 row["comment"] = with_comment(row["comment"], f"{name} on the review page: {text}")
         row[ANSWER_NUMBER] = str(self.number)
 

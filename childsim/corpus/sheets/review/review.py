@@ -35,7 +35,8 @@ class SheetSaver:
     def __init__(self, sheet: Sheet) -> None:
         self.editor = SheetEditor(sheet)
         self.fault = ""  # why the last attempt failed
-        self._waiting = deque((row, row.cells.copy()) for row in sheet.restored)
+        restored = (row for row in sheet.rows if row.cells["key"] in sheet.restored)
+        self._waiting = deque((row, row.cells.copy()) for row in restored)
         self._thread = futures.ThreadPoolExecutor(1)
         self._attempts: list[futures.Future[None]] = []
 
