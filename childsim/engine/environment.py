@@ -88,15 +88,19 @@ class Environment:
         """The corpora that are not an infant's whole input."""
         return [x for x in self.distributions if x.utterances and self.sampling != "as-heard"]
 
+    @cached_property
+    def set_types(self) -> set[str]:
+        """Those whose count the user has set."""
+        return {kind for kind in self.phenomenon.settable_types if self.settings[kind] is not None}
+
     @property
     def has_unseen(self) -> bool:
         """Whether a sample lacks a type that may yet occur."""
-        fixed = {kind for kind in self.phenomenon.settable_types if self.settings[kind] is not None}
         return any(
             not each.counts.get(kind) and each.plausible(kind, np.array([0.975])).any()
             for each in self.samples
             for kind in self.phenomenon.types
-            if kind not in fixed
+            if kind not in self.set_types
         )
 
     @property
@@ -229,29 +233,37 @@ class Environment:
         return quantiles[rows[:, None], ranks[:, replicates]]
 
     def _quantiles_of(self, number: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Types with equal counts share a row of quantiles. Each takes them in its own order."""
-        corpus, (count, _, _, unseen) = self.distributions[number], self.replicates
+        """Each type takes its quantiles in an order of its own."""
+        count, _, _, unseen = self.replicates
         levels, draws = (np.arange(count - 1) + 0.5) / (count - 1), np.arange(count - 1)
-        quantiles, rows, row_of = [], [], {}  # type: Any, Any, Any
-        ranks = np.zeros((len(self.phenomenon.types), count), np.uint8)
+        quantiles, rows = self.quantiles(self.distributions[number], levels, unseen=unseen)
+        found = np.empty(len(quantiles))
+        found[rows] = self._found[number]
+        ranks = np.zeros((len(rows), count), np.uint8)
         for kind, own in zip(self.phenomenon.types, ranks, strict=True):
+            own[1:] = 1 + streams.uniform(self.seed, f"plausible {number} {kind}", draws).argsort()
+        return np.column_stack([found, quantiles]), rows, ranks
+
+    def quantiles(
+        self, corpus: Distribution, levels: np.ndarray, weights: Any = None, *, unseen: bool
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Rows of plausible counts at these levels, and each type's row: equal counts share one.
+
+        Unless `unseen`, a type that was never seen stays at 0, and among many types each one's
+        mean, under the levels' `weights`, is the count found.
+        """
+        quantiles, rows, row_of = [], [], {}  # type: Any, Any, Any
+        for kind in self.phenomenon.types:
             found = corpus.counts.get(kind, 0.0)
-            alike = (
-                corpus.counts.get(kind),
-                corpus.standard_errors.get(kind),
-                corpus.intervals.get(kind),
-            )
-            if alike not in row_of:
+            known = corpus.counts, corpus.standard_errors, corpus.intervals
+            if (alike := tuple(each.get(kind) for each in known)) not in row_of:
                 drawn = corpus.plausible(kind, levels) if found or unseen else 0 * levels
                 if found and self.has_many_types and not unseen:
-                    drawn *= found / drawn.mean()
+                    drawn *= found / np.average(drawn, weights=weights)
                 row_of[alike] = len(quantiles)
-                quantiles.append(
-                    [found, *np.minimum(drawn, max(2 * found, corpus.utterances or 0))]
-                )
+                quantiles.append(np.minimum(drawn, max(2 * found, corpus.utterances or 0)))
             rows.append(row_of[alike])
-            own[1:] = 1 + streams.uniform(self.seed, f"plausible {number} {kind}", draws).argsort()
-        return np.array(quantiles), np.array(rows), ranks
+        return np.array(quantiles), np.array(rows)
 
     def _resampled(self, number: int, infants: np.ndarray) -> np.ndarray:
         """A Bayesian bootstrap: gamma, with each count's mean and standard error."""

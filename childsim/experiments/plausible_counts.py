@@ -12,27 +12,13 @@ GRID = np.linspace(-6, 6, 241)  # standard normal scores
 class PlausibleCounts:
     def __init__(self, corpus: Distribution, environment: Environment) -> None:
         self.corpus, phenomenon = corpus, environment.phenomenon
-        given = {x for x in phenomenon.settable_types if environment.settings[x] is not None}
         self.found = np.array([corpus.counts.get(kind, 0.0) for kind in phenomenon.types], float)
-        quantiles: list[np.ndarray] = []
-        rows, row_of = [], {}  # types with equal counts share a row of quantiles
-        for kind, found in zip(phenomenon.types, self.found.tolist(), strict=True):
-            alike = (
-                corpus.counts.get(kind),
-                corpus.standard_errors.get(kind),
-                corpus.intervals.get(kind),
-                kind in given,
-            )
-            if alike not in row_of:
-                row_of[alike] = len(quantiles)
-                drawn = found + 0 * GRID if kind in given else corpus.plausible(kind, ndtr(GRID))
-                if environment.has_many_types:  # or each rare type's upward lean would add up
-                    drawn *= found / (np.average(drawn, weights=np.exp(-(GRID**2) / 2)) or 1)
-                quantiles.append(np.minimum(drawn, max(2 * found, corpus.utterances or 0)))
-            rows.append(row_of[alike])
-        self.quantiles = np.array(quantiles)
-        self.uncertain = np.flatnonzero(np.ptp(self.quantiles, axis=1)[rows] > 0)
-        self.rows = np.array(rows)[self.uncertain]
+        self.quantiles, rows = environment.quantiles(
+            corpus, ndtr(GRID), np.exp(-(GRID**2) / 2), unseen=not environment.has_many_types
+        )
+        free = [kind not in environment.set_types for kind in phenomenon.types]
+        self.uncertain = np.flatnonzero((np.ptp(self.quantiles, axis=1)[rows] > 0) & free)
+        self.rows = rows[self.uncertain]
 
     def at(self, scores: np.ndarray) -> np.ndarray:
         """From (draws, uncertain types) of standard normal scores, to (types, draws) of counts."""
