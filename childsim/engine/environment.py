@@ -12,6 +12,7 @@ import numpy as np
 from childsim.corpus.distribution import Distribution
 from childsim.engine import streams
 from childsim.engine.recordings import Stretch, as_heard, events_of
+from childsim.engine.sums import in_order, running_sums
 from childsim.errors import InputError
 from childsim.learning.phenomenon import Phenomenon
 from childsim.learning.settings import Drawn, Value
@@ -288,14 +289,10 @@ def distributions_in(households: Sequence[Household]) -> list[Distribution]:
     return found
 
 
-def in_order(rows: Any) -> Any:
-    """A sum over the first axis. numpy's own order, and so its bits, depends on the shape."""
-    return np.cumsum(rows, axis=0)[-1] if len(rows) > 32 else sum(rows[1:], rows[0])
-
-
 def whole_counts(expected: np.ndarray, *, exact_total: bool) -> np.ndarray:
     """Rounds (periods, types, infants), keeping each type's total, or the grand total, nearest."""
-    by_type = expected.transpose(1, 0, 2)
-    runs = by_type.reshape(1, -1, by_type.shape[2]) if exact_total else by_type
-    rounded = np.diff(np.floor(np.cumsum(runs, axis=1) + (0.5 + 1e-7)), axis=1, prepend=0)
-    return rounded.reshape(by_type.shape).transpose(1, 0, 2).astype(np.int64)
+    types, periods = expected.shape[1], len(expected)
+    runs = expected.swapaxes(0, 1).reshape(types * periods, -1) if exact_total else expected
+    rounded = np.floor(running_sums(runs) + (0.5 + 1e-7)).astype(np.int64)
+    rounded[1:] -= rounded[:-1].copy()
+    return rounded.reshape(types, periods, -1).swapaxes(0, 1) if exact_total else rounded

@@ -14,9 +14,10 @@ from childsim.engine.compiled.each_infant import by_infant, lucks_of
 from childsim.engine.compiled.large_urn import LargeTally, LargeUrn
 from childsim.engine.compiled.replay import Replay
 from childsim.engine.compiled.urn import FEW_LABELS, Outcomes, OutcomeTally, Urn
-from childsim.engine.environment import Environment, in_order, whole_counts
+from childsim.engine.environment import Environment, whole_counts
 from childsim.engine.noise import Noise
 from childsim.engine.recordings import RealEvent
+from childsim.engine.sums import in_order
 from childsim.errors import InputError
 from childsim.learning.phenomenon import Speech
 

@@ -18,6 +18,7 @@ from childsim.engine.compiled.intrinsics import not_unrolled, start
 from childsim.engine.compiled.jit import inline, kernel
 from childsim.engine.compiled.lanes import EDGES_WIDTH, LANES
 from childsim.engine.compiled.spans import SPAN, like, read, where, write
+from childsim.engine.sums import running_sums
 
 NOTHING = -1  # no event for this infant
 FEW_LABELS = 100  # with more, the large urn is quicker
@@ -40,7 +41,7 @@ class Outcomes(NamedTuple):
 
 
 def upper_edges(weights: np.ndarray, *, replace: bool) -> np.ndarray:
-    edges = np.cumsum(weights, axis=0)
+    edges = running_sums(weights)
     return np.rint(edges / np.where(edges[-1] > 0, edges[-1], 1) * ENDLESS) if replace else edges
 
 

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from childsim.engine.environment import in_order
 from childsim.engine.streams import choose
+from childsim.engine.sums import in_order
 from childsim.errors import InputError, some
 from childsim.learning.phenomenon import Measure, Phenomenon, Speech
 from childsim.learning.rule import Numbers, Rule, Settings, State

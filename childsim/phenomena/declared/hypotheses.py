@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from childsim.engine.environment import in_order
+from childsim.engine.sums import in_order
 from childsim.errors import InputError, unknown
 from childsim.learning.rule import Numbers, Settings
 from childsim.learning.settings import Setting, as_probabilities

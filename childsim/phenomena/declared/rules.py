@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from childsim.engine.environment import in_order
+from childsim.engine.sums import in_order
 from childsim.errors import InputError
 from childsim.learning.arrays import Array, Cells
 from childsim.learning.rule import Numbers, Rule, Settings, State
