@@ -13,17 +13,19 @@ LEARNERS = ["dir-filtered", "dir-eo", "indir-pro", "no-type-2"]
 SYMMETRIC = {"likelihoods": {"A": {"a": 0.8, "b": 0.2}, "B": {"a": 0.2, "b": 0.8}}}
 
 
-def of_samples(utterances: int, trials: int, **options: Any) -> Any:
+def of_samples(
+    utterances: int, trials: int, table: str = "summary", rates: Any = RATES, **options: Any
+) -> Any:
     """By learner and measure. The truth is the mean of many infants at the true rates."""
     options = {"learners": LEARNERS, "tracked": 1} | options
-    truth = childsim.run(corpus=RATES, infants=20_000, seed=0, **options).summary["mean"]
+    truth = getattr(childsim.run(corpus=rates, infants=20_000, seed=0, **options), table)["mean"]
     chance, held = np.random.default_rng(utterances), 0
     for seed in range(1, trials + 1):
         counts = {"dir_syn_amb": 0}
         while not any(counts.values()):
-            counts = {k: chance.poisson(n * utterances / EXPOSURE) for k, n in RATES.items()}
+            counts = {k: chance.poisson(n * utterances / EXPOSURE) for k, n in rates.items()}
         sample = {"counts": counts, "utterances": utterances}
-        found = childsim.run(corpus=sample, infants=100, seed=seed, **options).summary
+        found = getattr(childsim.run(corpus=sample, infants=100, seed=seed, **options), table)
         held += (found.ci_low <= truth) & (truth <= found.ci_high)
     return (held / trials).set_axis(found.learner + " " + found.measure)
 
@@ -44,6 +46,7 @@ if __name__ == "__main__":
     for size, options in [
         *cases,
         (50_000, {"settings": {"s": "uniform(2, 20)", "miss_rate": 0.2}}),
+        (2400, {"table": "acquired", "rates": RATES | {"dir_ref_syn_amb": 1100}}),
     ]:
         shares = of_samples(size, trials, **options)
         print(f"{size:,} utterances {options}: mean {shares.mean():.1%}, least {shares.min():.1%}")

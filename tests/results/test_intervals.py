@@ -124,3 +124,15 @@ def test_an_outcome_that_few_infants_meet_is_not_taken_for_impossible(infants):
     options = {"learner": "regier-gahl", "corpus": corpus, "sampling": "draw", "infants": infants}
     rows = childsim.sweep(vary={"seed": range(100)}, **options).summary
     assert ((rows.ci_low <= truth) & (truth <= rows.ci_high)).mean() >= 0.9
+
+
+def test_where_no_infant_might_succeed_the_acquisition_intervals_say_so():
+    """The five infants of a replicate may be unlike the population, which once hid this."""
+    counts = {"counts": {"dir_ref_syn_amb": 13, "dir_syn_amb": 23}, "utterances": 2682}
+    for seed in range(1, 5):
+        results = childsim.run(corpus=counts, learner="dir-eo", infants=200, seed=seed)
+        assert results.verdicts.ci_low.item() < 0.5
+        rows = results.acquired.set_index("measure")
+        assert 0.2 < rows.loc["p_acquired", "mean"] < 0.9
+        assert rows.loc["p_acquired", ["ci_low", "ci_high"]].tolist() == [0, 1]
+        assert rows.loc["mean_age", "ci_high"] == 18

@@ -86,6 +86,8 @@ def widen(plans: Sequence[Plan], rows: Sequence[dict[Moment, Row]], run: Run) ->
                 ends += [0, 1] if is_probability else [row["low"], row["high"]]
             if is_probability:
                 ends = np.clip(ends, 0, 1).tolist()
+            if not one_case:
+                ends += _limits_reached(plans[number], moment.measure, usable, tail)
             row["ci_low"], row["ci_high"] = min(row["mean"], *ends), max(row["mean"], *ends)
 
 
@@ -160,6 +162,16 @@ def _of_a_sample(row: Row, means: np.ndarray, tail: float) -> tuple[float, float
     down, up = np.quantile(means[1:] - means[0], [tail, 1 - tail], method="weibull").tolist()
     below, above = row["mean"] - row["ci_low"], row["ci_high"] - row["mean"]
     return row["mean"] - hypot(min(down, 0), below), row["mean"] + hypot(max(up, 0), above)
+
+
+def _limits_reached(plan: Plan, measure: str, means: list[np.ndarray], tail: float) -> list[float]:
+    """Where draws put every infant at a limit, as when none succeeds, shifts can fall short."""
+    limits = (0.0, 1.0) if measure.startswith("p_") else ()
+    return [
+        limit
+        for limit in (plan.environment.period if measure == "mean_age" else limits)
+        if any(np.mean(abs(each[1:] - limit) <= 1e-14 * limit) > tail for each in means)
+    ]
 
 
 def _of_communities(row: Row, means: np.ndarray) -> tuple[float, float]:
