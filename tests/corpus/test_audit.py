@@ -149,3 +149,23 @@ def test_a_child_for_whom_the_coder_errs_more_gets_an_interval_that_covers():
         counts, variance = adjusted(children[0], {"x", "y"}, sum(children, Counter()))
         covered.append(abs(counts["y"] - wrong[0].sum()) <= 1.96 * variance["y"] ** 0.5)
     assert np.mean(covered) >= 0.9
+
+
+def test_with_open_types_a_count_may_be_higher_than_the_coder_found():
+    class Open(Coder):
+        name, types, open_types = "open", (), True
+
+    coder, held = Open(), 0
+    rows = [defaultdict(str, word="it", type="common", doubt="0") for _ in range(300)]
+    rows += [defaultdict(str, word="it", type="rare", doubt="0") for _ in range(30)]
+    for seed in range(40):
+        for index, cells in enumerate(rows):
+            cells.update(key=f"{seed} {index}", audit_pool="", corrected_type="")
+            cells["truth"] = "rare" if index < 15 else cells["type"]
+        make_plan(rows, coder)
+        for cells in in_order(rows)[:20]:
+            cells["corrected_type"] = cells["truth"]
+        coded = coded_rows(in_order(rows), coder)
+        counts = {x.type: x for x in Precision(coded, coder, 0).counts(Counter(coded), 20)}
+        held += counts["rare"].low <= 45 <= counts["rare"].high
+    assert held >= 36

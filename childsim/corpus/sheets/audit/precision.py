@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from heapq import nlargest
 from typing import NamedTuple
 
 from childsim.corpus.coder import Coder
@@ -13,6 +14,7 @@ from childsim.corpus.tally import Coded, Group, Tally
 from childsim.errors import InputError
 
 USUAL_PRECISION = 20  # per cent
+_LARGEST = 12  # pools, in which rows of a type that the coder doesn't list would matter most
 _ANYONE = Group("", Child(), "", "", None)
 
 
@@ -54,13 +56,15 @@ class Precision:
         audited = sum(pool.audited.total() for pool in pools.values())
         priors = {key: pool.priors(self._coder.types_in(key[1])) for key, pool in pools.items()}
         possible = {key: pool for key, pool in pools.items() if name in priors[key]}
+        if self._coder.open_types:  # any row may turn out to be of any type
+            possible |= nlargest(_LARGEST, pools.items(), key=lambda each: each[1].unchecked)
 
         def reach(further: int) -> tuple[float, float]:
             parts = []
             for key, pool in possible.items():
                 drawn = bisect_left(self._places[key], audited + further)
                 left = min(pool.unchecked, len(self._places[key]) - drawn)
-                parts.append(pool.uncertainty(name, priors[key][name], left, drawn))
+                parts.append(pool.uncertainty(name, priors[key].get(name, 0), left, drawn))
             return margins(parts)
 
         def is_precise(further: int) -> bool:
