@@ -16,6 +16,7 @@ from matplotlib.image import imread
 from playwright.sync_api import expect
 
 import childsim
+from childsim.files import CORPORA
 from childsim.views.chain import first_steps
 from childsim.views.style import COLOURS
 
@@ -39,6 +40,7 @@ main()
 """
 OWN_RULE = """
 import childsim
+from childsim.files import CORPORA
 @childsim.rule
 def creeping(kind, p_nbar=0.5):
     return p_nbar + (1 - p_nbar) / 1000
@@ -390,3 +392,11 @@ def test_what_stops_the_page_is_told_in_one_line(prelude, arguments, message):
 def test_a_script_gets_the_servers_refusal():
     with pytest.raises(childsim.InputError, match="^unknown learner 'dir-oe'"):
         childsim.view(learners="dir-oe", port=0, browser=False)
+
+
+def test_the_page_splits_a_notebooks_count_and_replays_its_speech(open_tab):
+    count = childsim.count_corpus(CORPORA / "example.cha")
+    options = {"corpus": count, "by": "child", "sampling": "as-heard", "infants": 2}
+    options |= {"learner": "indir-pro", "engine": "agents"}
+    with childsim.view(port=0, browser=False, wait=False, **options) as live:
+        expect(open_tab(live.url).locator("body")).to_contain_text("Robin")

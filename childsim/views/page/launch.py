@@ -54,8 +54,9 @@ def view(
     # The server can't see the caller's variables, so the nearest of each kind and name is sent.
     nearest = {(type(x), key(x.name)): x for scope in made.code.scopes[::-1] for x in scope}
     code = [each for (_, name), each in nearest.items() if name not in phenomena.BUILT_IN]
+    counts = [each.in_memory and each.in_memory.count for each in made.corpus]
     try:
-        job = cloudpickle.dumps((made, code, port, browser))
+        job = cloudpickle.dumps((made, counts, code, port, browser))
     except (TypeError, pickle.PicklingError) as error:
         raise InputError(f"a rule or filter of yours can't be sent to the page: {error}") from None
     process = subprocess.Popen(
@@ -92,7 +93,10 @@ def _serve_parent() -> None:
         os.kill(os.getpid(), signal.SIGTERM)
 
     answers, sys.stdout = sys.stdout, sys.stderr  # a user's rule may print
-    scenario, code, port, browser = pickle.load(sys.stdin.buffer)
+    scenario, counts, code, port, browser = pickle.load(sys.stdin.buffer)
+    for source, count in zip(scenario.corpus, counts, strict=True):
+        if count:  # a scenario is sent without these, but groups and the real order need them
+            source.in_memory.count = count
     threading.Thread(target=stop_with_parent, daemon=True).start()
     try:
         scenario = make_scenario(scenario, code=code)
