@@ -235,7 +235,7 @@ def test_whether_each_childs_input_teaches_the_islands(folder, tmp_path):
     assert ann == pytest.approx(closed_form({"IP": 400, THAT: 200}, THAT))
     assert childsim.rerun(stored).summary.equals(stored.summary)
     page = childsim.report(out).read_text(encoding="utf-8")
-    assert "The verdict differs from child to child under trigrams." in page
+    assert "for some children, and for the rest it is unclear, under trigrams." in page
     assert page.index("✓ full set of islands") < page.index("? unclear")
     assert (out / "figures" / "islands.pdf").exists()
 

@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 import childsim
+from childsim.files import CORPORA
 from childsim.views import run_view, style
 
 
@@ -135,3 +136,13 @@ def test_the_replication_is_redrawn_from_its_own_numbers(tmp_path):
 
 def test_lines_differ_in_colour_or_marker():
     assert len({(style.colour(place), style.marker(place)) for place in range(49)}) == 49
+
+
+def test_a_few_childrens_lines_are_named():
+    options = {"phenomenon": "wh-dependencies", "infants": 2, "settings": {"exposure": 200}}
+    results = childsim.run(corpus=CORPORA / "questions", by="child", **options)
+    figure = childsim.figures(results)["each-group-by-age"]
+    lines = {line.get_label(): line for line in figure.axes[0].lines}
+    for row in results.verdicts.itertuples():
+        assert lines[row.corpus].get_ydata()[-1] == pytest.approx(row.mean)
+        assert row.corpus in [text.get_text() for text in figure.legends[0].texts]

@@ -127,6 +127,13 @@ def test_corpora_are_compared():
     assert headline(run) == "The verdict differs from corpus to corpus under dir-unamb."
 
 
+def test_an_unclear_verdict_is_not_said_to_differ_from_a_clear_one():
+    few = {"name": "few", "counts": {"dir_unamb": 1}, "utterances": 30_000}
+    run = view(learner="dir-unamb", corpus=[{"name": "rich", "counts": {"dir_unamb": 50}}, few])
+    assert run.results.verdicts.verdict.tolist() == ["succeeds", "unclear"]
+    assert "reading for some corpora, and for the rest it is unclear, under" in headline(run)
+
+
 def test_every_fate_is_true_of_its_generations():
     for held in map(list, product(["succeeds", "fails", "unclear"], repeat=4)):
         said = across_generations(held, "goal")

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from childsim.views.figures import marks
 from childsim.views.figures.chart import Chart, new_figure
 from childsim.views.run_view import PopulationResults, RunView
-from childsim.views.style import FAINT, as_label, colour, marker
+from childsim.views.style import COLOURS, FAINT, as_label, colour, marker
 
 MAX_NAMED = 70  # rows. More than a page can name are drawn closer, without names.
 ROW = 0.135  # inches
@@ -85,7 +85,12 @@ def _by_age(run: RunView, panels: Panels) -> Figure:
     for place, (axes, (learner, own)) in enumerate(zip(figure.axes, panels.items(), strict=True)):
         measure = own[0].outcome
         means = pd.concat([x.trajectories.groupby("age")[measure].mean() for x in own], axis=1)
-        axes.plot(means, color=colour(place), linewidth=0.8, alpha=max(len(own) ** -0.35, 0.1))
+        lines = axes.plot(means, color=colour(place), linewidth=0.8)
+        for number, (line, each) in enumerate(zip(lines, own, strict=True)):
+            if len(own) <= len(COLOURS):  # few enough to tell apart
+                line.set(color=colour(number), linewidth=1.5, label=as_label(each.corpus))
+            else:
+                line.set_alpha(max(len(own) ** -0.35, 0.1))
         marks.measure_scale(axes, "y", run, measure, own, learner)
         marks.name_axes(axes, x="Age (months)")
     return figure

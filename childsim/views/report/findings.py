@@ -5,6 +5,7 @@ from typing import Any
 
 from childsim.experiments.runs.groups import Grouping
 from childsim.learning.settings import T
+from childsim.results.criterion import UNCLEAR
 from childsim.results.reversals import corpora_in, sentences
 from childsim.views.report import verdicts
 from childsim.views.report.verdicts import CLAIMS, TAGS, goal, verdict, worded
@@ -28,8 +29,12 @@ def headline(run: RunView) -> str:
     recoded = []
     for learner, own in run.by_learner.items():
         claims = [_claim(run, each) for each in own if not each.variant]
-        if len(set(claims)) > 1:
-            noun = run.group_noun[0] if run.grouped else "corpus"
+        noun, plural = run.group_noun if run.grouped else ("corpus", "corpora")
+        clear = set(claims) - {worded(run, CLAIMS[UNCLEAR])}
+        if len(clear) == 1 < len(set(claims)):  # the unclear ones may be no different
+            claim = f"{clear.pop()} for some {plural}, and for the rest it is unclear,"
+            alike.setdefault(claim, []).append(learner)
+        elif len(clear) > 1:
             alike.setdefault(f"The verdict differs from {noun} to {noun}", []).append(learner)
         else:
             alike.setdefault(claims[0], []).append(learner)
