@@ -1,5 +1,6 @@
 """Distributions over settings: a fit's priors, and the ranges of a sensitivity analysis."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -37,7 +38,7 @@ class Prior(NamedTuple):
 
 
 def read_priors(given: Any, what: str) -> dict[str, str]:
-    """A pair of numbers, or LOW:HIGH, is short for uniform(LOW, HIGH)."""
+    """A pair of numbers, LOW:HIGH or LOW-HIGH is short for uniform(LOW, HIGH)."""
     if not isinstance(given, Mapping):
         raise InputError(f"give each {what} by name, as in {{'talk': 'uniform(0.5, 2)'}}")
     found: dict[str, str] = {}
@@ -45,6 +46,8 @@ def read_priors(given: Any, what: str) -> dict[str, str]:
         if plain_name(name := str(key).strip()) in map(plain_name, found):
             raise InputError(f"the {what} of {name} is given twice")
         ends = text if isinstance(text, list | tuple) else str(text).split(":")
+        if like_ages := re.fullmatch(r"([\d.]+)[-–]([\d.]+)", str(text).strip()):
+            ends = like_ages.groups()
         found[name] = "uniform({}, {})".format(*ends) if len(ends) == 2 else str(text).strip()
     return dict(sorted(found.items()))  # so that the order in which they were given is no matter
 

@@ -135,6 +135,9 @@ def make_scenario(
     """A scenario from a TOML file, a dict or another scenario, with `options` laid over it."""
     if isinstance(scenario, Phenomenon):
         scenario = {"phenomenon": scenario}
+    if isinstance(scenario, dict) and options.get("corpus") is None:  # it may be a frame of events
+        scenario = dict(scenario)
+        options["corpus"] = scenario.pop("corpus", None)
     path = Path(scenario) if isinstance(scenario, str | Path) else None
     if not isinstance(scenario, Scenario):
         scenario = _validate(_read_toml(path), f"{path}: ") if path else _validate(scenario or {})
@@ -143,7 +146,8 @@ def make_scenario(
     if "corpus" in given:
         code = scenario.code | given["code"]
         phenomenon = partial(phenomena.find, given.get("phenomenon", scenario.phenomenon), code)
-        given["corpus"] = with_events_read(given["corpus"], phenomenon)
+        by = Scenario(by=given.get("by", scenario.by)).by
+        given["corpus"] = with_events_read(given["corpus"], phenomenon, by)
     changes = _validate(given)
     update = {name: getattr(changes, name) for name in changes.model_fields_set}
     update |= {"settings": scenario.settings | changes.settings}

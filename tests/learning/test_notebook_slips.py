@@ -9,6 +9,7 @@ import pytest
 import childsim
 from childsim import InputError
 from childsim.experiments.cells.estimate import seconds_each
+from childsim.experiments.priors import read_priors
 from childsim.files import CORPORA
 from childsim.scenario.planner import Planner
 from childsim.scenario.scenario import make_scenario
@@ -278,3 +279,53 @@ def test_verdicts_intervals_and_reversals_are_shown_and_agree():
         assert "generation" not in " ".join(paragraphs(view))
         assert ("reverses for dir-filtered" in headline(view)) is reverses
         assert ("What the conclusion rests on" in findings(view)) is reverses
+
+
+def test_a_correction_is_a_whole_event_however_it_is_spaced(notebook, tmp_path):
+    sheet = tmp_path / "verbs.csv"
+    childsim.count_corpus(CORPORA / "example.cha", coder=notebook["frames"], sheet=sheet)
+
+    def corrected(*types):
+        rows = pd.read_csv(sheet).sort_values("audit_order")
+        rows["corrected_type"] = [*types] + [""] * (len(rows) - len(types))
+        rows.to_csv(sheet, index=False)
+        return childsim.count_corpus(sheet).counts.coded
+
+    coded = corrected("eat|Trans", "eat|Intrans", "eat | Intrans", "OK", "uninformative")
+    assert set(coded.index) == {"eat | Trans", "eat | Intrans"} and coded["eat | Intrans"] == 2
+    for slip in "yes", "Intrans":
+        with pytest.raises(InputError, match=f"line .*'{slip}' is not a whole event; write ok"):
+            corrected(slip)
+
+
+def test_a_table_of_events_can_be_run_by_child(notebook, tmp_path):
+    rows = [("Ada", "eat", "Trans")] * 3 + [("Ben", "eat", "Intrans"), ("Ada", "go", "Intrans")]
+    frame, path = pd.DataFrame(rows, columns=["Child", "verb", "frame"]), tmp_path / "uses.csv"
+    frame.to_csv(path, index=False)
+    study = SMALL | {"phenomenon": notebook["VERBS"]}
+    for number, corpus in enumerate([frame, frame.value_counts(), path]):
+        results = childsim.run(study | {"corpus": corpus}, by="child", out=tmp_path / str(number))
+        assert results.infants.groupby("child").p_eat.mean().to_dict() == {"Ada": 0.8, "Ben": 1 / 3}
+        assert not any("not used" in note for note in results.notes)
+        assert childsim.rerun(results).infants.equals(results.infants)
+    with pytest.raises(InputError, match="the columns verb, frame, sex"):
+        childsim.run(study, corpus=path, by="sex")
+    frame.loc[1, "Child"] = None  # as under a merged cell
+    with pytest.raises(InputError, match="line 3: its child is missing"):
+        childsim.run(study, corpus=frame, by="child")
+
+
+def test_a_series_of_counts_is_a_corpus(notebook):
+    results = childsim.run(notebook["VERBS"], **SMALL | {"corpus": pd.Series(HEARD)})
+    assert results.means.p_eat.tolist() == [6 / 8]
+
+
+def test_slips_in_counting_and_fitting_say_what_to_write():
+    with pytest.raises(InputError, match=r"count_corpus\(...\).by\('child'\)"):
+        childsim.count_corpus(CORPORA / "three-children", by="child")
+    with pytest.raises(InputError, match="write one with corpus count --sheet"):
+        childsim.review_summary(CORPORA / "three-children")
+    with pytest.raises(InputError, match="name a column after a measure: .*p_beh"):
+        childsim.fit(data=[{"infant": 1, "looking": 0.5}], learner="dir-eo")
+    priors = read_priors({"s": "2-20", "talk": "uniform(1e-1, 2)"}, "prior")
+    assert priors == {"s": "uniform(2, 20)", "talk": "uniform(1e-1, 2)"}

@@ -52,6 +52,8 @@ def count_corpus(
     `progress` is called with the number of files done and their total. Other keywords are the
     coder's choices. docs/corpora.md has the rest.
     """
+    if "by" in choices:
+        raise InputError(f"for each group, write count_corpus(...).by({choices['by']!r})")
     files = as_paths(paths)
     selection = Selection.parse(speakers, ages, children, child_table, path_pattern)
     asked = find_coder(coder, phenomenon=phenomenon, patterns=patterns, code=code).choose(**choices)

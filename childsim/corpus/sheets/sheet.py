@@ -97,17 +97,24 @@ def read_sheet(path: Path, coder: Coder, data: bytes | None = None) -> Sheet | N
 
 
 def open_sheet(path: Path, coder: Coder) -> Sheet:
+    if path.is_dir() or path.suffix.lower() in (".cha", ".zip"):
+        raise InputError(f"{path}: not a coding sheet; write one with corpus count --sheet")
     if sheet := read_sheet(path, coder):
         return sheet
     names = ", ".join([*REQUIRED, coder.word_column])
     raise InputError(f"{path}: not a coding sheet, which has the columns {names}")
 
 
-def type_named(text: str, coder: Coder) -> str:
+def type_named(text: str, coder: Coder, like: str = "") -> str:
+    """`like` is the coder's type for the row. If that has parts, a correction must have them."""
     if text in coder.types or not text:
         return text
     # Where any word can be a type, so can "agree" and "none".
     names = _OWN_NAMES if coder.open_types else _OWN_NAMES | _ALIASES
+    if coder.open_types and " | " in like and plain_name(text) not in names:
+        if text.count("|") != like.count("|"):
+            raise InputError(f"{text!r} is not a whole event; write ok, or one such as '{like}'")
+        return " | ".join(map(str.strip, text.split("|")))
     return names.get(plain_name(text)) or coder.type_named(text)
 
 
@@ -185,7 +192,7 @@ def _coder_of(bookkeeping: Bookkeeping | None, asked: Coder) -> Coder:
 def _regularise(cells: Cells, coder: Coder) -> None:
     for name in ("type", "corrected_type", SECOND_TYPE):
         if name in cells:
-            cells[name] = type_named(cells[name], coder)
+            cells[name] = type_named(cells[name], coder, cells["type"])
     if cells["type"] == RETIRED:
         return
     if cells["coded_as"] and cells["coded_as"] != coded_as(cells, coder):

@@ -33,7 +33,7 @@ NO_HEADER = "found no header row with the columns type, count"
 
 
 def read_counts(
-    path: Path, name_type: Callable[[str], str], fields: Sequence[str] = ()
+    path: Path, name_type: Callable[[str], str], fields: Sequence[str] = (), by: Sequence[str] = ()
 ) -> list[Distribution] | None:
     """One distribution for each group in the file. None where it holds transcripts or a sheet.
 
@@ -49,7 +49,7 @@ def read_counts(
         marks = marks_in_file(path, data, cells, sizes)
         return from_table(path.stem, list(rows.items()), name_type, path, marks)
     if fields and not any(find_table(path, each, data) for each in SPEECH_TABLES):
-        return [read_events(path, data, name_type, fields)]
+        return read_events(path, data, name_type, fields, by)
     if path.suffix.lower() == ".txt" and b"*" not in data:  # nor is it CHAT
         raise InputError(f"{path}: {NO_HEADER}")
     return None

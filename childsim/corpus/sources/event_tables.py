@@ -7,7 +7,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from childsim.corpus.distribution import Distribution, HeardRecording
+from childsim.corpus.distribution import Distribution, HeardRecording, group_name
 from childsim.corpus.sources.counts_rows import count_in, marks_in_file, remarks
 from childsim.errors import InputError, errors_at, some
 from childsim.files import read_bytes
@@ -71,48 +71,67 @@ def read_trials(
 
 
 def read_events(
-    path: Path, data: bytes, name_type: Callable[[str], str], fields: Sequence[str]
-) -> Distribution:
-    """It has a column for each field. Rows may repeat, and with no `count`, each is one event."""
+    path: Path,
+    data: bytes,
+    name_type: Callable[[str], str],
+    fields: Sequence[str],
+    by: Sequence[str] = (),
+) -> list[Distribution]:
+    """It has a column for each field. Rows may repeat, and with no `count`, each is one event.
+
+    The columns in `by`, such as child, split it into groups.
+    """
 
     @lru_cache(2**16)
     def type_of(first: str, *rest: str) -> str:
         if rest and not any(rest) and plain_name(first).rstrip(":") in NOT_EVENTS:
             raise InputError(f"'{first}' seems to sum up other rows; remove its row")
-        if len(counts) > MAX_TYPES:
+        if sum(map(len, groups.values())) > MAX_TYPES:
             raise InputError(f"the limit is {MAX_TYPES:,} different events")
         return name_type(BETWEEN.join((first, *rest)))
 
-    columns = [plain_name(field) for field in fields]
-    if (rows := find_table(path, columns, data)) is None:
-        raise InputError(f"{path}: found no header row with the columns {', '.join(fields)}")
-    counts: dict[str, float] = {}
+    columns, keys = [plain_name(field) for field in fields], [plain_name(key) for key in by]
+    if (rows := find_table(path, columns + keys, data)) is None:
+        wanted = ", ".join([*fields, *by])
+        raise InputError(f"{path}: found no header row with the columns {wanted}")
+    groups: dict[tuple[str, ...], dict[str, float]] = {}
+    owners: list[dict[str, float]] = []  # the counts of each row's group
     # The numbers are read last, since only all of them together show the decimal mark.
     kinds: list[str] = []
     cells, first_lines = [], dict[str, int]()
     others, count_column = set[str](), ""
     for line, row in rows:
         if not kinds:
-            others = row.keys() - columns
+            others = row.keys() - {*columns, *keys}
             count_column = next((name for name in COUNT_NAMES if name in others), "")
         try:
             kinds.append(type_of(*[row[column] for column in columns]))
         except InputError as error:
             raise InputError(f"{path}, line {line}: {error}") from None
-        counts[kinds[-1]] = 0.0
+        if not all(group := tuple([row[key] for key in keys])):
+            raise InputError(f"{path}, line {line}: its {keys[group.index('')]} is missing")
+        owners.append(groups.setdefault(group, {}))
+        owners[-1][kinds[-1]] = 0.0
         cells.append(row.get(count_column, "1"))
         first_lines.setdefault(cells[-1], line)
     marks, numbers = marks_in_file(path, data, first_lines), {}
     for cell, line in first_lines.items():
         with errors_at(f"{path}, line {line}"):
             numbers[cell] = count_in(cell, marks, "the count")
-    for kind, cell in zip(kinds, cells, strict=True):
+    for counts, kind, cell in zip(owners, kinds, cells, strict=True):
         counts[kind] += numbers[cell]
-    notes = (*remarks(counts, None, path), *_unused_columns(others - {count_column}))
-    return Distribution(path.stem, counts, source=str(path), notes=notes)
+    found = []
+    for group, counts in (groups or {(): {}}).items():
+        labels = dict(zip(keys, group, strict=False))
+        notes = (*remarks(counts, None, path), *_unused_columns(others - {count_column}))
+        name = group_name(labels) or path.stem
+        found.append(Distribution(name, counts, source=str(path), notes=notes, labels=labels))
+    return found
 
 
-def events_in(frame: Any, name_type: Callable[[str], str], fields: Sequence[str]) -> Distribution:
+def events_in(
+    frame: Any, name_type: Callable[[str], str], fields: Sequence[str], by: Sequence[str]
+) -> list[Distribution]:
     """From a data frame with a column for each field, whose cells may be lists."""
 
     def written(cell: Any) -> Any:
@@ -121,7 +140,7 @@ def events_in(frame: Any, name_type: Callable[[str], str], fields: Sequence[str]
 
     frame = frame.reset_index(drop=not any(frame.index.names)).map(written)
     text = frame.to_csv(index=False, float_format=lambda x: unambiguous(float(x)))
-    return read_events(Path("own events"), text.encode(), name_type, fields)
+    return read_events(Path("own events"), text.encode(), name_type, fields, by)
 
 
 def _unused_columns(names: Collection[str]) -> tuple[str, ...]:

@@ -126,7 +126,7 @@ def load(
         if coding or by or every_coding:
             raise InputError(f"{path}: is a table of trials, so it can't be coded or split")
         return _named([trials], source.name)
-    if groups := _counts(source, phenomenon):
+    if groups := _counts(source, phenomenon, by):
         if coding or (not count and (every_coding or events)):
             option = next(iter(coding), "coding_choices" if every_coding else "the order heard")
             raise InputError(
@@ -166,16 +166,20 @@ def load(
         ) from None
 
 
-def with_events_read(corpus: Any, phenomenon: Callable[[], Phenomenon]) -> Any:
+def with_events_read(corpus: Any, phenomenon: Callable[[], Phenomenon], by: Sequence[str]) -> Any:
     """A frame with a column for each field can be read only once the phenomenon is known."""
     if isinstance(corpus, list | tuple):
-        return [with_events_read(each, phenomenon) for each in corpus]
+        return [with_events_read(each, phenomenon, by) for each in corpus]
+    if hasattr(corpus, "to_frame"):  # a series of counts, as from value_counts
+        index = corpus.index.names
+        corpus = corpus.rename_axis(index if index[1:] else "type").to_frame("count")
     if not hasattr(corpus, "columns") or not (fields := _fields(found := phenomenon())):
         return corpus
     names = {plain_name(str(name)) for name in (*corpus.columns, *corpus.index.names)}
     if names & {"type", "coded_as"}:
         return corpus
-    return events_in(corpus, found.type_named, fields)
+    groups = events_in(corpus, found.type_named, fields, by)
+    return {"groups": groups} if by else groups[0]
 
 
 def _fields(phenomenon: Phenomenon) -> list[str]:
@@ -205,7 +209,9 @@ def _refuse_other_groups(groups: list[Distribution], by: Sequence[str]) -> None:
         )
 
 
-def _counts(source: Source, phenomenon: Phenomenon) -> list[Distribution] | None:
+def _counts(
+    source: Source, phenomenon: Phenomenon, by: Sequence[str] = ()
+) -> list[Distribution] | None:
     """None for transcripts or a coding sheet."""
     if source.groups:
         return [
@@ -230,7 +236,7 @@ def _counts(source: Source, phenomenon: Phenomenon) -> list[Distribution] | None
             raise InputError(f"{text}: no such file or folder")
         raise unknown("corpus, file or folder", text, phenomenon.corpora)
     if version_of(path) and path.suffix.lower() in counts_file.SUFFIXES:
-        return counts_file.read_counts(path, phenomenon.type_named, fields)
+        return counts_file.read_counts(path, phenomenon.type_named, fields, by)
     return None
 
 

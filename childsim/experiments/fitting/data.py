@@ -110,7 +110,8 @@ def _rows(
         named = {tables.plain_name(name): name for name in measures()}
         tries = (tables.find_table(path, [x], content) for x in list(named)[:MAX_HEADER_TRIES])
         if (found := next(filter(None, tries), None)) is None:
-            raise InputError(f"{path}: {SHAPES}; or name a column after a measure")
+            known = some(list(named.values()), 8)
+            raise InputError(f"{path}: {SHAPES}; or name a column after a measure: {known}")
     if not (rows := list(found)):
         raise InputError(f"{path}: has no rows under its header")
     return rows, {column: named[column] for column in rows[0][1] if column in named}

@@ -114,7 +114,7 @@ class Review:
     def answer(self, key: str, name: str, link: str | None = None, comment: str = "") -> int:
         """Gives the answer's number, for `undo`."""
         cells, coder = self.row(key), self.checking.coder
-        if (name := type_named(name, coder)) in ("", OK, RETIRED):
+        if (name := type_named(name, coder, cells["type"])) in ("", OK, RETIRED):
             raise InputError("an answer needs a type")
         new = {self.column: name}
         new[self.comment_column] = with_comment(cells[self.comment_column], comment)
