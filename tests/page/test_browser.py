@@ -397,6 +397,6 @@ def test_a_script_gets_the_servers_refusal():
 def test_the_page_splits_a_notebooks_count_and_replays_its_speech(open_tab):
     count = childsim.count_corpus(CORPORA / "example.cha")
     options = {"corpus": count, "by": "child", "sampling": "as-heard", "infants": 2}
-    options |= {"learner": "indir-pro", "engine": "agents"}
+    options |= {"learner": "indir-pro", "engine": "agents", "period": (14, 18)}
     with childsim.view(port=0, browser=False, wait=False, **options) as live:
         expect(open_tab(live.url).locator("body")).to_contain_text("Robin")
