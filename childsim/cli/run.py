@@ -74,7 +74,7 @@ def rerun(
         raise InputError(f"{folder}: {why}")
     if not json:
         console().print(f"These numbers are the same as those in {folder}.")
-        if stored.manifest["format"] == 1 and difference(stored, results, exactly=True):
+        if difference(stored, results, exactly=True):
             console().print("Its intervals or adult values differ: an older childsim defined them.")
 
 

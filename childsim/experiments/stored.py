@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Iterator
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, Unpack
@@ -86,7 +86,9 @@ def difference(
     """
     older = stored.manifest["format"] == 1
     but = REDEFINED_SINCE_FORMAT_1 if older and not exactly else ()
-    tables = zip(_tables(stored), _tables(fresh), strict=True)
+    tables = zip(
+        _tables(stored if exactly else _widened(stored, fresh)), _tables(fresh), strict=True
+    )
     places = [
         f"{name}: {place}"
         for (name, old), (_, new) in tables
@@ -106,6 +108,16 @@ def difference(
     if places:
         return f"a CSV file differs from the numbers that were saved ({'; '.join(places)})"
     return ""
+
+
+def _widened(stored: Results | Experiment, fresh: Any) -> Results | Experiment:
+    """Intervals of acquisition that now reach a limit, such as a share of 0, once stopped short."""
+    if isinstance(stored, Experiment) or stored.acquired.shape != fresh.acquired.shape:
+        return stored
+    ends = fresh.acquired.filter(["ci_low", "ci_high"])
+    acquired = stored.acquired.copy()
+    acquired.update(ends.where(ends.isin([0, 1, *fresh.period])))
+    return replace(stored, acquired=acquired)
 
 
 def _tables(found: Results | Experiment) -> Iterator[tuple[str, Rows]]:

@@ -2,6 +2,7 @@
 
 import json
 import warnings
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -136,3 +137,14 @@ def test_older_coding_choices_rerun_whatever_their_intervals():
     again = childsim.rerun(stored, check=False)
     assert difference(stored, again) == ""
     assert "ci_low" in difference(stored, again, exactly=True)
+
+
+def test_an_earlier_folders_narrower_intervals_of_acquisition_rerun():
+    counts = {"counts": {"dir_ref_syn_amb": 13, "dir_syn_amb": 23}, "utterances": 2682}
+    fresh = childsim.run(corpus=counts, learner="dir-eo", infants=20)
+    earlier = replace(fresh, acquired=fresh.acquired.assign(ci_high=[0.9, 17.2]))
+    assert not difference(earlier, fresh)
+    assert "acquired: ci_high" in difference(earlier, fresh, exactly=True)
+    assert "acquired: mean" in difference(
+        replace(fresh, acquired=fresh.acquired.assign(mean=0.0)), fresh
+    )
