@@ -314,4 +314,9 @@ class Phenomenon(Findable):
     def describe(self, measure: str) -> Measure:
         """A measure that only a user's rule reports goes by its name."""
         label = f"Belief in {measure[2:]}" if measure.startswith("p_") else measure
-        return self.measures.get(measure, Measure(label, label[0].lower() + label[1:]))
+        meaning = label[0].lower() + label[1:]
+        if measure in self.contrasts:
+            meaning = " minus ".join(self.contrasts[measure])
+        elif measure in self.test_items:
+            meaning = "the score on this test item"
+        return self.measures.get(measure, Measure(label, meaning))

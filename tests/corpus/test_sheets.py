@@ -142,7 +142,7 @@ def test_a_correction_under_one_scheme_is_not_counted_under_the_other(chat, talk
     [
         (lambda rows: rows.pop(), "2 of its 3 rows are left"),
         (lambda rows: rows.append(rows[0]), "line 5: this row is in the sheet twice"),
-        (correct(1, "dir_sin_amb"), "line 3: unknown event type.*dir_syn_amb"),
+        (correct(1, "dir_sin_amb"), "line 3: unknown event type.*dir_syn_amb.*write ok"),
         (lambda rows: rows[0].update(coded_as=rows[1]["coded_as"]), "sort all columns together"),
         (lambda rows: rows[0].update(form="none"), "line 2: the form was changed"),
         (

@@ -281,7 +281,7 @@ def test_verdicts_intervals_and_reversals_are_shown_and_agree():
         assert ("What the conclusion rests on" in findings(view)) is reverses
 
 
-def test_a_correction_is_a_whole_event_however_it_is_spaced(notebook, tmp_path):
+def test_a_correction_is_a_whole_event_however_it_is_typed(notebook, tmp_path):
     sheet = tmp_path / "verbs.csv"
     childsim.count_corpus(CORPORA / "example.cha", coder=notebook["frames"], sheet=sheet)
 
@@ -291,7 +291,7 @@ def test_a_correction_is_a_whole_event_however_it_is_spaced(notebook, tmp_path):
         rows.to_csv(sheet, index=False)
         return childsim.count_corpus(sheet).counts.coded
 
-    coded = corrected("eat|Trans", "eat|Intrans", "eat | Intrans", "OK", "uninformative")
+    coded = corrected("Eat|trans", "eat|Intrans", "eat | Intrans", "OK", "uninformative")
     assert set(coded.index) == {"eat | Trans", "eat | Intrans"} and coded["eat | Intrans"] == 2
     for slip in "yes", "Intrans":
         with pytest.raises(InputError, match=f"line .*'{slip}' is not a whole event; write ok"):
@@ -329,3 +329,24 @@ def test_slips_in_counting_and_fitting_say_what_to_write():
         childsim.fit(data=[{"infant": 1, "looking": 0.5}], learner="dir-eo")
     priors = read_priors({"s": "2-20", "talk": "uniform(1e-1, 2)"}, "prior")
     assert priors == {"s": "uniform(2, 20)", "talk": "uniform(1e-1, 2)"}
+
+
+def test_test_items_and_contrasts_say_what_they_are(notebook):
+    items = {"p_eat": notebook["Use"]("eat", "Trans"), "p_go": notebook["Use"]("go", "Trans")}
+    verbs = notebook["make"](test_items=items, contrasts={"gap": ("p_eat", "p_go")})
+    meanings = childsim.list(verbs)["measures"].set_index("name").meaning
+    assert meanings["gap"] == "p_eat minus p_go" and "test item" in meanings["p_go"]
+
+
+def test_a_part_of_a_sheets_frame_says_how_to_take_one_child():
+    sheet = childsim.count_corpus(CORPORA / "example.cha").sheet
+    with pytest.raises(InputError, match=r"the sheet's frame: 5 of .*count.by\('child'\)"):
+        childsim.run(corpus=sheet.head())
+
+
+def test_a_fit_says_that_a_scenarios_infants_slowed_it():
+    study = {"corpus": {"dir_unamb": 3}, "learner": "dir-eo"}
+    data = [{"measure": "p_beh", "mean": 0.5, "se": 0.1}]
+    for infants in 40, None:
+        notes = childsim.fit(study, data=data, infants=infants).notes
+        assert any("Leave infants out" in note for note in notes) == bool(infants)

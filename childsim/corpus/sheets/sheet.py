@@ -88,6 +88,8 @@ def read_sheet(path: Path, coder: Coder, data: bytes | None = None) -> Sheet | N
     for row in rows:
         with errors_at(f"{path}, line {row.line}"):
             _regularise(row.cells, coder)
+    if coder.open_types:
+        _match_capitals([row.cells for row in rows])
     restored = restore_answers(path, [row.cells for row in rows], coder)
     sheet = Sheet(path, version, data, table, rows, other_rows, bookkeeping, coder, restored)
     marked = [cells for cells in sheet.cells if is_yes(cells["audit"])]
@@ -115,7 +117,10 @@ def type_named(text: str, coder: Coder, like: str = "") -> str:
         if text.count("|") != like.count("|"):
             raise InputError(f"{text!r} is not a whole event; write ok, or one such as '{like}'")
         return " | ".join(map(str.strip, text.split("|")))
-    return names.get(plain_name(text)) or coder.type_named(text)
+    try:
+        return names.get(plain_name(text)) or coder.type_named(text)
+    except InputError as error:
+        raise InputError(f"{error} (or write ok, if the coder is right)") from None
 
 
 def keep_typed(cells: Cells, name: str, typed: str, coder: Coder) -> None:
@@ -203,6 +208,16 @@ def _regularise(cells: Cells, coder: Coder) -> None:
         raise InputError(f"to drop a row from the counts, correct it to '{UNINFORMATIVE}'")
     if not cells["coded_as"]:
         coder.check_row(cells)
+
+
+def _match_capitals(rows: list[Cells]) -> None:
+    """A correction that differs only in capitals from a type that the coder found is that type."""
+    found = {cells["type"] for cells in rows}
+    spelt = {kind.lower(): kind for kind in sorted(found)}
+    for cells in rows:
+        for name in ("corrected_type", SECOND_TYPE):
+            if (typed := cells.get(name)) and typed not in found:
+                cells[name] = spelt.get(typed.lower(), typed)
 
 
 def _move_overwritten(cells: Cells, coder: Coder) -> None:

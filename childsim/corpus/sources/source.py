@@ -98,7 +98,12 @@ def _counted_sheet(frame: Any) -> "CorpusCount":
 
     with TemporaryDirectory() as folder:
         frame.to_csv(path := Path(folder, "sheet.csv"), index=False)
-        return count_corpus(path, events=True)
+        try:
+            return count_corpus(path, events=True)
+        except InputError as error:
+            cause = str(error).replace(str(path), "the sheet's frame")
+            hint = "For only some children, pass those rows of count.by('child')"
+            raise InputError(f"{cause}. {hint}") from None
 
 
 def load(

@@ -184,6 +184,11 @@ def _tables(
         for name, each in predictors.items()
     }
     found = estimates.tables(study, predictors, in_rounds(runner, predictors, samplers))
+    if infants >= 8 * FEWEST_INFANTS and not scenario.generations:
+        manifest["notes"].append(
+            f"Every draw had at least {infants:,} infants, as asked. Leave infants out, and a fit "
+            "takes only as many as it needs, which can be ten times as quick."
+        )
     studies = manifest["recover"]
     recovering = {
         name: recovery.simulate_studies(each, studies, seed, budgets[name])

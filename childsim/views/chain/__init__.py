@@ -104,7 +104,7 @@ class Follower:
     def _chain(self, infant: Infant, heard: HeardEvent | None) -> Chain:
         theory, kind, words = infant.peers.theory, infant.kind, self.explainer
         before, after = infant.measures(infant.before), infant.beliefs
-        unmoved = "The rule changes no belief for this event." if before == after else ""
+        unmoved = "This event changes no measure." if before == after else ""
         role = "" if theory.name == infant.learner else f" (as {theory.name})"
         return Chain(
             learner=infant.learner + role,

@@ -146,7 +146,7 @@ def _number(typed: str) -> int | None:
 @solara.component
 def PopulationChoice(tab: Tab, setup: Setup, measure: str, measures: dict[str, str]) -> None:
     plan = setup.plans[0]
-    corpora = ", ".join(dict.fromkeys(each.corpus for each in setup.plans))
+    corpora = "; ".join(dict.fromkeys(each.corpus for each in setup.plans))
     settings = "".join(f", {name}={text}" for name, text in setup.text.settings.items())
     with solara.Div(classes=["line", "heading"]):
         solara.HTML("h2", counted(plan.infants, "infant"))
