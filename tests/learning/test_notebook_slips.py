@@ -299,7 +299,7 @@ def test_a_correction_is_a_whole_event_however_it_is_typed(notebook, tmp_path):
 
 
 def test_a_table_of_events_can_be_run_by_child(notebook, tmp_path):
-    rows = [("Ada", "eat", "Trans")] * 3 + [("Ben", "eat", "Intrans"), ("Ada", "go", "Intrans")]
+    rows = [("Ada", "eat", "Trans")] * 3 + [("Ben", "eat", "Intrans"), ("ada", "go", "Intrans")]
     frame, path = pd.DataFrame(rows, columns=["Child", "verb", "frame"]), tmp_path / "uses.csv"
     frame.to_csv(path, index=False)
     study = SMALL | {"phenomenon": notebook["VERBS"]}

@@ -95,6 +95,7 @@ def read_events(
         wanted = ", ".join([*fields, *by])
         raise InputError(f"{path}: found no header row with the columns {wanted}")
     groups: dict[tuple[str, ...], dict[str, float]] = {}
+    spelt: dict[tuple[str, str], str] = {}  # Pip and pip are one child
     owners: list[dict[str, float]] = []  # the counts of each row's group
     # The numbers are read last, since only all of them together show the decimal mark.
     kinds: list[str] = []
@@ -108,7 +109,8 @@ def read_events(
             kinds.append(type_of(*[row[column] for column in columns]))
         except InputError as error:
             raise InputError(f"{path}, line {line}: {error}") from None
-        if not all(group := tuple([row[key] for key in keys])):
+        group = tuple([spelt.setdefault((key, row[key].lower()), row[key]) for key in keys])
+        if not all(group):
             raise InputError(f"{path}, line {line}: its {keys[group.index('')]} is missing")
         owners.append(groups.setdefault(group, {}))
         owners[-1][kinds[-1]] = 0.0
