@@ -79,6 +79,13 @@ class Word:
         except NotInTranscript:
             return default
 
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, str):  # which would be false in silence
+            raise TypeError(f"to compare a word with {other!r}, use its .text, .lemma or .tag")
+        return self is other
+
+    __hash__ = object.__hash__
+
     def __repr__(self) -> str:
         return f"Word({self.text!r})"
 

@@ -1,4 +1,4 @@
-"""Looks in users' rules and filters for slips that would give wrong numbers in silence."""
+"""Looks in users' rules, filters and coders for slips that would give wrong numbers in silence."""
 
 import dis
 import inspect
@@ -26,6 +26,7 @@ from childsim.learning.phenomenon import Phenomenon
 from childsim.learning.rule import Rule
 
 _TYPES_TRIED, _LUCK, _INTAKE = 100, 0.5, 1000.0  # in a trial of a rule
+_SPELLING = {"tag": str.upper, "relation": str.lower, "text": str.lower}  # of a word's parts
 _FOR_FIELDS = "to get the event and not its type, call the first parameter event"
 
 
@@ -66,6 +67,23 @@ def check_filter(function: FunctionType, phenomenon: Phenomenon) -> None:
                 "to go by type, give a list of the types as the filter"
             )
     _refuse_wrong_case(function, texts)
+
+
+def check_coder(function: FunctionType) -> None:
+    """Refuses a comparison such as word.tag == "verb", which is always false."""
+    compared, steps = list(_compared_texts(function)), list(instructions(function.__code__))
+    texts, utterance = {text for _, text in compared}, function.__code__.co_varnames[:1]
+    looks_back = any(step.argval == "before" for step in steps)
+    for owner, part, step in zip(steps, steps[1:], steps[2:], strict=False):
+        spell = _SPELLING.get(part.argval) if part.opname in LOOKUPS else None
+        # An utterance has a text too, which keeps its capitals.
+        if not spell or (part.argval == "text" and (looks_back or owner.argval in utterance)):
+            continue
+        for text in (text for each, text in compared if each == step and spell(text) not in texts):
+            raise InputError(
+                f"{place(function, step)}: no word's {part.argval} is '{text}'; "
+                f"write '{spell(text)}'"
+            )
 
 
 def warn_of_redefined(used: Iterable[Any], holder: str) -> None:

@@ -243,3 +243,28 @@ def test_languages_that_are_counted_together_are_named(chat):
     path = chat("*MOT:\tven .", "*MOT:\tmira .", "*MOT:\t[- eng] go .", language="spa, eng")
     notes = childsim.count_corpus(path, patterns={"a": "word"}, tagger="off").notes
     assert "Utterances in several languages were counted together: spa 2, eng 1." in notes
+
+
+@pytest.mark.parametrize(
+    ("finds", "message"),
+    [
+        (lambda u: [(w, "x") for w in u.words if w.tag == "verb"], "write 'VERB'"),
+        (lambda u: [(w, "x") for w in u.words if w.relation in ("ROOT", "obj")], "write 'root'"),
+        (lambda u: [(w, "x") for w in u.words if w.text != "I"], "write 'i'"),
+        (lambda u: [(w, "x") for w in u.words if w == "it"], r"use its \.text"),
+    ],
+)
+def test_a_comparison_that_is_always_false_is_refused(finds, message):
+    with pytest.raises(InputError, match=message):
+        coded(CHILDREN, coder=childsim.coder(finds, types=["x"]))
+
+
+def test_a_coder_may_compare_both_spellings_and_ages_may_be_a_pair():
+    def finds(utterance):
+        if utterance.text != "Hello":
+            yield from ((word, "x") for word in utterance.words if word.text in ("It", "it"))
+
+    coder = childsim.coder(finds, types=["x"])
+    pair, typed = (coded(CHILDREN, coder=coder, ages=x) for x in ((9, 30), "9-30"))
+    assert pair == typed
+    assert pair["x"] > 0

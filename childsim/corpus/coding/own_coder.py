@@ -6,6 +6,7 @@ from dataclasses import is_dataclass
 from functools import lru_cache
 from itertools import compress
 from pathlib import Path
+from types import FunctionType
 from typing import Any
 
 from childsim.corpus.coder import UNCODED, UNINFORMATIVE, CodedTranscript, CodedWord, Coder
@@ -108,7 +109,11 @@ def coder(
         raise InputError("name the types: @childsim.coder(types=[...])")
 
     def decorate(function: CodingFunction) -> FunctionCoder:
+        from childsim.learning.slips import check_coder  # with numpy, which is slow to import
+
         own = getattr(function, "__name__", "own").strip("<>")
+        if isinstance(function, FunctionType):
+            check_coder(function)
         made = FunctionCoder(function, name or own, types)
         made.language = language
         made.open_types |= open_types

@@ -31,7 +31,7 @@ def count_corpus(
     patterns: Mapping[str, str] | None = None,
     code: Any = None,
     speakers: Iterable[str] | None = None,
-    ages: str | None = None,
+    ages: str | tuple[int, int] | None = None,
     children: Iterable[str] | str | None = None,
     child_table: str | PathLike[str] | None = None,
     path_pattern: str | None = None,

@@ -50,7 +50,7 @@ def read_transcripts(
     paths: Paths,
     *,
     speakers: Iterable[str] | None = None,
-    ages: str | None = None,
+    ages: str | tuple[int, int] | None = None,
     children: Iterable[str] | None = None,
     child_table: str | PathLike[str] | None = None,
     path_pattern: str | None = None,

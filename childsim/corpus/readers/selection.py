@@ -41,7 +41,7 @@ class Selection:
     def parse(
         cls,
         speakers: Iterable[str] | str | None,
-        ages: str | None,
+        ages: str | tuple[int, int] | None,
         children: Iterable[str] | str | None = None,
         child_table: str | PathLike[str] | None = None,
         path_pattern: str | None = None,
@@ -113,8 +113,9 @@ def _listed(names: Iterable[str] | str | None) -> list[str]:
     return list(filter(None, map(str.strip, text.split(","))))
 
 
-def _months(ages: str) -> tuple[int, int]:
-    match = re.fullmatch(r"\s*(\d{1,4})\s*(?:[-–]\s*(\d{1,4})\s*)?", str(ages))
+def _months(ages: str | tuple[int, int]) -> tuple[int, int]:
+    typed = "-".join(map(str, ages)) if isinstance(ages, tuple | list) else str(ages)
+    match = re.fullmatch(r"\s*(\d{1,4})\s*(?:[-–]\s*(\d{1,4})\s*)?", typed)
     if not match or int(match[1]) > int(match[2] or match[1]):
         raise InputError(f"ages {ages!r}: give whole months, the lower first, such as 14-18")
     return int(match[1]), int(match[2] or match[1])
