@@ -23,7 +23,7 @@ TURN = (
 )
 SENTENCE = "# speaker_role = Mother\n1\tit\tit\tPRON\t_\t_\t0\troot\t_\t_\n\n"
 XML = '<CHAT><participant id="MOT" role="Mother"/>{}</CHAT>'
-XML_TURN = '<u who="MOT" uID="u1"><w>get</w><w>it</w><t type="p"/></u>\n'
+XML_TURN = '<u who="MOT"><w>it</w></u>'
 COLUMNS = "transcript_id,utterance_order,gloss,stem,part_of_speech,speaker_role,note\n"
 
 

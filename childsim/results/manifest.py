@@ -1,12 +1,14 @@
 """The format of a results folder's manifest.json. A change here needs a new format number."""
 
 import json
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, Any
+from sys import intern
+from typing import Any
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from childsim import phenomena
 from childsim.errors import InputError
@@ -86,8 +88,7 @@ class Manifest(Record):
     notes: list[str]
     tables: list[str] = []  # those that only some runs have
     summary: list[SummaryRow] = Field(min_length=1)
-    # Each is dropped once it is checked, since there may be a million.
-    intake: list[Annotated[IntakeRow, AfterValidator(lambda _: None)]] = Field(min_length=1)
+    intake: list[IntakeRow | None] = Field(min_length=1)  # None where `_parsed` has taken the row
 
     @model_validator(mode="after")
     def _of_the_same_populations(self) -> "Manifest":
@@ -98,13 +99,13 @@ class Manifest(Record):
 
 
 def read_run_manifest(folder: Path) -> dict[str, Any]:
-    """Of any format, checked and in today's terms."""
+    """Of any format, checked and in today's terms. Its intake is by column."""
     path = folder / "manifest.json"
     if not path.is_file():
         raise InputError(f"{folder}: not a results folder; it has no manifest.json")
     text = decode(read_bytes(path, MAX_MANIFEST_MB), path)
     try:
-        manifest = json.loads(text)
+        manifest, intake = _parsed(text)
         if "kind" in manifest:
             raise InputError(
                 f"it is from a {manifest['kind']}, not a run; its tables are the CSV files beside "
@@ -113,11 +114,29 @@ def read_run_manifest(folder: Path) -> dict[str, Any]:
         if manifest["format"] not in range(1, FORMAT + 1):
             raise InputError(f"its format is {manifest['format']!r}, which needs a newer childsim")
         make_scenario(Manifest.model_validate(manifest, strict=True).scenario)
+        if {*map(len, intake.values())} != {len(manifest["intake"])}:
+            raise InputError("the rows of its intake don't all have the same columns")
     except ValidationError as error:
         raise InputError(f"{path}: damaged, or not from childsim run: {one_line(error)}") from None
     except (ValueError, KeyError, TypeError, RecursionError) as error:
         raise InputError(f"{path}: cannot be opened: {error}") from None
-    return with_variants(manifest)
+    return with_variants(manifest | {"intake": intake})
+
+
+def _parsed(text: str) -> tuple[Any, dict[str, list[Any]]]:
+    """Sound rows of the intake go into columns, since millions of dicts would fill the memory."""
+    columns = defaultdict(list)
+
+    def unless_intake(row: dict[str, Any]) -> dict[str, Any] | None:
+        if "taken_in" in row:
+            with suppress(ValidationError):
+                IntakeRow.model_validate(row, strict=True)
+                for name, cell in row.items():
+                    columns[name].append(intern(cell) if isinstance(cell, str) else cell)
+                return None
+        return row
+
+    return json.loads(text, object_hook=unless_intake), columns
 
 
 def population_names(manifest: dict[str, Any]) -> dict[tuple[str, str], str]:

@@ -183,20 +183,28 @@ def test_an_exported_age_is_right_from_infancy_to_adulthood(divisor):
         ([91.3, 152.2, 243.5], None),
         ([16, 228, 240, 250], None),
         ([18.00037, 547.875], None),  # two exports, joined
+        ([1.5, 2.25, 3], None),
+        ([1.478439, 2.001369], None),
+        ([4, 9, 14], None),
+        ([14, 18], 14),
+        ([9, 24], 9),
     ],
 )
 def test_rounded_ages_are_in_the_only_likely_unit_or_left_out(ages, first):
     transcript = read_transcripts("t.csv", table_of_ages(ages))[0]
     assert transcript.age_months == transcript.utterances[0].age == first
-    assert ("days or months" in str(transcript.problems)) == (first is None)
+    assert (" or months" in str(transcript.problems)) == (first is None)
 
 
-@pytest.mark.parametrize(("unit", "months"), [("days", 3.94), ("months", 120)])
-def test_unclear_ages_are_settled_as_the_message_says(tmp_path, unit, months):
-    (path := tmp_path / "t.csv").write_bytes(table_of_ages([120]))
-    with pytest.raises(childsim.InputError, match=f"days or months.* target_child_age_{unit}"):
+@pytest.mark.parametrize(
+    ("age", "unit", "months"),
+    [(120, "days", 3.94), (120, "months", 120), (2.5, "years", 30), (2.5, "months", 2.5)],
+)
+def test_unclear_ages_are_settled_as_the_message_says(tmp_path, age, unit, months):
+    (path := tmp_path / "t.csv").write_bytes(table_of_ages([age]))
+    with pytest.raises(childsim.InputError, match=f" or months.* target_child_age_{unit}"):
         childsim.count_corpus(path, ages="3-120", tagger="off")
-    path.write_bytes(table_of_ages([120], f"target_child_age_{unit}"))
+    path.write_bytes(table_of_ages([age], f"target_child_age_{unit}"))
     assert list(childsim.read_transcripts(path).utterances.age) == [months]
 
 
@@ -277,3 +285,10 @@ def test_childes_dbs_type_gives_the_final_punctuation(tmp_path):
     header = "transcript_id,utterance_order,gloss,speaker_role,type"
     (path := tmp_path / "db.csv").write_text("\n".join([header, *rows]))
     assert list(childsim.read_transcripts(path).utterances.text) == ["go ?", "go .", "go !", "go"]
+
+
+def test_each_unreadable_age_is_reported_on_its_own_line():
+    ages = "".join(f"@Age of A{n}:\tsoon\n@Comment:\tnone\n" for n in range(3))
+    text = f"@Begin\n@Participants:\tMOT Mother\n{ages}*MOT:\thi .\n@End\n"
+    (transcript,) = read_transcripts("t.cha", text.encode())
+    assert [problem.line for problem in transcript.problems] == [3, 5, 7]

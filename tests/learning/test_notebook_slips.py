@@ -277,7 +277,10 @@ def test_verdicts_intervals_and_reversals_are_shown_and_agree():
         results.reversals["reverses"] = reverses
         view = childsim.RunView(results)
         assert "generation" not in " ".join(paragraphs(view))
-        assert ("reverses for dir-filtered" in headline(view)) is reverses
+        for before, said in ("succeeds", "reverses for dir"), ("unclear", "too wide to settle it"):
+            results.reversals[["verdict", "changed_verdict"]] = before, "unclear"
+            assert (said in headline(view)) is reverses
+        assert "reverses" not in headline(view)
         assert ("What the conclusion rests on" in findings(view)) is reverses
 
 

@@ -7,6 +7,8 @@ from math import floor
 from childsim.tables import MISSING, number
 
 DAYS_PER_MONTH = 365.2425 / 12  # as childesr converts them
+PER_MONTH = {"days": DAYS_PER_MONTH, "months": 1, "years": 1 / 12}
+OLDEST_YEARS = 18  # of any child
 _STORED_MONTH = 365.25 / 12  # childes-db stores so many days for each month, plus the odd days
 _OLDEST = 9999  # in days or months, so that 486.875 can only be a decimal
 
@@ -39,10 +41,12 @@ def unit_of(ages: Collection[float]) -> str:
         return "days"
     if all(age != round(age, 2) and _is_as_stored(age * DAYS_PER_MONTH) for age in ages):
         return "months"
+    if min(ages) < 12 and max(ages) <= OLDEST_YEARS:  # a user may have turned them into years
+        return ""
     # Hardly anyone is recorded only before 10 weeks, and a newborn's age is in whole days.
     seem_months = max(ages) <= 72 or any(age < 30 and age % 1 for age in ages)
     # Hardly any table has only adults for its children, or a child of over 30 years.
-    seem_days = min(ages) > 18 * 12 or max(ages) > 30 * 12
+    seem_days = min(ages) > OLDEST_YEARS * 12 or max(ages) > 30 * 12
     return "" if seem_months == seem_days else "days" if seem_days else "months"
 
 

@@ -88,8 +88,10 @@ def _read_headers(file: str, text: str, first_line: int) -> tuple[Transcript, di
     """An empty transcript, each speaker's role, and whether it follows the CA conventions."""
     people: dict[str, Person] = {}
     ids, ages, languages, corpora, is_ca = [], {}, [], [], False
+    line, counted_to = first_line, 0
     for match in _HEADER.finditer(text):
         name, value = match[1].lower(), " ".join(match[2].split())
+        line, counted_to = line + text.count("\n", counted_to, match.end()), match.end()
         if name == "languages":
             languages.append(value)
         elif name == "options":
@@ -100,9 +102,9 @@ def _read_headers(file: str, text: str, first_line: int) -> tuple[Transcript, di
         elif name == "id":
             ids.append(fields := [field.strip() for field in value.split("|")] + [""] * 8)
             if fields[3]:
-                ages[fields[2].upper()] = fields[3], match.end()
+                ages[fields[2].upper()] = fields[3], line
         elif value:
-            ages[name.removeprefix("age of ").upper()] = value, match.end()
+            ages[name.removeprefix("age of ").upper()] = value, line
     for language, corpus, code, _, sex, group, social_class, role, *_ in ids:
         person = people.get(code.upper(), Person(UNKNOWN))
         social_class = social_class.rpartition(",")[2].strip()  # it may follow an ethnicity
@@ -112,10 +114,10 @@ def _read_headers(file: str, text: str, first_line: int) -> tuple[Transcript, di
         languages.append(language)
         corpora.append(corpus)
     unreadable = []
-    for code, (age, place) in ages.items():
+    for code, (age, line) in ages.items():
         months = in_months(_AGE.match(age.replace(" ", "")))
         if months is None:
-            unreadable.append((first_line + text.count("\n", 0, place), age))
+            unreadable.append((line, age))
         people[code] = people.get(code, Person(UNKNOWN))._replace(age_months=months)
     corpus, language = (next(filter(None, each), "") for each in (corpora, languages))
     transcript = transcript_of(file, corpus, people, language_code(language))

@@ -6,7 +6,7 @@ from functools import partial
 from operator import itemgetter
 from pathlib import Path
 
-from childsim.corpus.readers.ages import DAYS_PER_MONTH, age_in, rounded, unit_of
+from childsim.corpus.readers.ages import OLDEST_YEARS, PER_MONTH, age_in, rounded, unit_of
 from childsim.corpus.readers.glosses import LONGEST_TO_ALIGN, aligned
 from childsim.corpus.readers.main_tier import spelling
 from childsim.corpus.readers.people import Person, child_of, maybe_children
@@ -26,11 +26,8 @@ COLUMNS = ("transcript_id", "utterance_order", "gloss", "speaker_role")
 MAX_ROWS = 3_000_000
 _OTHER_COLUMNS = ("stem", "part_of_speech", "speaker_code", "language", "corpus_name", "type")
 _TERMINATORS = {"declarative": " .", "question": " ?", "imperative": " !"}  # in the column type
-_AGE_COLUMNS = {  # each with its unit, where its name says so
-    "target_child_age_days": "days",
-    "target_child_age_months": "months",
-    "target_child_age": "",
-}
+# Each with its unit, where its name says so.
+_AGE_COLUMNS = {f"target_child_age_{unit}": unit for unit in PER_MONTH} | {"target_child_age": ""}
 
 
 _Turn = tuple[float, Utterance]  # with its utterance_order
@@ -186,9 +183,10 @@ def _age_unit(transcript: Transcript, column: str, ages: set[float]) -> str:
     unit = _AGE_COLUMNS[column] or unit_of(ages)
     note = f"Ages in {Path(transcript.file).name} were read as {unit}."
     if not unit:
+        other = "years" if max(ages) <= OLDEST_YEARS else "days"
         why = (
-            f"its ages ({min(ages):g} to {max(ages):g}) could be days or months, and are left out; "
-            f"rename the column {column} to {column}_days or {column}_months"
+            f"its ages ({min(ages):g} to {max(ages):g}) could be {other} or months, and are left "
+            f"out; rename the column {column} to {column}_{other} or {column}_months"
         )
         transcript.report(None, why)
         note = f"In {Path(transcript.file).name}, {why}."
@@ -198,7 +196,7 @@ def _age_unit(transcript: Transcript, column: str, ages: set[float]) -> str:
 
 def _fill(transcript: Transcript, turns: list[_Turn], unit: str) -> None:
     def in_months(age: float | None) -> float | None:
-        return rounded(age / (DAYS_PER_MONTH if unit == "days" else 1)) if age and unit else None
+        return rounded(age / PER_MONTH[unit]) if age and unit else None
 
     before = None
     turns.sort(key=itemgetter(0))

@@ -5,8 +5,10 @@ speakers, episodes or line numbers, so the elements are walked here.
 """
 
 import re
+from collections import deque
 from collections.abc import Iterator
 from functools import partial
+from sys import intern
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
@@ -54,15 +56,17 @@ class _Said(NamedTuple):
     """An utterance as CHAT writes it."""
 
     line: int
+    speaker: str
+    language: str  # "" if it is the file's
     text: str
-    pieces: list[str]
-    items: list[str]  # of %mor
+    pieces: tuple[str, ...]
+    items: tuple[str, ...]  # of %mor
     gra: str
     excluded: bool
 
 
 def read_xml(file: str, data: bytes) -> Transcript:
-    root, said = _parse(file, data)
+    root, turns = _parse(file, data)
     if root.tag != "CHAT":
         raise InputError(f"{file}: not TalkBank XML: it starts with <{root.tag}>, not <CHAT>")
     people = {
@@ -76,50 +80,53 @@ def read_xml(file: str, data: bytes) -> Transcript:
     }
     language = language_code(root.get("Lang", ""))
     transcript = transcript_of(file, root.get("Corpus", ""), people, language)
-    for element in root:
-        if element.tag == "comment" and element.get("type") == "New Episode":
+    while turns:  # each is let go once it is used
+        if said := turns.popleft():
+            role = people.get(said.speaker, Person(UNKNOWN)).role
+            _add_utterance(transcript, role, said.language or language, said)
+        else:
             transcript.next_link = "starts"
-        elif element.tag == "u":
-            speaker = element.get("who", UNKNOWN)
-            role = people.get(speaker, Person(UNKNOWN)).role
-            own_language = language_code(element.get("xml:lang", "")) or language
-            _add_utterance(transcript, speaker, role, own_language, said[element])
     return transcript
 
 
-def _add_utterance(
-    transcript: Transcript, speaker: str, role: str, language: str, said: _Said
-) -> None:
+def _add_utterance(transcript: Transcript, role: str, language: str, said: _Said) -> None:
     if len(said.text) > MAX_UTTERANCE_CHARACTERS:
         return transcript.leave_out(said.line, TOO_LONG)
     tokens, aligned = tokens_of(said.pieces, said.items, language)
     if tokens and not aligned:
         transcript.report(said.line, MISALIGNED)
-    utterance = Utterance(said.line, speaker, role, said.text, tokens, transcript.age_months)
+    utterance = Utterance(said.line, said.speaker, role, said.text, tokens, transcript.age_months)
     utterance.language = language
     utterance.read_words = partial(words_of, said.pieces, said.items, said.gra, language)
     utterance.source_tree = said.gra
     return transcript.add(utterance, said.pieces, EXCLUDED if said.excluded else "")
 
 
-def _parse(file: str, data: bytes) -> tuple[Element, dict[Element, _Said]]:
-    """A tree without namespaces, which vary between vintages, and what each <u> in it says."""
+def _parse(file: str, data: bytes) -> tuple[Element, deque[_Said | None]]:
+    """A tree without namespaces, which vary between vintages, and apart from it the utterances.
+
+    None stands for a new episode.
+    """
     builder, parser = TreeBuilder(), expat.ParserCreate()
-    open_tags: list[tuple[str, int]] = []  # with their lines
-    said = {}
+    open_tags: list[tuple[Element, int]] = []  # with their lines
+    turns: deque[_Said | None] = deque()
 
     def start(name: str, attributes: dict[str, str]) -> None:
-        open_tags.append((name.rpartition(":")[2], parser.CurrentLineNumber))
+        element = builder.start(name.rpartition(":")[2], attributes)
+        open_tags.append((element, parser.CurrentLineNumber))
         if len(open_tags) > _MAX_DEPTH:
             raise ValueError(f"elements are nested more than {_MAX_DEPTH} deep")
-        builder.start(open_tags[-1][0], attributes)
 
     def end(_: str) -> None:
-        tag, line = open_tags.pop()
-        element = builder.end(tag)
-        if tag == "u":
-            said[element] = _said(line, element)
-            del element[:]  # as a tree, it takes twenty times the file's size
+        element, line = open_tags.pop()
+        builder.end(element.tag)
+        if len(open_tags) != 1:
+            return
+        if element.tag == "u":
+            turns.append(_said(line, element))
+            del open_tags[0][0][-1]  # as a tree, it takes twenty times the file's size
+        elif element.tag == "comment" and element.get("type") == "New Episode":
+            turns.append(None)
 
     def refuse_entities(*_: object) -> None:
         raise ValueError("it declares entities, which TalkBank's files never do")
@@ -133,7 +140,7 @@ def _parse(file: str, data: bytes) -> tuple[Element, dict[Element, _Said]]:
         parser.Parse(data, True)
     except (expat.ExpatError, ValueError, LookupError) as error:
         raise InputError(f"{file}: not readable as XML: {error}") from None
-    return builder.close(), said
+    return builder.close(), turns
 
 
 def _said(line: int, utterance: Element) -> _Said:
@@ -154,9 +161,11 @@ def _said(line: int, utterance: Element) -> _Said:
     postcodes = {(each.text or "").strip().lower() for each in utterance.findall("postcode")}
     return _Said(
         line,
+        intern(utterance.get("who", UNKNOWN)),
+        language_code(utterance.get("xml:lang", "")),
         " ".join(_written(each) for each in elements if each.get("type") not in _NOT_WORDS),
-        list(map(_piece, elements)),
-        [_item(mor) for mor in mors],
+        tuple(intern(_piece(each)) for each in elements),
+        tuple(intern(_item(mor)) for mor in mors),
         " ".join(in_order),
         "exc" in postcodes,
     )

@@ -78,11 +78,16 @@ def _reversed(run: RunView) -> str:
     rows = run.results.reversals
     if run.scenario.coding_choices or rows.empty or (rows := rows[rows.reverses]).empty:
         return ""
+    sure = rows[(rows.verdict != UNCLEAR) | (rows.changed_verdict != UNCLEAR)]
+    where = " on some or all of the inputs" * (corpora_in(run.results.manifest) > 1)
+    if sure.empty:
+        return (
+            f"With {' or '.join(rows.change_words.unique())}, the mean crosses the level for "
+            f"{listed(rows.learner.unique())}{where}, but the intervals are too wide to settle it."
+        )
     return (
-        f"But with {' or '.join(rows.change_words.unique())}, whether {rows.success.iloc[0]} "
-        f"reverses for {listed(rows.learner.unique())}"
-        + " on some or all of the inputs" * (corpora_in(run.results.manifest) > 1)
-        + "."
+        f"But with {' or '.join(sure.change_words.unique())}, whether {sure.success.iloc[0]} "
+        f"reverses for {listed(sure.learner.unique())}{where}."
     )
 
 

@@ -9,6 +9,7 @@ import posixpath
 import re
 import zipfile
 from collections.abc import Mapping, Sequence
+from copy import deepcopy
 from pathlib import Path
 
 from lxml import etree
@@ -47,14 +48,17 @@ class WorkbookFile:
             self._parts = {name: archive.read(name) for name in archive.namelist()}
         worksheets = self._worksheets()
         self._name = worksheets[table.part]
-        self._root = self._parse(self._name)
-        self._table = self._root.find(_MAIN + "sheetData")
-        self._rows: dict[int, etree._Element] = {}
+        # Rows are kept as text, since as a tree they take twenty times the memory.
+        self._rows: dict[int, bytes] = {}
         self.last_line, self._header = 0, table.line
-        for row in self._table:
+        xml = io.BytesIO(self._parts[self._name])
+        rows = etree.iterparse(xml, tag=_MAIN + "row", resolve_entities=False)
+        for _, row in rows:
+            self._namespaces = row.getparent().nsmap
             self.last_line = int(row.get("r", self.last_line + 1))
-            row.set("r", str(self.last_line))
-            self._rows[self.last_line] = row
+            self._keep(self.last_line, deepcopy(row))
+            row.clear()
+        self._root = rows.root
         has_formulas = any(_FORMULA.search(self._parts[name]) for name in worksheets)
         placed = self._root.iterchildren(*(_MAIN + name for name in _PLACED.split()))
         self.rows_can_move = not has_formulas and next(placed, None) is None
@@ -73,6 +77,7 @@ class WorkbookFile:
             _fill(cells[column], text)
         if list(cells) != sorted(cells):
             row[:] = [cells[column] for column in sorted(cells)]
+        self._keep(line, row)
         self.last_line = max(self.last_line, line)
 
     def has_formula(self, line: int, column: int) -> bool:
@@ -80,29 +85,28 @@ class WorkbookFile:
         return cell is not None and cell.find(_MAIN + "f") is not None
 
     def arrange(self, lines: Sequence[int]) -> None:
-        header = self._header
-        for line in self._rows.keys() - set(lines):
-            if line > header:
-                self._table.remove(self._rows.pop(line))
-        moved = [self._rows.pop(line) for line in lines]
-        for line, row in enumerate(moved, start=header + 1):
-            self._rows[line] = row
-            if row.get("r") != str(line):
-                row.set("r", str(line))
+        header, before = self._header, self._rows
+        self._rows = {line: text for line, text in before.items() if line <= header}
+        for line, old_line in enumerate(lines, start=header + 1):
+            self._rows[line] = before.pop(old_line)
+            if line != old_line:
+                row = self._row(line)
                 for column, cell in _cells(row).items():
                     cell.set("r", f"{get_column_letter(column + 1)}{line}")
+                self._keep(line, row)
         self.last_line = header + len(lines)
 
     def save(self, path: Path) -> int:
         """Gives the size unpacked."""
-        rows = [self._rows[line] for line in sorted(self._rows)]
-        header = self._rows[self._header]
-        if rows != list(self._table):
-            self._table[:] = rows
+        header = self._row(self._header)
         for size in self._root.findall(_MAIN + "dimension"):
             width = max(range_boundaries(size.get("ref"))[2] or 0, max(_cells(header)) + 1)
             size.set("ref", f"A1:{get_column_letter(width)}{max(self._rows)}")
-        self._parts[self._name] = etree.tostring(self._root, encoding="UTF-8", standalone=True)
+        self._root.find(_MAIN + "sheetData")[:] = [etree.PI("rows", "here")]
+        around = etree.tostring(self._root, encoding="UTF-8", standalone=True)
+        start, _, end = around.partition(b"<?rows here?>")
+        rows = (self._rows[line] for line in sorted(self._rows))
+        self._parts[self._name] = b"".join([start, *rows, end])
         data = io.BytesIO()
         with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
             for name, content in self._parts.items():
@@ -128,12 +132,21 @@ class WorkbookFile:
         return etree.fromstring(self._parts[name], etree.XMLParser(resolve_entities=False))
 
     def _row(self, line: int) -> etree._Element:
+        """A copy, which must be given to `_keep` if it is changed."""
         if line not in self._rows:
-            self._rows[line] = etree.SubElement(self._table, _MAIN + "row", r=str(line))
-        return self._rows[line]
+            return etree.Element(_MAIN + "row", nsmap=self._namespaces)
+        start = etree.tostring(etree.Element("rows", nsmap=self._namespaces))[:-2]
+        return etree.fromstring(b"%s>%s</rows>" % (start, self._rows[line]))[0]
+
+    def _keep(self, line: int, row: etree._Element) -> None:
+        """Inside another element, so that it doesn't declare the worksheet's namespaces again."""
+        row.set("r", str(line))
+        (outer := etree.Element("rows", nsmap=self._namespaces)).append(row)
+        text = etree.tostring(outer, encoding="UTF-8")
+        self._rows[line] = text[text.index(b"<", 1) : -len(b"</rows>")]
 
     def _is_empty(self, line: int) -> bool:
-        return not any(map(len, self._rows.get(line, ())))
+        return not any(map(len, self._row(line)))
 
 
 def _cells(row: etree._Element) -> dict[int, etree._Element]:
