@@ -262,7 +262,7 @@ def test_a_comparison_that_is_always_false_is_refused(finds, message):
 def test_a_coder_may_compare_both_spellings_and_ages_may_be_a_pair():
     def finds(utterance):
         if utterance.text != "Hello":
-            yield from ((word, "x") for word in utterance.words if word.text in ("It", "it"))
+            yield from ((word, "x") for word in utterance.words if word.text in ("You", "you"))
 
     coder = childsim.coder(finds, types=["x"])
     pair, typed = (coded(CHILDREN, coder=coder, ages=x) for x in ((9, 30), "9-30"))
