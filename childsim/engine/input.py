@@ -164,7 +164,7 @@ class Input:
         ages = self.environment.ages
         few = len(self.labels) <= FEW_LABELS
         spare = lanes.LANES if few else 64  # lanes that may be unused
-        chunk = lanes.CHUNK if few and not wordings else lanes.CHUNK // 8  # of wider numbers
+        chunk = lanes.CHUNK if few and not wordings else lanes.CHUNK // 4  # of wider numbers
         at_once = at_once or max(chunk // (len(self.infants) + spare), 1)
         while True:
             period = self._period

@@ -9,7 +9,7 @@ import numpy as np
 LANES = 512
 WIDTH = LANES + 8  # of a row of beliefs; a power of two would make the rows collide in the cache
 EDGES_WIDTH = LANES + 32  # of a row of an urn, likewise
-CHUNK = 2**24  # events dealt at once, over all infants, at a byte each
+CHUNK = 2**23  # events dealt at once, over all infants: a byte each, so that they stay in the cache
 _SPARE: deque[bytearray] = deque(maxlen=8)
 
 
@@ -17,7 +17,7 @@ def table(rows: int, infants: int, dtype: Any, width: int = LANES) -> np.ndarray
     """Uninitialised, shaped (blocks, rows, width), and aligned: split cache lines cost a third."""
     shape = (-(-infants // LANES), rows, width)
     size = shape[0] * rows * width * np.dtype(dtype).itemsize
-    raw = _recycled() if CHUNK // 32 < size <= CHUNK else np.empty(size + 64, np.uint8)
+    raw = _recycled() if CHUNK // 16 < size <= CHUNK else np.empty(size + 64, np.uint8)
     start = -raw.ctypes.data % 64
     return raw[start : start + size].view(dtype).reshape(shape)
 
