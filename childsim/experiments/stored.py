@@ -31,7 +31,7 @@ KINDS = {
     "sensitivity analysis": "childsim.experiments.sensitivity:Sensitivity",
 } | {kind: findings for kind, (findings, _) in EXPERIMENTS.items()}
 HARMLESS = {"engine", "workers", "code"}  # these change no number
-REDEFINED_SINCE_FORMAT_1 = ("ci_low", "ci_high", "adult")
+REDEFINED_SINCE_FORMAT_1 = ("ci_low", "ci_high", "needed_low", "needed_high", "adult")
 
 
 def load(folder: str | Path, *, code: Any = None) -> Any:

@@ -135,9 +135,9 @@ def make_scenario(
     """A scenario from a TOML file, a dict or another scenario, with `options` laid over it."""
     if isinstance(scenario, Phenomenon):
         scenario = {"phenomenon": scenario}
-    if isinstance(scenario, dict) and options.get("corpus") is None:  # it may be a frame of events
-        scenario = dict(scenario)
-        options["corpus"] = scenario.pop("corpus", None)
+    if isinstance(scenario, dict) and "corpus" in scenario and options.get("corpus") is None:
+        # It may be a frame of events, which is read below.
+        options["corpus"], scenario = scenario["corpus"], scenario | {"corpus": []}
     path = Path(scenario) if isinstance(scenario, str | Path) else None
     if not isinstance(scenario, Scenario):
         scenario = _validate(_read_toml(path), f"{path}: ") if path else _validate(scenario or {})

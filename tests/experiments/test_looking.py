@@ -68,6 +68,16 @@ def test_its_folder_opens_reruns_and_has_a_report(tmp_path):
     assert f"Its expected preference is {made.preferences.preference[0]:.3f}." in page
 
 
+def test_the_first_releases_intervals_of_the_infants_needed_may_differ(tmp_path):
+    made = childsim.looking(learner="dir-eo", infants=30, out=tmp_path)
+    stored = childsim.load(tmp_path)
+    (tmp_path / "comparisons.csv").unlink()
+    made.comparisons.assign(needed_low=1.0).to_parquet(tmp_path / "comparisons.parquet")
+    assert "needed_low" in difference(stored, made)
+    stored.manifest["format"] = 1
+    assert difference(stored, made) == ""
+
+
 def test_infants_who_share_forebears_give_the_interval_that_a_run_gives():
     options = {"learner": "indir-pro", "generations": {"count": 2, "network": "community"}}
     found = childsim.looking(**options).preferences.iloc[0]

@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import sys
 import time
+import tracemalloc
 from pathlib import Path
 
 import pandas as pd
@@ -117,6 +118,16 @@ def test_names_stay_text_in_a_spreadsheet_and_a_notebook(tmp_path):
         ),
         ("manifest.json", lambda data: data.replace(b'"mean"', b'"man"'), "manifest.json: damaged"),
         (
+            "manifest.json",
+            lambda data: data.replace(b'"taken_in"', b'"took"', 1),
+            "damaged.*intake",
+        ),
+        (
+            "manifest.json",
+            lambda data: data.replace(b'"taken_in"', b'"x": 1, "taken_in"', 1),
+            "don't all have the same columns",
+        ),
+        (
             "trajectories.parquet",
             lambda data: data[:-20],
             "trajectories.parquet: missing or damaged",
@@ -192,3 +203,18 @@ def test_a_kill_while_writing_leaves_no_half_results(tmp_path):
     if not (tmp_path / "out").exists():
         subprocess.run(line, cwd=tmp_path, check=True, capture_output=True)
     assert len(childsim.load(tmp_path / "out").infants) == 400_000
+
+
+def test_opening_takes_only_a_few_times_the_manifests_size(tmp_path, monkeypatch):
+    path = shutil.copytree(FORMAT_1, tmp_path / "copy") / "manifest.json"
+    manifest = json.loads(path.read_text())
+    manifest["intake"] = manifest["intake"][:1] * 20_000
+    path.write_text(json.dumps(manifest))
+    monkeypatch.setattr("childsim.results.manifest.MAX_MANIFEST_MB", 3)  # a read reserves it all
+    childsim.load(FORMAT_1)  # so that no import is measured
+    tracemalloc.start()
+    try:
+        assert len(childsim.load(path.parent).intake) == 20_000
+        assert tracemalloc.get_traced_memory()[1] < 3.5 * path.stat().st_size
+    finally:
+        tracemalloc.stop()

@@ -249,3 +249,8 @@ def test_in_a_graph_infants_hear_their_neighbours():
 def test_clear_errors(options, message):
     with pytest.raises(childsim.InputError, match=message):
         childsim.run(**options)
+
+
+def test_a_corpus_given_twice_is_refused():
+    with pytest.raises(childsim.InputError, match="corpus is given twice"):
+        childsim.run({"corpus": "lwf-2003", "Corpus": "pearl-mis-2016"})

@@ -44,6 +44,8 @@ log = logging.getLogger("childsim")
 def read_manifest(folder: Path) -> dict[str, Any]:
     """Empty unless the folder holds an experiment."""
     path = folder / "manifest.json"
+    if version_of(folder / "trajectories.parquet"):  # a run's, whose manifest may be huge
+        return {}
     try:
         manifest = json.loads(decode(read_bytes(path, MAX_MANIFEST_MB), path))
     except (ValueError, RecursionError):
