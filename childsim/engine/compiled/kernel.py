@@ -130,17 +130,17 @@ def _sweep(
 ) -> Any:
     @inline
     def update(kind: Any, now: Sweeping, shared: Any, lane: int, mask: int) -> bool:
-        """Keeps the result where the mask is all ones. Returns whether the rule got through."""
+        """Keeps the result where the mask is all ones. Returns whether the rule raised."""
         own = column(now.table, lane, 0, states)
         fixed = shared if alike else column(now.table, lane, states, constants)
         chance = now.chances[lane] if luck_ahead else _luck_of(now, lane)
         sure = attempt(step, (kind, own, fixed, positions, chance))
-        store(now.table, lane, own, states, mask & -int64(sure))
-        return sure
+        store(now.table, lane, own, states, mask)
+        return not sure
 
     @inline
     def sweep(number: int, kind: Any, now: Sweeping) -> None:
-        way, label, raised = now.ways[number, 0], int8(now.ways[number, 1]), False
+        way, label = now.ways[number, 0], int8(now.ways[number, 1])
         labels, masks, found = now.labels, now.masks, now.found
         shared = column(now.table, 0, states, constants)
         if way == COMMON:
@@ -151,10 +151,10 @@ def _sweep(
             lane = 0
             while lane < LANES:  # numba's `range` would knock the vectors out of alignment
                 mask = -int64(labels[lane] == label) if HAS_AVX_512 else masks[lane]
-                raised |= not update(kind, now, shared, lane, mask)
+                if update(kind, now, shared, lane, mask) & (mask != 0):
+                    now.unsure[lane] = 1
                 lane += 1
-        # After a raise, this is only to see which lanes raised, so nothing is kept.
-        if (way == RARE or raised) and _find(labels, label, found):
+        elif way == RARE and _find(labels, label, found):
             span, matches, following = 0, found[0], found[1]
             while matches:  # one loop, with no branch between spans for the processor to guess
                 lane = found[FIRSTS + span] + trailing_zeros(matches)
@@ -162,7 +162,7 @@ def _sweep(
                 finished = int(matches == 0)
                 span, matches = span + finished, matches | (following & -finished)
                 following = found[span + 1]
-                if not update(kind, now, shared, lane, -int64(way == RARE)):
+                if update(kind, now, shared, lane, -1):
                     now.unsure[lane] = 1
 
     return sweep

@@ -24,7 +24,7 @@ class Translator:
         # Numbered in advance, since a kernel that comes from the cache is never translated.
         texts = (piece.value for piece in walk(rule) if isinstance(piece.value, str))
         self.texts = {t: n for n, t in enumerate(dict.fromkeys((*values.FALSE_TEXTS, *texts)))}
-        # Looking out for division by zero costs a fifth. childsim's own rules do without: there it
+        # Looking out for division by zero costs a little. childsim's own rules do without: there it
         # can only leave a belief undefined for good, which is an error when it is measured.
         self.errors = "python" if is_own(rule.__module__) else "numpy"
         self.functions: dict[FunctionType, Any] = {}
