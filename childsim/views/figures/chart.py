@@ -1,8 +1,7 @@
 """Making a figure, and saving it with the words that go with it."""
 
 import warnings
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from io import BytesIO
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -66,20 +65,6 @@ def save_charts(charts: Sequence[Chart], folder: Path) -> None:
     (folder / "captions.txt").write_text("\n".join(captions), encoding="utf-8")
 
 
-@contextmanager
-def _fonts_without_layout() -> Iterator[None]:
-    """A PDF never reads a font's rules for placing letters, and trimming them to the letters used
-    would take longer than the drawing. matplotlib has no option for leaving them out."""
-    from fontTools.subset import Options  # slow to import
-
-    usual = Options._drop_tables_default
-    Options._drop_tables_default = [*usual, "GDEF", "GPOS", "GSUB", "MATH", "kern"]
-    try:
-        yield
-    finally:
-        Options._drop_tables_default = usual
-
-
 def _save(figure: Figure, folder: Path, name: str) -> None:
     # A ligature, as in "filter", would make a PDF hold its font twice.
     for text in figure.findobj(Text):
@@ -89,7 +74,7 @@ def _save(figure: Figure, folder: Path, name: str) -> None:
         engine.execute(figure)
     figure.set_layout_engine(None)
     # Many journals refuse Type 3 fonts, matplotlib's default.
-    with _fonts_without_layout(), rc_context({"pdf.fonttype": 42, "svg.hashsalt": "childsim"}):
+    with rc_context({"pdf.fonttype": 42, "svg.hashsalt": "childsim"}):
         for ending, options in FORMATS.items():
             # By way of memory, since the PDF writer hides a full disk behind its own error.
             data = BytesIO()
