@@ -73,7 +73,7 @@ def check_coder(function: FunctionType) -> None:
     """Refuses a comparison such as word.tag == "verb", which is always false."""
     compared, steps = list(_compared_texts(function)), list(instructions(function.__code__))
     texts, utterance = {text for _, text in compared}, function.__code__.co_varnames[:1]
-    looks_back = any(step.argval == "before" for step in steps)
+    looks_back = any(step.argval in ("before", "previous") for step in steps)
     for owner, part, step in zip(steps, steps[1:], steps[2:], strict=False):
         spell = _SPELLING.get(part.argval) if part.opname in LOOKUPS else None
         # An utterance has a text too, which keeps its capitals.

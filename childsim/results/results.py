@@ -16,7 +16,13 @@ from childsim.files import expanded, new_folder
 from childsim.learning.own_code import OwnCode
 from childsim.learning.phenomenon import Phenomenon
 from childsim.results.criterion import Criterion
-from childsim.results.manifest import period_of, phenomenon_of, population_names, read_run_manifest
+from childsim.results.manifest import (
+    MAX_MANIFEST_MB,
+    period_of,
+    phenomenon_of,
+    population_names,
+    read_run_manifest,
+)
 from childsim.results.reversals import corpora_in, sentences
 from childsim.scenario.corpora import CountsRead
 from childsim.scenario.scenario import Scenario, make_scenario
@@ -125,7 +131,13 @@ class Results:
             for name, frame in tables.items():
                 write_csv(frame, draft / f"{name}.csv")
             stored = {name: records(frame) for name, frame in tables.items()} | {"tables": optional}
-            (draft / "manifest.json").write_text(json.dumps(self.manifest | stored, indent=indent))
+            text = json.dumps(self.manifest | stored, indent=indent)
+            if len(text) > MAX_MANIFEST_MB * 10**6:  # it could not be opened again
+                raise InputError(
+                    f"{folder}: its manifest would pass the limit of {MAX_MANIFEST_MB:,} MB; "
+                    "save fewer learners or corpora in one folder"
+                )
+            (draft / "manifest.json").write_text(text)
             for name in (*ALWAYS, *optional):
                 getattr(self, name).to_parquet(draft / f"{name}.parquet", write_page_checksum=True)
             if isinstance(self.infants_file, Path):

@@ -218,3 +218,10 @@ def test_opening_takes_only_a_few_times_the_manifests_size(tmp_path, monkeypatch
         assert tracemalloc.get_traced_memory()[1] < 3.5 * path.stat().st_size
     finally:
         tracemalloc.stop()
+
+
+def test_a_folder_that_could_not_be_opened_again_is_not_saved(tmp_path, monkeypatch):
+    monkeypatch.setattr("childsim.results.results.MAX_MANIFEST_MB", 0.001)
+    with pytest.raises(childsim.InputError, match="manifest would pass the limit"):
+        childsim.run(learner="dir-eo", infants=2).save(tmp_path / "large")
+    assert not any(tmp_path.iterdir())
