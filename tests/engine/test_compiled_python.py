@@ -93,3 +93,34 @@ def test_a_rule_may_call_another():
         return halves(kind, halves(kind, p_a), share=0.25)
 
     assert childsim.run(learner=twice, corpus={"dir_unamb": 2}).means.p_a.item() == 1 / 64
+
+
+SOMETIMES_IN_PYTHON = """
+import math
+import childsim
+
+@childsim.rule
+def wary(kind, p_right=0.5, *, luck):
+    if luck < 0.002:
+        return math.gamma(1 + p_right)  # which compiled code leaves to Python
+    return p_right * 0.9 + (0.1 if kind == "dir_syn_amb" else 0.05 * luck)
+"""
+IN_TWO_BLOCKS = """
+infants = 600
+learners = ["indir-pro", "any-pronoun+wary"]
+corpus = { dir_unamb = 1, dir_ref_syn_amb = 5, dir_syn_amb = 40, indir_unamb = 30 }
+settings = { miss_rate = 0.1, mistake_rate = 0.1, slip_rate = 0.1, talk = "uniform(0.5, 2)" }
+"""
+
+
+def test_any_processor_gives_the_agents_bits(tmp_path, command, monkeypatch):
+    """Kernels are written differently with AVX-512 and without."""
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "wary.py").write_text(SOMETIMES_IN_PYTHON)
+    (tmp_path / "study.toml").write_text(IN_TWO_BLOCKS)
+    stepped = childsim.run("study.toml", code="wary.py", engine="agents").infants
+    assert childsim.run("study.toml", code="wary.py").infants.equals(stepped)
+    monkeypatch.setenv("NUMBA_CPU_NAME", "generic")
+    done = command("run", "study.toml", "--code", "wary.py", "--out", "generic")
+    assert done.returncode == 0, done.stderr
+    assert childsim.load("generic").infants.equals(stepped)

@@ -50,7 +50,8 @@ INNER = OPTIONS | {
     "pipeline_class": Unfinished,
 }
 
-HAS_AVX_512 = "+avx512bw" in (numba.config.CPU_FEATURES or get_host_cpu_features())  # type: ignore[attr-defined]
+_CHOSEN = numba.config.CPU_FEATURES  # type: ignore[attr-defined]
+HAS_AVX_512 = "+avx512bw" in (get_host_cpu_features() if _CHOSEN is None else _CHOSEN)
 
 _HERE = Path(__file__).parent
 _DRIVER = (*sorted(_HERE.glob("*.py")), _HERE.parent / "streams.py")
