@@ -126,7 +126,8 @@ class Beliefs:
 
     @cached_property
     def compiled(self) -> CompiledRule:
-        alike = self._constants.shape[1] == 1
+        # Only lanes have a kernel for each case, so the other loops are prepared just once.
+        alike = isinstance(self._store, InLanes) and self._constants.shape[1] == 1
         return compile_rule(self.theory.rule, self.phenomenon, self.layout, self._fixed, alike)
 
     def __getstate__(self) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy import uint32, uint64
 
+from childsim.engine.sums import running_sums
 from childsim.learning.settings import Drawn, Value
 
 
@@ -48,7 +49,7 @@ def uniform(seed: int, purpose: str, infants: np.ndarray) -> np.ndarray:
 
 def choose(shares: Sequence[Any] | np.ndarray, u: np.ndarray) -> np.ndarray:
     """The index that each uniform number falls in. A share may differ between infants."""
-    edges = np.cumsum(shares, axis=0).reshape(len(shares), -1)
+    edges = running_sums(shares).reshape(len(shares), -1)
     return (u * edges[-1] >= edges[:-1]).sum(axis=0)
 
 

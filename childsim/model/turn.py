@@ -7,6 +7,7 @@ import numpy as np
 
 from childsim.engine import noise, streams
 from childsim.engine.compiled import lanes
+from childsim.engine.compiled.each_infant import by_infant
 from childsim.engine.input import Dealt, Input
 
 
@@ -37,7 +38,7 @@ class Turn:
         if len(voices := self.input.by_voice[dealt.period]) > 1:
             # Who speaks doesn't affect learning, so it is drawn afterwards, given the type.
             voices = np.broadcast_to(voices, (*voices.shape[:2], self.size))
-            kinds = self.input.kinds[lanes.get(dealt.said.labels[:, :1], self.size)[0]]
+            kinds = by_infant(dealt.said, self.input.kinds, self.size)[:, 0]
             shares = voices[:, np.maximum(kinds, 0), np.arange(self.size)]
             shares = np.where(shares.any(axis=0), shares, voices.sum(axis=1))  # a slip's type
             self.voices = streams.choose(shares, self.input.chance("speaker", dealt)[:, 0]).tolist()

@@ -70,7 +70,7 @@ class Urn:
 
     def left(self) -> np.ndarray:
         """How many of each outcome are still in each urn."""
-        size = lanes.get(self.table, self.infants)[SIZE // LANES]
+        size = lanes.get(self.table[:, SIZE // LANES, None], self.infants)
         edges = np.vstack([np.zeros_like(size), lanes.get(self.edges, self.infants), size])
         return edges[1:] - edges[:-1]
 
