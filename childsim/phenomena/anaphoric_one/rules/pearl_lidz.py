@@ -40,9 +40,9 @@ def linked(p: Beliefs, change: float) -> Beliefs:
     return min(max(p_nbar + change, 0.0), 1.0), min(max(p_prop + change, 0.0), 1.0)
 
 
-def syntactic(kind: str, p: Beliefs, s: Constants) -> Beliefs:
+def syntactic(kind: str, p: Beliefs, s: Constants, step: float) -> Beliefs:
     p_nbar, p_prop = p
-    change = (syntactic_confidence(kind, p_nbar, s.p_noun, s.confidence) - p_nbar) * s.syntax
+    change = (syntactic_confidence(kind, p_nbar, s.p_noun, s.confidence) - p_nbar) * step
     if kind in ("dir_syn_amb", "different_property"):
         return p_nbar + change, p_prop
     if kind in ("dir_unamb", "dir_ref_syn_amb", "unknown_property"):
@@ -65,9 +65,12 @@ def update(
     """Both analyses, in either order. The second sees the result of the first."""
     if left <= 0:  # events after the t-th are ignored
         return p_nbar, p_prop, left
-    syntax_first = semantic(kind, syntactic(kind, (p_nbar, p_prop), s), s)
-    semantics_first = syntactic(kind, semantic(kind, (p_nbar, p_prop), s), s)
-    p_nbar, p_prop = syntax_first if luck < s.syntax_first else semantics_first
+    if kind == "dir_syn_amb":  # each analysis has a belief to itself, so order makes no difference
+        p_nbar, p_prop = semantic(kind, syntactic(kind, (p_nbar, p_prop), s, s.syntax), s)
+    else:  # the syntactic step comes before or after. The other one is a step of size 0.
+        before = s.syntax if luck < s.syntax_first else 0.0
+        p = semantic(kind, syntactic(kind, (p_nbar, p_prop), s, before), s)
+        p_nbar, p_prop = syntactic(kind, p, s, s.syntax - before)
     return p_nbar, p_prop, left - 1
 
 
@@ -77,10 +80,10 @@ def update_syntactocentric(
     """Section 8: N′ is already known, so both analyses read and move p_prop alone."""
     if left <= 0:
         return p_prop, left
-    after_syntax, _ = syntactic(kind, (p_prop, p_prop), s)
+    after_syntax, _ = syntactic(kind, (p_prop, p_prop), s, s.syntax)
     _, syntax_first = semantic(kind, (after_syntax, after_syntax), s)
     _, after_semantics = semantic(kind, (p_prop, p_prop), s)
-    semantics_first, _ = syntactic(kind, (after_semantics, after_semantics), s)
+    semantics_first, _ = syntactic(kind, (after_semantics, after_semantics), s, s.syntax)
     return syntax_first if luck < s.syntax_first else semantics_first, left - 1
 
 
