@@ -11,9 +11,10 @@ from childsim.engine import noise
 from childsim.engine.by_type import ByType
 from childsim.engine.compiled import lanes
 from childsim.engine.compiled.each_infant import by_infant, lucks_of
-from childsim.engine.compiled.large_urn import LargeTally, LargeUrn
+from childsim.engine.compiled.large_urn import LargeUrn
 from childsim.engine.compiled.replay import Replay
-from childsim.engine.compiled.urn import FEW_LABELS, Outcomes, OutcomeTally, Urn
+from childsim.engine.compiled.tally import LargeTally, OutcomeTally
+from childsim.engine.compiled.urn import FEW_LABELS, Outcomes, Urn
 from childsim.engine.environment import Environment, whole_counts
 from childsim.engine.noise import Noise
 from childsim.engine.recordings import RealEvent

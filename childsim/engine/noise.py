@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from childsim.engine.by_type import ByType
-from childsim.engine.compiled.urn import NOTHING, Outcomes, Urn, as_spans
+from childsim.engine.compiled.urn import NOTHING, Outcomes, Urn, as_changes
 from childsim.learning.phenomenon import Change, Phenomenon
 
 ATTENTIVE, MISTAKEN, MISSED = range(3)
@@ -27,11 +27,14 @@ def lapses(phenomenon: Phenomenon, settings: Any) -> list[Change]:
 def expected_after(expected: ByType, changes: Sequence[Change]) -> ByType:
     """Expected counts by type, once the changes have had their effect."""
     changes = [each for each in changes if _possible(each) and (each.lost or each.types)]
+    if not changes:
+        return expected
     numbers, before = expected.numbers, expected.rows
-    after = before + np.zeros(max((np.size(each.chance) for each in changes), default=1))
+    after = before + np.zeros(max(np.size(each.chance) for each in changes))
     for chance, types, lost in changes:
         if lost:
-            after = np.maximum(after - before * chance, 0)
+            after -= before * chance
+            np.maximum(after, 0, out=after)
             continue
         for kind in sorted(types.keys() & numbers.keys(), key=numbers.__getitem__):
             if types[kind] != kind:
@@ -58,18 +61,17 @@ class Noise:
         before = (
             {kind: n for n, kind in enumerate(labels)} if any(c.types for c in possible) else {}
         )
-        swaps, numbers = [], dict(before)
-        for cause, change in enumerate(possible):
-            swaps += [(cause, NOTHING, NOTHING)] * change.lost
+        numbers = dict(before)
+        self._swaps: list[dict[int, int]] = [{} for _ in possible]  # of labels, for each cause
+        for swaps, change in zip(self._swaps, possible, strict=True):
             for old, new in change.types.items():
                 if old in before:
                     labels += [] if new in numbers else [new]
-                    swaps.append((cause, before[old], numbers.setdefault(new, len(numbers))))
+                    swaps[before[old]] = numbers.setdefault(new, len(numbers))
+        self._lost, self._labels = [change.lost for change in possible], len(labels)
         # A change may keep an event's type, and still matter to a rule that looks inside it.
-        self.matters = bool(swaps)
-        real = [swap for swap in swaps if swap[1] != swap[2] or swap[1] == NOTHING]
-        self.swaps, self.labels = np.array(real, np.int32).reshape(-1, 3), len(labels)
-        if swaps:
+        self.matters = any(self._swaps) or any(self._lost)
+        if self.matters:
             self.urn = Urn(stream(), replace=True)
             chances = (np.atleast_1d(change.chance) for change in possible)
             self.urn.fill(np.array(np.broadcast_arrays(*chances)))
@@ -90,18 +92,20 @@ class Noise:
             drawn = np.where(dealt.labels == NOTHING, NOTHING, drawn)
             return Outcomes(self._becomes[drawn, dealt.labels], dealt.lengths), causes
         labels = dealt.labels.copy() if keep else dealt.labels
-        kept = self.urn.alter(labels, self._spans, due, keep=keep)
+        kept = self.urn.alter(labels, self._changes, due, keep=keep)
         return Outcomes(labels, dealt.lengths), kept
 
     @cached_property
-    def _spans(self) -> np.ndarray:
-        return as_spans(self.swaps)
+    def _changes(self) -> np.ndarray:
+        return as_changes(self._swaps, self._lost)
 
     @cached_property
     def _becomes(self) -> np.ndarray:
         """By cause and label. The last of each is NOTHING."""
-        table = np.tile(np.r_[: self.labels, NOTHING].astype(np.int32), (len(self.possible) + 1, 1))
-        cause, old, new = self.swaps.T
-        table[cause, old] = new
-        table[cause[old == NOTHING]] = NOTHING
+        unchanged = np.r_[: self._labels, NOTHING].astype(np.int32)
+        table = np.tile(unchanged, (len(self.possible) + 1, 1))
+        for row, swaps, lost in zip(table, self._swaps, self._lost, strict=False):
+            row[list(swaps)] = list(swaps.values())
+            if lost:
+                row[:] = NOTHING
         return table

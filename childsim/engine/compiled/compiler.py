@@ -11,7 +11,7 @@ import numpy as np
 from childsim.engine.compiled import containers
 from childsim.engine.compiled.each_infant import OneByOne, infant_kernel
 from childsim.engine.compiled.jit import compiling, inline
-from childsim.engine.compiled.kernel import InLanes, lane_kernel
+from childsim.engine.compiled.kernel import LANE_CELLS, LANE_TYPES, InLanes, lane_kernel
 from childsim.engine.compiled.records import Records
 from childsim.engine.compiled.rewriting import Refusal
 from childsim.engine.compiled.sorted_events import SortedByType, sorting_kernel
@@ -24,7 +24,6 @@ from childsim.learning.layout import Layout
 from childsim.learning.phenomenon import Phenomenon
 from childsim.learning.rule import Rule
 
-LANE_TYPES, LANE_CELLS = 24, 9  # past these, lanes take too long to compile
 SORTED_CELLS = 2048  # past this, a block of infants falls out of the cache
 
 

@@ -7,7 +7,9 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from childsim.engine.compiled.lanes import WIDTH
+from childsim.engine.compiled.lanes import CACHE_LINE, LANES, WIDTH
+
+AHEAD = 32  # events
 
 
 def _address(builder: Any, start: Any, lane: Any, row: int = 0) -> Any:
@@ -95,3 +97,18 @@ def store(typing: Any, table: Any, lane: Any, new: Any, count: Any, mask: Any) -
             builder.store(builder.bitcast(chosen, ir.DoubleType()), address)
 
     return types.none(table, types.int64, table, count, types.int64), generate
+
+
+@intrinsic(prefer_literal=True)
+def prefetch(typing: Any, row: Any, rows: Any) -> Any:
+    """Asks early for some rows of labels that lie ahead. As a mere hint, it is safe at the end."""
+    lines = range(AHEAD * LANES, (AHEAD + rows.literal_value) * LANES, CACHE_LINE)
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        how = [ir.IntType(32)(each) for each in (0, 3, 1)]  # to read, into every cache, as data
+        kind = ir.FunctionType(ir.VoidType(), [args[0].type, *(each.type for each in how)])
+        hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        for at in lines:
+            builder.call(hint, [builder.gep(args[0], [ir.IntType(64)(at)]), *how])
+
+    return types.none(row, rows), generate

@@ -12,24 +12,25 @@ from typing import Any, NamedTuple
 import numpy as np
 from numba import types
 from numba.cpython.unsafe.numbers import trailing_zeros
-from numpy import int8, int64, uint64
+from numpy import int8, int64
 
 from childsim.engine import streams
 from childsim.engine.compiled import lanes
-from childsim.engine.compiled.intrinsics import attempt, column, for_each, start, store
+from childsim.engine.compiled.intrinsics import attempt, column, for_each, prefetch, start, store
 from childsim.engine.compiled.jit import HAS_AVX_512, inline, kernel
 from childsim.engine.compiled.lanes import LANES
-from childsim.engine.compiled.spans import SPAN, as_bits, like, read, where, write
+from childsim.engine.compiled.spans import SPAN, WORD, as_bits, like, read, read_word, where, write
 from childsim.engine.compiled.urn import OUTCOMES, Outcomes, later
 
+LANE_TYPES, LANE_CELLS = 24, 9  # past these, lanes take too long to compile
 SKIP, RARE, COMMON = range(3)
 RARE_BELOW = 1 / 8  # of the events
 FEW_KINDS = 5  # with so few, most are common, and their sweeps would each work out the same luck
-FIRSTS = LANES // SPAN + 2  # where the second of _find's lists starts
 
 bits = inline(streams.bits)
 luck = inline(FunctionType(streams.luck.__code__, vars(streams) | {"bits": bits}))
 sweep: Any  # these differ from rule to rule: see lane_kernel
+visit: Any
 KINDS: Any
 LUCK_AHEAD: Any
 
@@ -43,7 +44,8 @@ class Sweeping(NamedTuple):
     table: Any
     stream: Any
     unsure: Any  # marks the lanes on which the rule raised
-    found: Any  # this and the rest are room to work in
+    places: Any  # this and the rest are room to work in. For the first two, see _find.
+    words: Any
     masks: Any
     chances: Any
 
@@ -63,11 +65,11 @@ def lane_kernel(
 
     def names() -> dict[str, Any]:
         ahead = uses_luck and len(kinds) <= FEW_KINDS
-        sweep = _sweep(step(), positions, states, constants, luck_ahead=ahead, alike=alike)
-        return {"sweep": sweep, "KINDS": tuple(kinds), "LUCK_AHEAD": ahead}
+        sweep, visit = _loops(step(), positions, states, constants, luck_ahead=ahead, alike=alike)
+        return {"sweep": sweep, "visit": visit, "KINDS": tuple(kinds), "LUCK_AHEAD": ahead}
 
     tables = (types.int64[:, ::1], types.float64[:, ::1], types.uint32[:, ::1], types.int8[:, ::1])
-    scratch = (types.int64[::1], types.int8[::1], types.float64[::1])
+    scratch = (types.int64[::1], types.uint8[::1], types.int8[::1], types.float64[::1])
     return kernel(_learn, (*OUTCOMES, *tables, *scratch), f"{fingerprint} {alike}", names)
 
 
@@ -78,8 +80,9 @@ class InLanes:
         self.states, self.infants = len(state), infants
         self.table = lanes.table(len(state) + len(constants), infants, float, lanes.WIDTH)
         self._lucks = lanes.table(2, infants, np.uint32)
+        words = lanes.table(LANE_TYPES + 1, 1, np.uint8, WORD).ravel()
         masks, chances = (lanes.table(1, 1, kind)[0, 0] for kind in (np.int8, float))
-        self._scratch = np.empty(2 * FIRSTS, np.int64), masks, chances
+        self._scratch = np.empty(LANE_TYPES, np.int64), words, masks, chances
         lanes.put(self.table, 0, state)
         lanes.put(self.table, len(state), constants)
 
@@ -107,9 +110,9 @@ class InLanes:
 
 def _learn(
     dealt: Any, lengths: Any, ways: Any, tables: Any, lucks: Any, unsure: Any,
-    found: Any, masks: Any, chances: Any,
+    places: Any, words: Any, masks: Any, chances: Any,
 ) -> None:  # fmt: skip
-    room = start(found), start(masks), start(chances)
+    room = start(places), start(words), start(masks), start(chances)
     for block in range(len(dealt)):
         own = start(tables[block]), start(lucks[block]), start(unsure[block])
         for event in range(lengths[block]):
@@ -117,7 +120,13 @@ def _learn(
             while LUCK_AHEAD and lane < LANES:  # noqa: F821
                 chances[lane] = _luck_of(now, lane)
                 lane += 1
+            prefetch(now.labels, 1)
+            # The rare are found first and visited last, so no branch waits for their finding.
+            for number in range(len(ways)):
+                if ways[number, 0] == RARE:
+                    _find(number, now)
             for_each(sweep, KINDS, now)  # noqa: F821
+            for_each(visit, KINDS, now)  # noqa: F821
 
 
 @inline
@@ -125,7 +134,7 @@ def _luck_of(now: Sweeping, lane: int) -> float:
     return luck(later(now.stream[lane], now.event), now.stream[LANES + lane])
 
 
-def _sweep(
+def _loops(
     step: Any, positions: Any, states: int, constants: int, *, luck_ahead: bool, alike: bool
 ) -> Any:
     @inline
@@ -141,7 +150,7 @@ def _sweep(
     @inline
     def sweep(number: int, kind: Any, now: Sweeping) -> None:
         way, label = now.ways[number, 0], int8(now.ways[number, 1])
-        labels, masks, found = now.labels, now.masks, now.found
+        labels, masks = now.labels, now.masks
         shared = column(now.table, 0, states, constants)
         if way == COMMON:
             # LLVM turns a plain choice into masked stores, which are very slow on AMD chips that
@@ -154,31 +163,35 @@ def _sweep(
                 if update(kind, now, shared, lane, mask) & (mask != 0):
                     now.unsure[lane] = 1
                 lane += 1
-        elif way == RARE and _find(labels, label, found):
-            span, matches, following = 0, found[0], found[1]
-            while matches:  # one loop, with no branch between spans for the processor to guess
-                lane = found[FIRSTS + span] + trailing_zeros(matches)
-                matches &= matches - 1
-                finished = int(matches == 0)
-                span, matches = span + finished, matches | (following & -finished)
-                following = found[span + 1]
-                if update(kind, now, shared, lane, -1):
-                    now.unsure[lane] = 1
 
-    return sweep
+    @inline
+    def visit(number: int, kind: Any, now: Sweeping) -> None:
+        places, first = now.places[number], number * WORD
+        if now.ways[number, 0] != RARE or not places:
+            return
+        shared = column(now.table, 0, states, constants)
+        words = int64(now.words[first + trailing_zeros(places)])
+        while places:  # one loop, with no branch between places for the processor to guess
+            following = int64(now.words[first + trailing_zeros(places & (places - 1))])
+            lane = trailing_zeros(words) * WORD + trailing_zeros(places)
+            words &= words - 1
+            finished = int(words == 0)
+            places, words = places & (places - finished), words | (following & -finished)
+            if update(kind, now, shared, lane, -1):
+                now.unsure[lane] = 1
+
+    return sweep, visit
 
 
 @inline
-def _find(labels: Any, label: int, found: Any) -> bool:
-    """Lists the spans that hold a label: a bit for each lane, then 0; and their first lanes."""
-    count, anywhere = 0, uint64(0)
-    for first in range(0, LANES, SPAN):
-        anywhere |= as_bits(read(labels, first) == label)
-    if not anywhere:
-        return False
-    for first in range(0, LANES, SPAN):
-        matches = as_bits(read(labels, first) == label)
-        found[count], found[FIRSTS + count] = matches, first
-        count += matches != 0
-    found[count] = 0
-    return True
+def _find(number: int, now: Sweeping) -> None:
+    """Finds a type's lanes. A block is 8 words, each with 64 places.
+
+    Each place gets a byte, with a bit for each word that has the type there. One more number has a
+    bit for each place where some word has.
+    """
+    label, words = int8(now.ways[number, 1]), read_word(now.labels, 0) & 0
+    for word in range(LANES // WORD):
+        words = where(read_word(now.labels, word * WORD) == label, words ^ (1 << word), words)
+    write(now.words, number * WORD, words)
+    now.places[number] = ~as_bits(words == 0)

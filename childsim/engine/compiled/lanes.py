@@ -10,6 +10,7 @@ LANES = 512
 WIDTH = LANES + 8  # of a row of beliefs; a power of two would make the rows collide in the cache
 EDGES_WIDTH = LANES + 32  # of a row of an urn, likewise
 CHUNK = 2**23  # events dealt at once, over all infants: a byte each, so that they stay in the cache
+CACHE_LINE = 64  # bytes
 _SPARE: deque[bytearray] = deque(maxlen=8)
 
 
@@ -17,8 +18,8 @@ def table(rows: int, infants: int, dtype: Any, width: int = LANES) -> np.ndarray
     """Uninitialised, shaped (blocks, rows, width), and aligned: split cache lines cost a third."""
     shape = (-(-infants // LANES), rows, width)
     size = shape[0] * rows * width * np.dtype(dtype).itemsize
-    raw = _recycled() if CHUNK // 16 < size <= CHUNK else np.empty(size + 64, np.uint8)
-    start = -raw.ctypes.data % 64
+    raw = _recycled() if CHUNK // 16 < size <= CHUNK else np.empty(size + CACHE_LINE, np.uint8)
+    start = -raw.ctypes.data % CACHE_LINE
     return raw[start : start + size].view(dtype).reshape(shape)
 
 
@@ -27,7 +28,7 @@ def _recycled() -> np.ndarray:
     try:
         memory = _SPARE.pop()
     except IndexError:
-        memory = bytearray(CHUNK + 64)
+        memory = bytearray(CHUNK + CACHE_LINE)
     raw = np.frombuffer(memory, np.uint8)
     weakref.finalize(raw, _SPARE.append, memory)  # once no view of it is left
     return raw

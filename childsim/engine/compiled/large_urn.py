@@ -64,19 +64,3 @@ def _deal_large(rows: Any, due: Any, stream: Any, trees: Any, replace: bool) -> 
                 width >>= 1
             rows[infant, event] = outcome
         stream[0, infant] = later(stream[0, infant], due[infant])
-
-
-class LargeTally:
-    def __init__(self, outcomes: int, infants: int) -> None:
-        self.counts = np.zeros((infants, outcomes), int32).T
-
-    def add(self, dealt: Outcomes) -> None:
-        rows = dealt.labels.transpose(0, 2, 1).reshape(-1, dealt.labels.shape[1])
-        kernel(_tally_large, (types.int32[:, :], types.int32[:, ::1]))(rows, self.counts.T)
-
-
-def _tally_large(rows: Any, counts: Any) -> None:
-    for infant in range(len(counts)):
-        for event in range(rows.shape[1]):
-            if rows[infant, event] != NOTHING:
-                counts[infant, rows[infant, event]] += 1

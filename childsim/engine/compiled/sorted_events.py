@@ -18,7 +18,7 @@ from childsim.engine.compiled.intrinsics import attempt, start
 from childsim.engine.compiled.jit import kernel
 from childsim.engine.compiled.kernel import luck
 from childsim.engine.compiled.lanes import LANES
-from childsim.engine.compiled.spans import SPAN, as_bits, read
+from childsim.engine.compiled.spans import WORD, as_bits, read_word
 from childsim.engine.compiled.urn import OUTCOMES, Outcomes, later
 
 step: Any  # these differ from rule to rule: see sorting_kernel
@@ -53,14 +53,14 @@ def _learn_sorted(
     lucks: Any, unsure: Any,
 ) -> None:  # fmt: skip
     """`rows` has each label's row of `events`, or -1. Sets of infants are a bit for each."""
-    for first in range(0, len(states), SPAN):
+    for first in range(0, len(states), WORD):
         block, offset = first // LANES, first % LANES
-        running = ~uint64(0) >> uint64(max(first + SPAN - len(states), 0))
+        running = ~uint64(0) >> uint64(max(first + WORD - len(states), 0))
         for number in range(lengths[block]):
             labels, left = start(dealt[block, number]), running
             while left:
                 label = labels[offset + int64(trailing_zeros(left))]
-                alike = as_bits(read(labels, offset) == label) & left
+                alike = as_bits(read_word(labels, offset) == label) & left
                 left ^= alike
                 if rows[label] < 0:
                     continue

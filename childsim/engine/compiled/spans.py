@@ -1,4 +1,4 @@
-"""A span is the whole numbers of 64 lanes, which compiled code treats as one value.
+"""A span is the whole numbers of some lanes, which compiled code treats as one value.
 
 numba has no such type. Each operator works lane by lane, in the span's own width, and a plain
 number stands for itself in every lane. LLVM picks the vector instructions that the processor has.
@@ -12,7 +12,10 @@ from numba import types
 from numba.core.typing.templates import AbstractTemplate, infer, infer_global
 from numba.extending import intrinsic, lower_builtin, models, register_model
 
-SPAN = 64
+from childsim.engine.compiled.jit import HAS_AVX_512
+
+SPAN = 128 if HAS_AVX_512 else 64  # lanes: as many as fit in the processor's registers
+WORD = 64  # the lanes of a shorter span, whose flags make one number
 ARITHMETIC = {
     operator.add: "add",
     operator.sub: "sub",
@@ -25,16 +28,13 @@ COMPARISONS = {operator.eq: "==", operator.lt: "<"}
 
 
 class SpanType(types.Type):
-    def __init__(self, dtype: Any) -> None:
-        self.dtype = dtype
-        super().__init__(f"SpanType({dtype})")
-
-
-FLAGS = SpanType(types.boolean)
+    def __init__(self, dtype: Any, lanes: int = SPAN) -> None:
+        self.dtype, self.lanes = dtype, lanes
+        super().__init__(f"SpanType({dtype}, {lanes})")
 
 
 def _vector(span: SpanType) -> Any:
-    return ir.VectorType(ir.IntType(getattr(span.dtype, "bitwidth", 1)), SPAN)
+    return ir.VectorType(ir.IntType(getattr(span.dtype, "bitwidth", 1)), span.lanes)
 
 
 register_model(SpanType)(lambda manager, span: models.PrimitiveModel(manager, span, _vector(span)))
@@ -47,7 +47,7 @@ def _converted(context: Any, builder: Any, value: Any, kind: Any, span: SpanType
         return builder.zext(value, vector) if wider else builder.trunc(value, vector)
     number = context.cast(builder, value, kind, span.dtype)
     first = builder.insert_element(vector(None), number, ir.IntType(32)(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), SPAN)(None))
+    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), span.lanes)(None))
 
 
 def _define(function: Any) -> None:
@@ -55,7 +55,8 @@ def _define(function: Any) -> None:
     class Typing(AbstractTemplate):
         def generic(self, args: Any, keywords: Any) -> Any:
             if isinstance(args[0], SpanType):
-                return (FLAGS if function in COMPARISONS else args[0])(*args)
+                flags = SpanType(types.boolean, args[0].lanes)
+                return (flags if function in COMPARISONS else args[0])(*args)
 
     @lower_builtin(function, SpanType, types.Any)
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -89,19 +90,25 @@ def _address(builder: Any, start: Any, first: Any, span: SpanType) -> Any:
     return builder.bitcast(builder.gep(start, [first], inbounds=True), _vector(span).as_pointer())
 
 
-@intrinsic
-def read(typing: Any, start: Any, first: Any) -> Any:
-    span = SpanType(start.dtype)
+def _reader(lanes: int) -> Any:
+    @intrinsic
+    def read(typing: Any, start: Any, first: Any) -> Any:
+        span = SpanType(start.dtype, lanes)
 
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.load(_address(builder, args[0], args[1], span), align=1)
+        def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            return builder.load(_address(builder, args[0], args[1], span), align=1)
 
-    return span(start, types.int64), generate
+        return span(start, types.int64), generate
+
+    return read
+
+
+read, read_word = _reader(SPAN), _reader(WORD)
 
 
 @intrinsic
 def write(typing: Any, start: Any, first: Any, values: Any) -> Any:
-    span = SpanType(start.dtype)
+    span = SpanType(start.dtype, values.lanes)
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
         value = _converted(context, builder, args[2], values, span)
@@ -127,14 +134,14 @@ def where(typing: Any, flags: Any, chosen: Any, others: Any) -> Any:
         value = _converted(context, builder, args[1], chosen, others)
         return builder.select(args[0], value, args[2])
 
-    return others(FLAGS, chosen, others), generate
+    return others(flags, chosen, others), generate
 
 
 @intrinsic
 def as_bits(typing: Any, flags: Any) -> Any:
-    """One number, with a bit for each lane."""
+    """One number, with a bit for each lane of a word."""
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.bitcast(args[0], ir.IntType(SPAN))
+        return builder.bitcast(args[0], ir.IntType(WORD))
 
-    return types.uint64(FLAGS), generate
+    return types.uint64(SpanType(types.boolean, WORD)), generate

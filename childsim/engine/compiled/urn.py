@@ -14,23 +14,24 @@ from numpy import int8, int32, uint32, uint64
 
 from childsim.engine import streams
 from childsim.engine.compiled import lanes
-from childsim.engine.compiled.intrinsics import not_unrolled, start
+from childsim.engine.compiled.intrinsics import not_unrolled, prefetch, start
 from childsim.engine.compiled.jit import inline, kernel
 from childsim.engine.compiled.lanes import EDGES_WIDTH, LANES
-from childsim.engine.compiled.spans import SPAN, like, read, where, write
+from childsim.engine.compiled.spans import SPAN, WORD, as_bits, like, read, read_word, where, write
 from childsim.engine.sums import running_sums
 
 NOTHING = -1  # no event for this infant
 FEW_LABELS = 100  # with more, the large urn is quicker
 PLACE, KEY, SIZE, DUE = (row * LANES for row in range(4))  # where each row of a block starts
 ENDLESS = 2**30  # the size of an urn that is drawn from with replacement
+CHANGE_WIDTH = 2 * (1 + FEW_LABELS)  # of a cause's row: see as_changes
 
 BYTES = types.int8[:, :, ::1]
 OUTCOMES = (BYTES, types.int64[::1])
-NO_LABELS, NO_CHANGES = np.empty((0, 0, LANES), int8), np.empty((0, 3 * SPAN), int8)
-TALLYING = (*OUTCOMES, types.int32[:, :, ::1], types.uint8[:, ::1])
+NO_LABELS, NO_CHANGES = np.empty((0, 0, LANES), int8), np.empty((0, CHANGE_WIDTH), int8)
 REPLACE: bool  # these differ from urn to urn: see _dealer
 ALTERS: bool
+KEEPS: bool
 TOP: int
 bits, later = inline(streams.bits), inline(streams.later)
 
@@ -45,11 +46,13 @@ def upper_edges(weights: np.ndarray, *, replace: bool) -> np.ndarray:
     return np.rint(edges / np.where(edges[-1] > 0, edges[-1], 1) * ENDLESS) if replace else edges
 
 
-def as_spans(changes: np.ndarray) -> np.ndarray:
-    """Each change is (cause, from, to). One from NOTHING loses the event, whatever its label."""
-    spans = lanes.table(len(changes), 1, int8, 3 * SPAN)[0]
-    spans[:] = changes.repeat(SPAN, axis=1)
-    return spans
+def as_changes(swaps: list[dict[int, int]], lost: list[bool]) -> np.ndarray:
+    """A row for each cause: if it loses the event, how many labels it swaps, and then each pair."""
+    changes = np.empty((len(lost), CHANGE_WIDTH), int8)
+    for row, own, loses in zip(changes, swaps, lost, strict=True):
+        pairs = [label for old, new in own.items() if old != new for label in (old, new)]
+        row[: 2 + len(pairs)] = loses, len(pairs) // 2, *pairs
+    return changes
 
 
 class Urn:
@@ -63,15 +66,16 @@ class Urn:
         """A row for each outcome: whole counts, or with replacement, any weights."""
         edges = upper_edges(weights, replace=self.replace)
         lanes.put(self.table, SIZE // LANES, edges[-1:])
-        # The upper edge of each outcome but the last. A vector holds twice as many in 16 bits.
+        # A row of 0, and then each outcome's edge. A vector holds twice as many in 16 bits.
         size = np.int16 if edges.max() < 2**15 else int32
-        self.edges = lanes.table(len(edges) - 1, self.infants, size, EDGES_WIDTH)
-        lanes.put(self.edges, 0, edges[:-1])
+        self.edges = lanes.table(1 + len(edges), self.infants, size, EDGES_WIDTH)
+        self.edges[:, 0] = 0
+        lanes.put(self.edges, 1, edges)
+        self._present = np.empty(len(edges), np.int64)
 
     def left(self) -> np.ndarray:
         """How many of each outcome are still in each urn."""
-        size = lanes.get(self.table[:, SIZE // LANES, None], self.infants)
-        edges = np.vstack([np.zeros_like(size), lanes.get(self.edges, self.infants), size])
+        edges = lanes.get(self.edges, self.infants)
         return edges[1:] - edges[:-1]
 
     def deal(self, due: np.ndarray) -> Outcomes:
@@ -81,7 +85,7 @@ class Urn:
     def alter(
         self, labels: np.ndarray, changes: np.ndarray, due: np.ndarray, *, keep: bool
     ) -> Outcomes | None:
-        """Deals a cause for each label, and makes the changes, from `as_spans`, in place.
+        """Deals a cause for each label, and makes the changes, from `as_changes`, in place.
 
         The causes are returned only if `keep`, since writing them out takes time.
         """
@@ -94,102 +98,116 @@ class Urn:
         return self.dealt
 
     def _deal(self, due: Any, room: Any, labels: Any, changes: Any) -> Outcomes:
-        lanes.put(self.table, DUE // LANES, due[None])
         dealt = Outcomes(room, np.empty(len(self.table), np.int64))
-        deal = _dealer(self.edges.itemsize, self.replace, len(changes) > 0)
-        deal(*dealt, self.table, self.edges, labels, changes)
+        deal = _dealer(self.edges.itemsize, self.replace, labels.size > 0, room.size > 0)
+        deal(*dealt, due, self.table, self.edges, self._present, labels, changes)
         return dealt
 
 
 @cache
-def _dealer(edge_size: int, replace: bool, alters: bool) -> Callable[..., None]:
+def _dealer(edge_size: int, replace: bool, alters: bool, keeps: bool) -> Callable[..., None]:
     edge = types.Integer.from_bitwidth(8 * edge_size)
-    names = {"REPLACE": replace, "ALTERS": alters, "TOP": edge.maxval}
-    urn = types.int32[:, :, ::1], edge[:, :, ::1]
+    names = {"REPLACE": replace, "ALTERS": alters, "KEEPS": keeps, "TOP": edge.maxval}
+    urn = types.int64[::1], types.int32[:, :, ::1], edge[:, :, ::1], types.int64[::1]
     return kernel(_deal, (*OUTCOMES, *urn, BYTES, types.int8[:, ::1]), str(names), names.copy)
 
 
-def _deal(dealt: Any, lengths: Any, tables: Any, edges: Any, labels: Any, changes: Any) -> None:
-    """With no room in `dealt`, the outcomes only alter `labels`."""
-    last = edges.shape[1]
+def _deal(
+    dealt: Any, lengths: Any, dues: Any, tables: Any, edges: Any, presence: Any,
+    labels: Any, changes: Any,
+) -> None:  # fmt: skip
+    """The outcomes go to `dealt` if the urn KEEPS them, and change `labels` if it ALTERS those."""
+    present, effects = start(presence), start(changes)
     for block in range(len(tables)):
         urn, edge_rows, fewest, most = start(tables[block]), start(edges[block]), ENDLESS, 1
         for i in range(LANES):
+            urn[DUE + i] = dues[min(block * LANES + i, len(dues) - 1)]
             fewest, most = min(fewest, urn[DUE + i]), max(most, urn[DUE + i])
         lengths[block] = most
+        last = _list_present(edge_rows, len(presence), present)
         for event in range(most):
-            outcomes = start(dealt[block, event])
+            outcomes, row = start(dealt[block, event]), start(labels[block, event])
+            prefetch(row if ALTERS else outcomes, 1)  # noqa: F821
             for first in range(0, LANES, SPAN):
+                not_unrolled()
                 place, key = uint32(read(urn, PLACE + first)), uint32(read(urn, KEY + first))
-                random, outcome = bits(later(place, event), key), like(outcomes, last)
+                random = bits(later(place, event), key)
+                new = old = outcome = like(outcomes, present[last])
                 if REPLACE:  # noqa: F821
                     pick = like(edge_rows, random >> 2)
                 else:
                     left = read(urn, SIZE + first) - event
                     pick = like(edge_rows, (uint64(random) * left) >> 32)
-                if event >= fewest:  # a lane with no more events due picks above every edge
-                    idle = read(urn, DUE + first) < event + 1
+                if KEEPS and event >= fewest:  # noqa: F821
+                    idle = read(urn, DUE + first) < event + 1  # these pick above every edge
                     pick, outcome = where(idle, TOP, pick), where(idle, NOTHING, outcome)  # noqa: F821
-                at = first
-                while at < last * EDGES_WIDTH:
+                if ALTERS:  # noqa: F821
+                    old = read(row, first)
+                    new = _changed(old, present[last], effects)
+                rank = last
+                while rank:
                     not_unrolled()
+                    rank -= 1
+                    earlier = present[rank]
+                    at = (1 + earlier) * EDGES_WIDTH + first
                     edge = read(edge_rows, at)
-                    outcome = outcome - (pick < edge)
+                    outcome = where(pick < edge, earlier, outcome)
                     if not REPLACE:  # noqa: F821
                         write(edge_rows, at, edge - (pick < edge))
-                    at += EDGES_WIDTH
-                if dealt.size:
+                    if ALTERS:  # noqa: F821
+                        new = where(pick < edge, _changed(old, earlier, effects), new)
+                if KEEPS:  # noqa: F821
                     write(outcomes, first, outcome)
                 if ALTERS:  # noqa: F821
-                    _alter(start(labels[block, event]), first, outcome, changes)
+                    write(row, first, new)
         for first in range(0, LANES, SPAN):
+            not_unrolled()
             due = uint32(read(urn, DUE + first))
             write(urn, PLACE + first, later(uint32(read(urn, PLACE + first)), due))
             if not REPLACE:  # noqa: F821
-                write(urn, SIZE + first, read(urn, SIZE + first) - due)
+                size = read(urn, SIZE + first) - due
+                write(urn, SIZE + first, size)
+                _lower_skipped_edges(edge_rows, first, len(presence), present, last, size)
 
 
 @inline
-def _alter(labels: Any, first: int, causes: Any, changes: Any) -> None:
-    new = old = read(labels, first)
-    for number in range(len(changes)):
+def _list_present(edge_rows: Any, outcomes: int, present: Any) -> int:
+    """Lists the outcomes that some urn of the block still holds. Returns the last one's rank."""
+    count = present[0] = 0
+    for outcome in range(outcomes):
+        held = uint64(0)
+        for at in range(outcome * EDGES_WIDTH, outcome * EDGES_WIDTH + LANES, WORD):
+            not_unrolled()
+            held |= as_bits(read_word(edge_rows, at) < read_word(edge_rows, at + EDGES_WIDTH))
+        if held:
+            present[count], count = outcome, count + 1
+    return max(count - 1, 0)
+
+
+@inline
+def _lower_skipped_edges(
+    edge_rows: Any, first: int, outcomes: int, present: Any, last: int, size: Any
+) -> None:
+    """An absent outcome's edge is the one before it. From the last present, it is the size."""
+    edge, rank = like(edge_rows, 0), 0
+    for outcome in range(outcomes):
         not_unrolled()
-        change = start(changes[number])
-        if change[SPAN] == NOTHING:
-            new = where(causes == read(change, 0), NOTHING, new)
-        else:
-            fits = (causes == read(change, 0)) & (old == read(change, SPAN))
-            new = where(fits, read(change, 2 * SPAN), new)
-    write(labels, first, new)
+        at = (1 + outcome) * EDGES_WIDTH + first
+        if outcome >= present[last]:
+            edge = like(edge_rows, size)
+        elif outcome == present[rank]:
+            edge, rank = read(edge_rows, at), rank + 1
+        write(edge_rows, at, edge)
 
 
-class OutcomeTally:
-    """How many of each outcome each infant has been dealt."""
-
-    def __init__(self, outcomes: int, infants: int) -> None:
-        self.table, self.infants = lanes.table(outcomes, infants, int32), infants
-        self.table[:] = 0
-
-    @property
-    def counts(self) -> np.ndarray:
-        return lanes.get(self.table, self.infants)
-
-    def add(self, dealt: Outcomes) -> None:
-        recent = lanes.table(self.table.shape[1], LANES, np.uint8)[0]
-        kernel(_tally, TALLYING)(*dealt, self.table, recent)
-
-
-def _tally(dealt: np.ndarray, lengths: np.ndarray, tally: np.ndarray, recent: np.ndarray) -> None:
-    # Counting in bytes, up to 255 at a time, is four times as quick.
-    for block in range(len(dealt)):
-        for first in range(0, lengths[block], 255):
-            recent[:] = 0
-            for event in range(first, min(first + 255, lengths[block])):
-                for outcome in range(len(recent)):
-                    outcomes, counts, i = dealt[block, event], recent[outcome], 0
-                    while i < LANES:
-                        counts[i] += outcomes[i] == int8(outcome)
-                        i += 1
-            for outcome in range(len(recent)):
-                for i in range(LANES):
-                    tally[block, outcome, i] += recent[outcome, i]
+@inline
+def _changed(labels: Any, cause: int, changes: Any) -> Any:
+    new, at = labels, cause * CHANGE_WIDTH
+    if changes[at]:
+        return like(changes, NOTHING)
+    end = at + 2 * changes[at + 1]
+    while at < end:
+        not_unrolled()
+        at += 2
+        new = where(labels == changes[at], changes[at + 1], new)
+    return new
