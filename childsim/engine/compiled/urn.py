@@ -150,12 +150,13 @@ def _deal(
                     rank -= 1
                     earlier = present[rank]
                     at = (1 + earlier) * EDGES_WIDTH + first
+                    if ALTERS:  # noqa: F821
+                        changed = _changed(old, earlier, effects)
+                        new = where(pick < read(edge_rows, at), changed, new)
                     edge = read(edge_rows, at)
                     outcome = where(pick < edge, earlier, outcome)
                     if not REPLACE:  # noqa: F821
                         write(edge_rows, at, edge - (pick < edge))
-                    if ALTERS:  # noqa: F821
-                        new = where(pick < edge, _changed(old, earlier, effects), new)
                 if KEEPS:  # noqa: F821
                     write(outcomes, first, outcome)
                 if ALTERS:  # noqa: F821
