@@ -20,6 +20,8 @@ from numba.core.compiler import Compiler
 from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 
+from childsim.corpus.memo import collector_paused
+
 
 class _Unoptimised(JITCodeLibrary):
     def _optimize_final_module(self) -> None:
@@ -88,7 +90,7 @@ def kernel(
     key = function.__name__ + fingerprint
     if key in _kernels:
         return _kernels[key]
-    with compiling():
+    with compiling(), collector_paused():
         if key in _kernels:  # another thread has just compiled it
             return _kernels[key]
         digest = hashlib.sha256(_DRIVER_CODE + key.encode()).hexdigest()[:32]

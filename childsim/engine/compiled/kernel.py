@@ -33,6 +33,7 @@ sweep: Any  # these differ from rule to rule: see lane_kernel
 visit: Any
 KINDS: Any
 LUCK_AHEAD: Any
+_STEPS: dict[str, Any] = {}  # by fingerprint, so that a rule's two kernels compile it just once
 
 
 class Sweeping(NamedTuple):
@@ -65,7 +66,10 @@ def lane_kernel(
 
     def names() -> dict[str, Any]:
         ahead = uses_luck and len(kinds) <= FEW_KINDS
-        sweep, visit = _loops(step(), positions, states, constants, luck_ahead=ahead, alike=alike)
+        if fingerprint not in _STEPS or not _STEPS[fingerprint].overloads:
+            _STEPS[fingerprint] = step()
+        own = _STEPS[fingerprint]
+        sweep, visit = _loops(own, positions, states, constants, luck_ahead=ahead, alike=alike)
         return {"sweep": sweep, "visit": visit, "KINDS": tuple(kinds), "LUCK_AHEAD": ahead}
 
     tables = (types.int64[:, ::1], types.float64[:, ::1], types.uint32[:, ::1], types.int8[:, ::1])
@@ -159,8 +163,8 @@ def _loops(
                 write(masks, first, where(read(labels, first) == label, -1, like(masks, 0)))
             lane = 0
             while lane < LANES:  # numba's `range` would knock the vectors out of alignment
-                mask = -int64(labels[lane] == label) if HAS_AVX_512 else masks[lane]
-                if update(kind, now, shared, lane, mask) & (mask != 0):
+                mask = -int64(labels[lane] == label) if HAS_AVX_512 else int64(masks[lane])
+                if update(kind, now, shared, int64(lane), mask) & (mask != 0):
                     now.unsure[lane] = 1
                 lane += 1
 
@@ -177,7 +181,7 @@ def _loops(
             words &= words - 1
             finished = int(words == 0)
             places, words = places & (places - finished), words | (following & -finished)
-            if update(kind, now, shared, lane, -1):
+            if update(kind, now, shared, lane, int64(-1)):
                 now.unsure[lane] = 1
 
     return sweep, visit
