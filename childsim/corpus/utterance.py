@@ -84,7 +84,8 @@ class Word:
             raise TypeError(f"to compare a word with {other!r}, use its .text, .lemma or .tag")
         return self is other
 
-    __hash__ = object.__hash__
+    def __hash__(self) -> int:
+        return hash(self.text)  # so that `word in {"it"}` gets as far as that error
 
     def __repr__(self) -> str:
         return f"Word({self.text!r})"

@@ -252,6 +252,8 @@ def test_languages_that_are_counted_together_are_named(chat):
         (lambda u: [(w, "x") for w in u.words if w.relation in ("ROOT", "obj")], "write 'root'"),
         (lambda u: [(w, "x") for w in u.words if w.text != "I"], "write 'i'"),
         (lambda u: [(w, "x") for w in u.words if w == "it"], r"use its \.text"),
+        (lambda u: [(w, "x") for w in u.words if w in {"you", "it"}], r"use its \.text"),
+        (lambda u: [(w, "x") for w in u.words if {"you": 1}.get(w)], r"use its \.text"),
     ],
 )
 def test_a_comparison_that_is_always_false_is_refused(finds, message):
