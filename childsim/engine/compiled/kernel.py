@@ -179,7 +179,7 @@ def _loops(
             following = int64(now.words[first + trailing_zeros(places & (places - 1))])
             lane = trailing_zeros(words) * WORD + trailing_zeros(places)
             words &= words - 1
-            finished = int(words == 0)
+            finished = int64(words == 0)
             places, words = places & (places - finished), words | (following & -finished)
             if update(kind, now, shared, lane, int64(-1)):
                 now.unsure[lane] = 1

@@ -15,7 +15,7 @@ from numba.extending import intrinsic, lower_builtin, models, register_model
 from childsim.engine.compiled.jit import HAS_AVX_512
 
 SPAN = 128 if HAS_AVX_512 else 64  # lanes: as many as fit in the processor's registers
-WORD = 64  # the lanes of a shorter span, whose flags make one number
+WORD = 64  # the lanes of a shorter span, whose flags make one machine word
 ARITHMETIC = {
     operator.add: "add",
     operator.sub: "sub",

@@ -42,12 +42,13 @@ def _tally(dealt: Any, lengths: Any, tally: Any, recent: Any) -> None:
         for earliest in range(0, lengths[block], IN_A_BYTE):
             recent[:] = 0
             for event in range(earliest, min(earliest + IN_A_BYTE, lengths[block]), 4):
-                rows, left = start(dealt[block, event]), lengths[block] - event
+                rows, end = start(dealt[block, event]), (lengths[block] - event) * LANES
                 prefetch(rows, 4)
                 for first in range(0, LANES, SPAN):
                     not_unrolled()
-                    a, b = _numbers(rows, 0, left, first), _numbers(rows, 1, left, first)
-                    c, d = _numbers(rows, 2, left, first), _numbers(rows, 3, left, first)
+                    a, b = _numbers(rows, first, end), _numbers(rows, first + LANES, end)
+                    c = _numbers(rows, first + 2 * LANES, end)
+                    d = _numbers(rows, first + 3 * LANES, end)
                     at, cap = first, like(rows, 0)
                     while at < outcomes * LANES:
                         not_unrolled()
@@ -62,8 +63,8 @@ def _tally(dealt: Any, lengths: Any, tally: Any, recent: Any) -> None:
 
 
 @inline
-def _numbers(rows: Any, row: int, filled: int, first: int) -> Any:
-    return read(rows, row * LANES + first) + 1 if row < filled else like(rows, 0)
+def _numbers(rows: Any, first: int, end: int) -> Any:
+    return read(rows, first) + 1 if first < end else like(rows, 0)
 
 
 @inline

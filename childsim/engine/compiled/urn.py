@@ -120,9 +120,9 @@ def _deal(
     present, effects = start(presence), start(changes)
     for block in range(len(tables)):
         urn, edge_rows, fewest, most = start(tables[block]), start(edges[block]), ENDLESS, 1
-        for i in range(LANES):
-            urn[DUE + i] = dues[min(block * LANES + i, len(dues) - 1)]
-            fewest, most = min(fewest, urn[DUE + i]), max(most, urn[DUE + i])
+        for i in range(LANES):  # with no min or max, which numba is slow to compile
+            urn[DUE + i] = own = dues[block * LANES + i if block * LANES + i < len(dues) else -1]
+            fewest, most = own if own < fewest else fewest, own if own > most else most
         lengths[block] = most
         last = _list_present(edge_rows, len(presence), present)
         for event in range(most):
@@ -182,7 +182,7 @@ def _list_present(edge_rows: Any, outcomes: int, present: Any) -> int:
             held |= as_bits(read_word(edge_rows, at) < read_word(edge_rows, at + EDGES_WIDTH))
         if held:
             present[count], count = outcome, count + 1
-    return max(count - 1, 0)
+    return count - 1 if count else 0
 
 
 @inline
