@@ -97,7 +97,7 @@ def differences(plan: Plan, beliefs: Beliefs) -> dict[str, np.ndarray]:
     environment, found = plan.environment, {}
     if len(environment.households) > 1:
         names = np.array([household.name for household in environment.households])
-        found["family"] = names[environment.families(beliefs.input.infants)]
+        found["family"] = names[beliefs.input.families]
     if len(plan.theories) > 1:
         found["drawn_learner"] = np.full(beliefs.size, beliefs.theory.name)
     for given, drawn in (

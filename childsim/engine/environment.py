@@ -141,6 +141,8 @@ class Environment:
         return drawn or self.resample or self.replicates.number > 0 or len(self.households) > 1
 
     def families(self, infants: np.ndarray) -> np.ndarray:
+        if len(self.households) == 1:
+            return np.zeros(len(infants), int)
         shares = [household.share for household in self.households]
         return streams.choose(shares, self.uniform("family", infants))
 
@@ -156,7 +158,9 @@ class Environment:
             amount *= np.sum(totals, axis=0)[infants // self.replicates.size]
         return amount
 
-    def expected_events(self, infants: np.ndarray, settings: SimpleNamespace) -> np.ndarray:
+    def expected_events(
+        self, infants: np.ndarray, families: np.ndarray, settings: SimpleNamespace
+    ) -> np.ndarray:
         """Shaped (periods, voices, types, infants); the last is 1 where all hear the same."""
         if self.sampling == "as-heard":
             return self._as_heard
@@ -166,7 +170,7 @@ class Environment:
         width = len(infants) if several else max(map(np.size, scales))
         voices = max(len(household.voices) for household in self.households)
         expected = np.zeros((len(self.ages) - 1, voices, len(self.phenomenon.types), width))
-        families = self.families(infants) if several else np.zeros(1, int)
+        families = families if several else families[:1]
         lengths = [
             (end - start) / (self.ages[-1] - self.ages[0]) for start, end in pairwise(self.ages)
         ]

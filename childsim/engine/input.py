@@ -46,6 +46,7 @@ class Input:
         """`grammars` has a column for each infant: what its caregivers learnt, on average."""
         self.environment, self.infants, self.generation = environment, infants, generation
         self.settings = environment.draw(environment.settings, generation, infants)
+        self.families = environment.families(infants)
         self._streams: dict[str, np.ndarray] = {}
         speech = self._speech(grammars)
         lapses = noise.lapses(environment.phenomenon, self.settings)
@@ -80,10 +81,9 @@ class Input:
 
     def _speech(self, grammars: np.ndarray | None) -> Speech:
         phenomenon = self.environment.phenomenon
-        expected = self.environment.expected_events(self.infants, self.settings).transpose(
-            2, 0, 1, 3
-        )
-        return phenomenon.speak(ByType(phenomenon.numbers, expected), self.settings, grammars)
+        expected = self.environment.expected_events(self.infants, self.families, self.settings)
+        by_type = ByType(phenomenon.numbers, expected.transpose(2, 0, 1, 3))
+        return phenomenon.speak(by_type, self.settings, grammars)
 
     def _counts(self, exact_total: bool) -> tuple[np.ndarray, np.ndarray]:
         """The events in each period, and how many of each type: exactly, or on average."""

@@ -282,7 +282,7 @@ class Model(mesa.Model):
         environment = cohort.input.environment
         lucky = any(beliefs.theory.rule.uses_luck for _, beliefs in cohort.beliefs)
         turn, families = Turn(cohort.input, lucky=lucky), []
-        for row, number in enumerate(environment.families(cohort.input.infants)):
+        for row, number in enumerate(cohort.input.families):
             household = environment.households[number]
             families.append([
                 self.caregiver_class(self, voice.name, household.name, turn, row, place)

@@ -99,16 +99,16 @@ def store(typing: Any, table: Any, lane: Any, new: Any, count: Any, mask: Any) -
     return types.none(table, types.int64, table, count, types.int64), generate
 
 
-@intrinsic(prefer_literal=True)
-def prefetch(typing: Any, row: Any, rows: Any) -> Any:
-    """Asks early for some rows of labels that lie ahead. As a mere hint, it is safe at the end."""
-    lines = range(AHEAD * LANES, (AHEAD + rows.literal_value) * LANES, CACHE_LINE)
+@intrinsic
+def prefetch(typing: Any, labels: Any, first: Any) -> Any:
+    """Asks early for the row of labels that is AHEAD. As a mere hint, it is safe past the end."""
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
         how = [ir.IntType(32)(each) for each in (0, 3, 1)]  # to read, into every cache, as data
         kind = ir.FunctionType(ir.VoidType(), [args[0].type, *(each.type for each in how)])
         hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        for at in lines:
-            builder.call(hint, [builder.gep(args[0], [ir.IntType(64)(at)]), *how])
+        for line in range(AHEAD * LANES, (AHEAD + 1) * LANES, CACHE_LINE):
+            at = builder.add(args[1], args[1].type(line))
+            builder.call(hint, [builder.gep(args[0], [at]), *how])
 
-    return types.none(row, rows), generate
+    return types.none(labels, types.int64), generate

@@ -124,7 +124,7 @@ def _learn(
             while LUCK_AHEAD and lane < LANES:  # noqa: F821
                 chances[lane] = _luck_of(now, lane)
                 lane += 1
-            prefetch(now.labels, 1)
+            prefetch(now.labels, 0)
             # The rare are found first and visited last, so no branch waits for their finding.
             for number in range(len(ways)):
                 if ways[number, 0] == RARE:

@@ -43,9 +43,9 @@ def _tally(dealt: Any, lengths: Any, tally: Any, recent: Any) -> None:
             recent[:] = 0
             for event in range(earliest, min(earliest + IN_A_BYTE, lengths[block]), 4):
                 rows, end = start(dealt[block, event]), (lengths[block] - event) * LANES
-                prefetch(rows, 4)
                 for first in range(0, LANES, SPAN):
                     not_unrolled()
+                    prefetch(rows, 4 * first)
                     a, b = _numbers(rows, first, end), _numbers(rows, first + LANES, end)
                     c = _numbers(rows, first + 2 * LANES, end)
                     d = _numbers(rows, first + 3 * LANES, end)

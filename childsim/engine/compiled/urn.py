@@ -127,7 +127,7 @@ def _deal(
         last = _list_present(edge_rows, len(presence), present)
         for event in range(most):
             outcomes, row = start(dealt[block, event]), start(labels[block, event])
-            prefetch(row if ALTERS else outcomes, 1)  # noqa: F821
+            prefetch(row if ALTERS else outcomes, 0)  # noqa: F821
             for first in range(0, LANES, SPAN):
                 not_unrolled()
                 place, key = uint32(read(urn, PLACE + first)), uint32(read(urn, KEY + first))
