@@ -27,10 +27,8 @@ def lapses(phenomenon: Phenomenon, settings: Any) -> list[Change]:
 def expected_after(expected: ByType, changes: Sequence[Change]) -> ByType:
     """Expected counts by type, once the changes have had their effect."""
     changes = [each for each in changes if _possible(each) and (each.lost or each.types)]
-    if not changes:
-        return expected
     numbers, before = expected.numbers, expected.rows
-    after = before + np.zeros(max(np.size(each.chance) for each in changes))
+    after = before + np.zeros(max((np.size(each.chance) for each in changes), default=1))
     for chance, types, lost in changes:
         if lost:
             after -= before * chance
