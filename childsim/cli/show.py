@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 import childsim
 from childsim.cli.options import Code, with_scenario
+from childsim.corpus.memo import collector_paused
 
 
 def report(
@@ -18,12 +19,9 @@ def report(
     code: Code = None,
 ) -> None:
     """Write one HTML file of findings, figures and methods, and each figure as PDF, SVG and PNG."""
-    gc.disable()  # it would search every import, and each figure is kept to the end anyway
-    try:
+    with collector_paused():
         written = childsim.report(folder, out, code=code)
-    finally:
-        gc.freeze()
-        gc.enable()
+        gc.freeze()  # every import and figure is kept to the end, so none need ever be searched
     print(f"Wrote {written}, with its figures in a folder beside it")
 
 

@@ -151,6 +151,7 @@ def _deal(
                     earlier = present[rank]
                     at = (1 + earlier) * EDGES_WIDTH + first
                     if ALTERS:  # noqa: F821
+                        # Before the comparison, whose flags AVX2 is slow to keep across a loop.
                         changed = _changed(old, earlier, effects)
                         new = where(pick < read(edge_rows, at), changed, new)
                     edge = read(edge_rows, at)
@@ -174,7 +175,7 @@ def _deal(
 @inline
 def _list_present(edge_rows: Any, outcomes: int, present: Any) -> int:
     """Lists the outcomes that some urn of the block still holds. Returns the last one's rank."""
-    count = present[0] = 0
+    count, present[0] = 0, 0  # if all are empty, outcome 0 stands in, and is dealt to nobody
     for outcome in range(outcomes):
         held = uint64(0)
         for at in range(outcome * EDGES_WIDTH, outcome * EDGES_WIDTH + LANES, WORD):
